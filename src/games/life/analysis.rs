@@ -1,0 +1,211 @@
+//! What a pattern becomes: when it first recurs, with what period, and how far it moves.
+//!
+//! Looking at every generation would cost more than stepping does, and would stop HashLife from
+//! skipping. So the run takes long strides, with a stretch of single steps at each horizon, as
+//! in baby-step giant-step. Once the run is periodic, some single step matches a stride's end.
+//! Fingerprints only suggest a match; cells decide.
+
+use foldhash::HashMap;
+
+use super::cells::Point;
+use super::universe::Universe;
+use crate::games::budget::{Budget, Stop, Use};
+use crate::games::refusal::Refusal;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cycle {
+    pub settles_at: u64,
+    pub period: u64,
+    pub displacement: Point,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fate {
+    pub cycle: Option<Cycle>,
+    /// At `settles_at`, or else at the last generation.
+    pub population: u64,
+}
+
+/// Generation `from` comes again after `span` more, a multiple of the period.
+struct Recurrence {
+    from: u64,
+    span: u64,
+}
+
+pub fn analyze(mut start: Universe, max_generations: u64, budget: &mut Budget) -> Result<Fate, Refusal> {
+    let mut search = Search { universe: start.saved(budget)?, generation: 0, seen: HashMap::default() };
+    let mut last_population = 0;
+    let mut horizon = 0;
+    let mut found = search.advance(0, budget)?;
+    while found.is_none() && horizon < max_generations {
+        horizon = if horizon * 4 < max_generations { (horizon * 2).max(16) } else { max_generations };
+        horizon = horizon.min(max_generations).max(search.generation.min(max_generations));
+        let stride = horizon.isqrt().next_power_of_two();
+        found = search.run_to(horizon, stride, budget)?;
+        if found.is_none() && horizon == max_generations {
+            last_population = search.universe.extent(budget)?.population;
+        }
+        if found.is_none() {
+            // Only the last stretch may pass the limit, so that the run stops on it exactly.
+            let end = if horizon == max_generations { u64::MAX } else { max_generations };
+            found = search.run_to((horizon + stride).min(end), 1, budget)?;
+        }
+    }
+    let unsettled = Fate { cycle: None, population: last_population };
+    let Some(Recurrence { from, span }) = found else { return Ok(unsettled) };
+    let mut in_cycle = search.universe.saved(budget)?;
+    drop(search);
+    let (period, displacement) = least_period(&mut in_cycle, span, budget)?;
+    let settles_at = settle(&mut start, from, period, budget)?;
+    if settles_at + period > max_generations {
+        return Ok(unsettled);
+    }
+    Ok(Fate { cycle: Some(Cycle { settles_at, period, displacement }), population: start.extent(budget)?.population })
+}
+
+struct Search {
+    universe: Universe,
+    generation: u64,
+    /// The generations that had each fingerprint.
+    seen: HashMap<u64, Vec<u64>>,
+}
+
+impl Search {
+    fn run_to(&mut self, end: u64, stride: u64, budget: &mut Budget) -> Result<Option<Recurrence>, Stop> {
+        while self.generation < end {
+            if let Some(found) = self.advance(stride.min(end - self.generation), budget)? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<Option<Recurrence>, Stop> {
+        const ENTRY_BYTES: u64 = 128;
+        budget.hold(Use::Saved, self.seen.len() as u64 * ENTRY_BYTES)?;
+        budget.spend(300)?;
+        self.universe.advance(generations, budget)?;
+        self.generation += generations;
+        let earlier = self.seen.entry(self.universe.fingerprint(budget)?).or_default();
+        for &from in earlier.iter() {
+            let span = self.generation - from;
+            if shift_after(&mut self.universe, span, budget)?.is_some() {
+                return Ok(Some(Recurrence { from: self.generation, span }));
+            }
+        }
+        earlier.push(self.generation);
+        Ok(None)
+    }
+}
+
+fn after(universe: &Universe, generations: u64, budget: &mut Budget) -> Result<Universe, Stop> {
+    let mut later = universe.saved(budget)?;
+    later.advance(generations, budget)?;
+    later.saved(budget)
+}
+
+fn shift_after(universe: &mut Universe, generations: u64, budget: &mut Budget) -> Result<Option<Point>, Stop> {
+    let mut later = after(universe, generations, budget)?;
+    universe.shift_to(&mut later, budget)
+}
+
+/// Divides `span` by each of its prime factors that the pattern can do without.
+fn least_period(in_cycle: &mut Universe, span: u64, budget: &mut Budget) -> Result<(u64, Point), Stop> {
+    let (mut period, mut unfactored, mut factor) = (span, span, 2);
+    while unfactored > 1 {
+        budget.spend(10)?;
+        if factor > unfactored / factor {
+            factor = unfactored;
+        }
+        if unfactored % factor != 0 {
+            factor += 1;
+            continue;
+        }
+        unfactored /= factor;
+        if shift_after(in_cycle, period / factor, budget)?.is_some() {
+            period /= factor;
+        }
+    }
+    Ok((period, shift_after(in_cycle, period, budget)?.unwrap_or_default()))
+}
+
+/// Moves `universe` to the first generation that recurs, which is at most `latest`, by bisection.
+fn settle(universe: &mut Universe, mut latest: u64, period: u64, budget: &mut Budget) -> Result<u64, Stop> {
+    let mut ahead = after(universe, period, budget)?;
+    if universe.shift_to(&mut ahead, budget)?.is_some() {
+        return Ok(0);
+    }
+    let mut unsettled = 0;
+    while latest - unsettled > 1 {
+        let half = (latest - unsettled) / 2;
+        let (mut middle, mut middle_ahead) = (after(universe, half, budget)?, after(&ahead, half, budget)?);
+        if middle.shift_to(&mut middle_ahead, budget)?.is_some() {
+            latest = unsettled + half;
+        } else {
+            (*universe, ahead, unsettled) = (middle, middle_ahead, unsettled + half);
+        }
+    }
+    universe.advance(1, budget)?;
+    Ok(latest)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::super::cells::DenseLimit;
+    use super::super::formats::Format;
+    use super::super::pattern::{Anchor, Pattern};
+    use super::super::reference::{self, Live, any_rule, moved, soup, to_cells};
+    use super::super::rule::{Bounds, Edges, Rule};
+    use super::super::setup::Setup;
+    use super::*;
+
+    /// Keeps every generation, and compares each with all before it.
+    fn plainly(mut live: Live, rule: Rule, bounds: Option<Bounds>, max_generations: u64) -> Fate {
+        let mut seen: Vec<(Live, Point)> = Vec::new();
+        for generation in 0..=max_generations {
+            let [x, y] = if bounds.is_some() { [0, 0] } else { to_cells(&live).bounds().origin() };
+            let shape = moved(&live, [-x, -y]);
+            if let Some(at) = seen.iter().position(|(earlier, _)| *earlier == shape) {
+                let displacement = [x - seen[at].1[0], y - seen[at].1[1]];
+                let cycle = Cycle { settles_at: at as u64, period: generation - at as u64, displacement };
+                return Fate { cycle: Some(cycle), population: shape.len() as u64 };
+            }
+            live = match bounds {
+                Some(bounds) => reference::step_bounded(&live, bounds, rule),
+                None => reference::step_plane(&live, rule),
+            };
+            seen.push((shape, [x, y]));
+        }
+        Fate { cycle: None, population: seen.last().unwrap().0.len() as u64 }
+    }
+
+    fn check(live: Live, rule: Rule, suffix: Option<Bounds>, max_generations: u64) {
+        let budget = &mut Budget::ample();
+        let pattern = Pattern::scattered(Format::Matrix, to_cells(&live), Anchor::Corner);
+        let setup = Setup { rule: Some(rule), suffix, ..Setup::default() };
+        let universe = setup.build(pattern, DenseLimit { cells: 100, side: 10 }, budget).unwrap();
+        assert_eq!(analyze(universe, max_generations, budget).unwrap(), plainly(live, rule, suffix, max_generations));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        #[test]
+        fn agrees_with_keeping_every_generation_of_a_bounded_grid(
+            (width, height, wraps) in (1..7u64, 1..7u64, any::<bool>()),
+            rule in any_rule(),
+            seed: u64,
+            max_generations in 1..200u64,
+        ) {
+            let edges = if wraps { Edges::Torus } else { Edges::Box };
+            check(soup(width, height, seed), rule, Some(Bounds { edges, width, height }), max_generations);
+        }
+
+        #[test]
+        fn agrees_with_keeping_every_generation_of_the_plane(seed: u64, max_generations in 1..80u64) {
+            check(soup(4, 4, seed), Rule::LIFE, None, max_generations);
+        }
+    }
+}

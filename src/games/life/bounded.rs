@@ -1,0 +1,296 @@
+//! The torus and the box: a dense grid, stepped 512 cells at a time.
+//!
+//! The grid is cut into eight bands of rows, one for each lane of a vector, and into columns 64
+//! cells wide. A column's rows lie together in memory, between two halo rows:
+//!
+//! ```text
+//!            lane 0    lane 1         lane 7
+//! halo       row -1    row r-1        row 7r-1
+//! 1          row 0     row r     ...  row 7r
+//! ...
+//! r          row r-1   row 2r-1       row 8r-1
+//! halo       row r     row 2r         row 8r
+//! ```
+//!
+//! So the kernel walks down a column with whole vectors and never moves data between lanes,
+//! whatever the width. Where eight does not divide the height, the last bands overlap.
+
+use std::hash::BuildHasher;
+
+use fearless_simd::{Level, Simd, SimdBase, dispatch};
+
+use super::adders::{Circuit, Conway, Gates, Sum, add};
+use super::cells::{Cells, CellsBuilder};
+use super::rule::{Bounds, Edges, Rule};
+use crate::games::budget::{Budget, Stop, Use};
+
+const BANDS: usize = 8;
+
+/// The same row and column of each band: one cache line.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[repr(align(64))]
+struct Line([u64; BANDS]);
+
+#[derive(Clone)]
+struct Layout {
+    bounds: Bounds,
+    columns: usize,
+    band_height: usize,
+    /// For each halo word that is not always dead: its line and lane, then its source's.
+    halo: Vec<[(usize, usize); 2]>,
+}
+
+impl Layout {
+    fn new(bounds: Bounds) -> Self {
+        let height = bounds.height as usize;
+        let columns = bounds.width.div_ceil(64) as usize;
+        let mut layout = Self { bounds, columns, band_height: height.div_ceil(BANDS), halo: Vec::new() };
+        for band in 0..BANDS {
+            for line in [0, layout.band_height + 1] {
+                let row_plus_one = layout.first_row(band) + line;
+                if bounds.edges == Edges::Torus || (1..=height).contains(&row_plus_one) {
+                    layout.halo.push([(line, band), layout.find((row_plus_one + height - 1) % height)]);
+                }
+            }
+        }
+        layout
+    }
+
+    fn column_lines(&self) -> usize {
+        self.band_height + 2
+    }
+
+    /// One more column than the grid has: it stays dead, and stands beyond the sides of a box.
+    fn lines(&self) -> usize {
+        (self.columns + 1) * self.column_lines()
+    }
+
+    fn first_row(&self, band: usize) -> usize {
+        (band * self.band_height).min(self.bounds.height as usize - self.band_height)
+    }
+
+    /// The line and lane that hold a row.
+    fn find(&self, row: usize) -> (usize, usize) {
+        let band = row / self.band_height;
+        (row - self.first_row(band) + 1, band)
+    }
+
+    fn fill_halo(&self, lines: &mut [Line]) {
+        for column in lines.chunks_exact_mut(self.column_lines()).take(self.columns) {
+            for &[(line, lane), (source_line, source_lane)] in &self.halo {
+                column[line].0[lane] = column[source_line].0[source_lane];
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Bounded {
+    layout: Layout,
+    circuit: Circuit,
+    vectors: Level,
+    lines: Vec<Line>,
+}
+
+impl Bounded {
+    /// `cells` lie within `bounds`, whose sides are at least 1.
+    pub fn new(bounds: Bounds, rule: Rule, cells: &Cells, budget: &mut Budget) -> Result<Self, Stop> {
+        let layout = Layout::new(bounds);
+        // The grid, the next generation, and the copy that finds periods.
+        budget.hold(Use::Engine, 3 * (layout.lines() * size_of::<Line>()) as u64)?;
+        budget.spend(layout.lines() as u64 * 50 + cells.bytes())?;
+        let mut lines = vec![Line::default(); layout.lines()];
+        for strip in cells.strips().iter().flat_map(|strip| strip.aligned()) {
+            let column = strip.x as usize / 64 * layout.column_lines();
+            for band in 0..BANDS {
+                let row = (strip.y as usize).wrapping_sub(layout.first_row(band));
+                if row < layout.band_height {
+                    lines[column + row + 1].0[band] |= strip.bits;
+                }
+            }
+        }
+        layout.fill_halo(&mut lines);
+        Ok(Self { layout, circuit: Circuit::new(rule), vectors: Level::new(), lines })
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.layout.bounds
+    }
+
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&self.lines[..]) as u64
+    }
+
+    /// Skips whole periods once the run has become periodic, which Brent's method finds: the
+    /// grid is compared with a copy that is renewed at ever longer intervals.
+    pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), Stop> {
+        let cost = 30 + self.layout.columns as u64 * (15 + self.layout.column_lines() as u64 * self.circuit.cost());
+        let (mut left, mut since_copy, mut interval) = (generations, 0, 4);
+        budget.spend(2 * cost)?;
+        let mut next = self.lines.clone();
+        let mut copy = self.lines.clone();
+        while left > 0 {
+            budget.spend(cost)?;
+            self.step_into(&mut next);
+            std::mem::swap(&mut self.lines, &mut next);
+            left -= 1;
+            since_copy += 1;
+            if self.lines == copy {
+                left %= since_copy;
+            } else if since_copy == interval {
+                copy.copy_from_slice(&self.lines);
+                (since_copy, interval) = (0, interval + interval / 2);
+            }
+        }
+        Ok(())
+    }
+
+    fn step_into(&self, next: &mut [Line]) {
+        let (layout, lines) = (&self.layout, &self.lines[..]);
+        match &self.circuit {
+            Circuit::Conway => dispatch!(self.vectors, simd => step(simd, &Conway, layout, lines, next)),
+            Circuit::Other(gates) => dispatch!(self.vectors, simd => step(simd, gates, layout, lines, next)),
+        }
+        layout.fill_halo(next);
+    }
+
+    pub fn cells(&self, budget: &mut Budget) -> Result<Cells, Stop> {
+        budget.spend(self.bytes())?;
+        let mut cells = CellsBuilder::default();
+        for row in 0..self.layout.bounds.height as usize {
+            for (column, bits) in self.words(row).enumerate() {
+                cells.add([column as i64 * 64, row as i64], bits, budget)?;
+            }
+        }
+        Ok(cells.finish())
+    }
+
+    pub fn population(&self, budget: &mut Budget) -> Result<u64, Stop> {
+        budget.spend(self.bytes() / 2)?;
+        let mut population = 0;
+        for row in 0..self.layout.bounds.height as usize {
+            population += self.words(row).map(|bits| u64::from(bits.count_ones())).sum::<u64>();
+        }
+        Ok(population)
+    }
+
+    fn words(&self, row: usize) -> impl Iterator<Item = u64> {
+        let (line, lane) = self.layout.find(row);
+        let columns = self.lines.chunks_exact(self.layout.column_lines()).take(self.layout.columns);
+        columns.map(move |column| column[line].0[lane])
+    }
+
+    pub fn has_cells_of(&self, other: &Self) -> bool {
+        self.lines == other.lines
+    }
+
+    pub fn fingerprint(&self, budget: &mut Budget) -> Result<u64, Stop> {
+        budget.spend(self.bytes() / 8)?;
+        Ok(foldhash::quality::FixedState::default().hash_one(&self.lines))
+    }
+}
+
+/// A column and the two beside it, with the bit at which each meets its neighbour.
+struct Columns<'a> {
+    west: &'a [Line],
+    own: &'a [Line],
+    east: &'a [Line],
+    last_bit_of_west: u32,
+    last_bit: u32,
+}
+
+impl Columns<'_> {
+    /// A line's cells, and their sums in threes.
+    #[inline(always)]
+    fn read<S: Simd>(&self, simd: S, line: usize, lane: usize) -> (S::u64s, Sum<S::u64s>) {
+        let lanes = lane..lane + S::u64s::LEN;
+        let west = S::u64s::from_slice(simd, &self.west[line].0[lanes.clone()]);
+        let own = S::u64s::from_slice(simd, &self.own[line].0[lanes.clone()]);
+        let east = S::u64s::from_slice(simd, &self.east[line].0[lanes]);
+        (own, add((own << 1) | (west >> self.last_bit_of_west), own, (own >> 1) | (east << self.last_bit)))
+    }
+}
+
+#[inline(always)]
+fn step<S: Simd>(simd: S, gates: &impl Gates, layout: &Layout, lines: &[Line], next: &mut [Line]) {
+    let height = layout.column_lines();
+    let column = |index: usize| &lines[index * height..][..height];
+    let last = layout.columns - 1;
+    let last_bit = |index: usize| if index == last { (layout.bounds.width as u32 - 1) % 64 } else { 63 };
+    let beyond = |wrapped: usize| if layout.bounds.edges == Edges::Torus { wrapped } else { layout.columns };
+    for index in 0..=last {
+        let west = if index == 0 { beyond(last) } else { index - 1 };
+        let east = if index == last { beyond(0) } else { index + 1 };
+        let columns = Columns {
+            west: column(west),
+            own: column(index),
+            east: column(east),
+            last_bit_of_west: last_bit(west),
+            last_bit: last_bit(index),
+        };
+        let inside = u64::MAX >> (63 - columns.last_bit);
+        let next = &mut next[index * height..][..height];
+        for lane in (0..BANDS).step_by(S::u64s::LEN) {
+            let (_, mut above) = columns.read(simd, 0, lane);
+            let (mut alive, mut level) = columns.read(simd, 1, lane);
+            for line in 2..height {
+                let (alive_below, below) = columns.read(simd, line, lane);
+                let stepped = gates.next([above, level, below], alive) & inside;
+                stepped.store_slice(&mut next[line - 1].0[lane..lane + S::u64s::LEN]);
+                (above, level, alive) = (level, below, alive_below);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::super::reference::{self, any_rule, soup};
+    use super::*;
+
+    fn any_bounds(widths: Vec<u64>, heights: Vec<u64>) -> impl Strategy<Value = Bounds> {
+        (select(vec![Edges::Torus, Edges::Box]), select(widths), select(heights))
+            .prop_map(|(edges, width, height)| Bounds { edges, width, height })
+    }
+
+    fn check(bounds: Bounds, rule: Rule, seed: u64, generations: u64) {
+        let budget = &mut Budget::ample();
+        let mut expected = soup(bounds.width, bounds.height, seed);
+        let start = reference::to_cells(&expected);
+        for _ in 0..generations {
+            expected = reference::step_bounded(&expected, bounds, rule);
+        }
+        for vectors in reference::vector_levels() {
+            let mut grid = Bounded { vectors, ..Bounded::new(bounds, rule, &start, budget).unwrap() };
+            grid.advance(generations, budget).unwrap();
+            assert_eq!(reference::from_cells(&grid.cells(budget).unwrap()), expected);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        #[test]
+        fn agrees_with_a_plain_stepper_around_word_and_band_edges(
+            bounds in any_bounds(vec![1, 2, 3, 62, 63, 64, 65, 66, 127, 128, 129, 193], vec![1, 2, 3, 7, 8, 9, 17, 25]),
+            rule in any_rule(),
+            seed: u64,
+            generations in 0..5u64,
+        ) {
+            check(bounds, rule, seed, generations);
+        }
+
+        #[test]
+        fn skipping_periods_changes_nothing(
+            bounds in any_bounds(vec![1, 2, 4, 5, 6], vec![1, 2, 4, 5]),
+            rule in any_rule(),
+            seed: u64,
+            generations in 0..300u64,
+        ) {
+            check(bounds, rule, seed, generations);
+        }
+    }
+}

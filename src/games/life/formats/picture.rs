@@ -1,0 +1,133 @@
+//! Reads grids that are drawn cell by cell: pictures, `.cells` files, and rows in JSON.
+
+use super::Format;
+use crate::games::budget::{Budget, Stop};
+use crate::games::life::cells::{Area, CellsBuilder};
+use crate::games::life::pattern::{Anchor, Pattern};
+use crate::games::refusal::Refusal;
+use crate::games::text::{Source, lines};
+
+pub const SIGNS: &str = "a cell; live are # * @ O o X x 1, and dead are . - _ 0";
+
+const DEAD: u8 = 0;
+const LIVE: u8 = 1;
+const OTHER: u8 = 2;
+
+const MEANINGS: [u8; 256] = {
+    let mut meanings = [OTHER; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        meanings[byte] = match byte as u8 {
+            b'#' | b'*' | b'@' | b'O' | b'o' | b'X' | b'x' | b'1' => LIVE,
+            b'.' | b'-' | b'_' | b'0' => DEAD,
+            _ => OTHER,
+        };
+        byte += 1;
+    }
+    meanings
+};
+
+fn is_gap(sign: char) -> bool {
+    sign.is_whitespace() || matches!(sign, ',' | ';' | '\u{200b}' | '\u{feff}')
+}
+
+pub fn is_picture(line: &str) -> bool {
+    line.chars().all(|sign| is_gap(sign) || (sign.is_ascii() && MEANINGS[sign as usize] != OTHER))
+}
+
+/// A grid that grows cell by cell and row by row.
+#[derive(Default)]
+pub struct Drawing {
+    cells: CellsBuilder,
+    area: Area,
+    /// The length of the row so far, and its cells since the last multiple of 64.
+    length: u64,
+    bits: u64,
+    first_length: Option<u64>,
+    ragged: Option<Refusal>,
+}
+
+impl Drawing {
+    #[inline]
+    pub fn add_cell(&mut self, is_live: bool, budget: &mut Budget) -> Result<(), Stop> {
+        self.bits |= u64::from(is_live) << (self.length % 64);
+        self.length += 1;
+        if self.length.is_multiple_of(64) { self.flush(self.length - 64, budget) } else { Ok(()) }
+    }
+
+    fn flush(&mut self, x: u64, budget: &mut Budget) -> Result<(), Stop> {
+        self.cells.add([x as i64, self.area.height as i64], std::mem::take(&mut self.bits), budget)
+    }
+
+    /// Adds the signs of `row`. Gives what is left of it, from the first thing that is no sign.
+    pub fn add_signs<'a>(&mut self, row: &'a str, budget: &mut Budget) -> Result<&'a str, Stop> {
+        let mut at = 0;
+        while let Some(&byte) = row.as_bytes().get(at) {
+            let meaning = MEANINGS[usize::from(byte)];
+            if meaning != OTHER {
+                self.add_cell(meaning == LIVE, budget)?;
+                at += 1;
+            } else if let Some(gap) = row[at..].chars().next().filter(|&sign| is_gap(sign)) {
+                at += gap.len_utf8();
+            } else {
+                break;
+            }
+        }
+        Ok(&row[at..])
+    }
+
+    /// `blame` says where the row stands, should it be the first with another length.
+    pub fn end_row(&mut self, budget: &mut Budget, blame: impl FnOnce(String) -> Refusal) -> Result<(), Stop> {
+        budget.spend(10)?;
+        self.flush(self.length / 64 * 64, budget)?;
+        let length = std::mem::take(&mut self.length);
+        let first = *self.first_length.get_or_insert(length);
+        if length != first && self.ragged.is_none() {
+            self.ragged = Some(blame(format!("has {length} cells, but the first row has {first}")));
+        }
+        self.area = Area::sized(self.area.width.max(length), self.area.height + 1);
+        Ok(())
+    }
+
+    pub fn finish(self, format: Format) -> Pattern {
+        let area = if self.area.is_empty() { Area::default() } else { self.area };
+        let ragged = self.ragged.filter(|_| format != Format::Plaintext);
+        Pattern { ragged, ..Pattern::new(format, self.cells.finish(), area, Anchor::Loose) }
+    }
+}
+
+pub(super) fn read(source: Source, budget: &mut Budget) -> Result<Pattern, Refusal> {
+    let format = format_of(source.text);
+    let mut drawing = Drawing::default();
+    let mut empty_lines = 0;
+    for line in lines(source.text) {
+        if format == Format::Plaintext && line.trim_start().starts_with('!') {
+            continue;
+        }
+        if line.chars().all(is_gap) {
+            empty_lines += 1;
+            continue;
+        }
+        if format == Format::Plaintext && drawing.area.height > 0 {
+            drawing.area.height += empty_lines;
+        }
+        empty_lines = 0;
+        let rest = drawing.add_signs(line, budget)?;
+        if !rest.is_empty() {
+            return Err(source.stray(rest, SIGNS));
+        }
+        drawing.end_row(budget, |fault| source.fault(line, format!("this row {fault}")))?;
+    }
+    Ok(drawing.finish(format))
+}
+
+fn format_of(text: &str) -> Format {
+    if text.trim_start().starts_with('!') || text.contains('O') {
+        return Format::Plaintext;
+    }
+    if !text.contains('@') && !text.contains('-') {
+        return Format::Display;
+    }
+    let row = lines(text).map(str::trim_start).find(|row| !row.is_empty()).unwrap_or_default();
+    if row.chars().nth(1).is_some_and(is_gap) { Format::Snapshot } else { Format::Compact }
+}

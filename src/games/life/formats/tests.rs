@@ -1,0 +1,129 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::*;
+use crate::games::life::pattern::{Anchor, Pattern};
+use crate::games::life::reference::{Live, any_rule_without_b0, from_cells, moved, soup, to_cells};
+use crate::games::life::rule::{Bounds, Edges};
+use crate::games::life::setup::{Model, Setup};
+
+const LIMIT: DenseLimit = DenseLimit { cells: 1 << 20, side: 1 << 12 };
+
+const TEXTS: [Format; 7] = [
+    Format::Display,
+    Format::Snapshot,
+    Format::Compact,
+    Format::Plaintext,
+    Format::Rle,
+    Format::Life106,
+    Format::Macrocell,
+];
+
+fn written(live: &Live, setup: Setup, format: Format) -> (String, Extent) {
+    let (budget, mut out) = (&mut Budget::ample(), Output::default());
+    let pattern = Pattern::scattered(format, to_cells(live), Anchor::Corner);
+    let extent = write(&mut setup.build(pattern, LIMIT, budget).unwrap(), format, LIMIT, &mut out, budget).unwrap();
+    (String::from_utf8(out.bytes).unwrap(), extent)
+}
+
+fn loaded(text: &str, setup: Setup) -> Result<Universe, Refusal> {
+    let budget = &mut Budget::with_memory(1 << 20);
+    setup.build(read(text, false, budget)?, LIMIT, budget)
+}
+
+fn live_in(mut universe: Universe) -> Live {
+    from_cells(&universe.cells(&mut Budget::ample()).unwrap())
+}
+
+const PIECES: &[&str] = &[
+    "\n",
+    "\n",
+    "\r",
+    " ",
+    "$",
+    "!",
+    "o",
+    "b",
+    "O",
+    ".",
+    "*",
+    "#",
+    "@",
+    "-",
+    "0",
+    "1",
+    "2",
+    "4 ",
+    "60 ",
+    "é",
+    "\0",
+    ",",
+    "=",
+    ":",
+    "[M2]\n",
+    "#Life 1.05\n",
+    "#Life 1.06\n",
+    "#P ",
+    "#R ",
+    "#r ",
+    "#CXRLE Pos=",
+    "x = ",
+    ", y = ",
+    "T",
+    ", rule = ",
+    "B3/S23",
+    "999999999999999",
+    "18446744073709551616",
+    "-1000000000000000",
+    "4 1 1 1 1\n",
+    "*$\n",
+];
+
+proptest! {
+    #![proptest_config(crate::seeded(200))]
+
+    #[test]
+    fn every_text_reads_back_on_the_plane(
+        format in select(&TEXTS[..]),
+        (width, height, seed) in (0..140u64, 0..40u64, any::<u64>()),
+        place in prop_oneof![[-70..70i64, -70..70i64], [-1i64 << 49..1 << 49, -1i64 << 49..1 << 49]],
+        rule in any_rule_without_b0(),
+    ) {
+        let live = moved(&soup(width, height, seed), place);
+        let (text, extent) = written(&live, Setup { rule: Some(rule), ..Setup::default() }, format);
+        let states_position = matches!(format, Format::Rle | Format::Life106 | Format::Macrocell);
+        let origin = (!states_position).then_some(extent.area.origin());
+        let universe = loaded(&text, Setup { model: Some(Model::Plane), origin, ..Setup::default() }).unwrap();
+        if matches!(format, Format::Rle | Format::Macrocell) {
+            prop_assert_eq!(universe.rule, rule);
+            prop_assert!(format == Format::Macrocell || text.lines().all(|line| line.len() <= 70));
+        }
+        prop_assert_eq!(live_in(universe), live);
+    }
+
+    #[test]
+    fn every_text_reads_back_in_a_box(format in select(&TEXTS[..6]), width in 1..140u64, height in 1..9u64, seed: u64) {
+        let live = soup(width, height, seed);
+        let setup = Setup { suffix: Some(Bounds { edges: Edges::Box, width, height }), ..Setup::default() };
+        let (text, _) = written(&live, setup, format);
+        let universe = loaded(&text, if format == Format::Rle { Setup::default() } else { setup }).unwrap();
+        prop_assert_eq!(universe.bounds(), setup.suffix);
+        prop_assert_eq!(live_in(universe), live);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(20_000))]
+
+    #[test]
+    fn a_jumble_is_refused_or_else_survives_being_written(
+        start in select(&["", "[M2]\n*$\n", "#Life 1.06\n", "#Life 1.05\n", "x = 1, y = 1"][..]),
+        pieces in prop::collection::vec(select(PIECES), 0..12),
+    ) {
+        if let Ok(universe) = loaded(&(start.to_owned() + &pieces.concat()), Setup::default()) {
+            let live = live_in(universe);
+            let (text, _) = written(&live, Setup::default(), Format::Rle);
+            prop_assert_eq!(live_in(loaded(&text, Setup::default()).unwrap()), live);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Facts about a square of the quadtree, found without listing its cells.
+
+use foldhash::HashMap;
+
+use super::leaf::{self, Leaf, SIDE};
+use super::tree::{EMPTY, Id, Tree, quarter_offsets};
+use crate::games::budget::{Budget, Stop, Use};
+use crate::games::life::cells::{Area, Point, Strip};
+
+/// The hash of a pattern is the sum of `BASES[0]^x * BASES[1]^y` over its cells, modulo 2^64.
+/// Moving a pattern multiplies it by a known number, so it can be found again elsewhere.
+const BASES: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xc2b2_ae3d_27d4_eb4b];
+
+/// `SQUARES[axis][n]` is that axis's base to the power 2^n.
+const SQUARES: [[u64; 64]; 2] = [series(BASES[0], None), series(BASES[1], None)];
+
+/// `POWERS[axis][n]` is that axis's base to the power n.
+const POWERS: [[u64; SIDE]; 2] = [series(1, Some(BASES[0])), series(1, Some(BASES[1]))];
+
+/// Each term is the one before times `factor`, or else squared.
+const fn series<const N: usize>(first: u64, factor: Option<u64>) -> [u64; N] {
+    let mut terms = [first; N];
+    let mut index = 1;
+    while index < N {
+        let before = terms[index - 1];
+        terms[index] = before.wrapping_mul(if let Some(factor) = factor { factor } else { before });
+        index += 1;
+    }
+    terms
+}
+
+/// What moving by `offset` multiplies a hash by. The bases are odd, so exponents may wrap.
+fn factor(offset: Point) -> u64 {
+    let mut product = 1u64;
+    for (squares, distance) in SQUARES.iter().zip(offset) {
+        for bit in (Strip { x: 0, y: 0, bits: distance as u64 }).columns() {
+            product = product.wrapping_mul(squares[bit as usize]);
+        }
+    }
+    product
+}
+
+/// The counts saturate.
+#[derive(Clone, Copy, Default)]
+pub struct Summary {
+    pub bounds: Area,
+    pub population: u64,
+    pub leaves: u64,
+    /// Rows of leaves with a live cell in them.
+    pub rows: u64,
+    hash: u64,
+}
+
+impl Summary {
+    fn of_leaf(leaf: &Leaf) -> Self {
+        let mut summary = Self { leaves: 1, ..Self::default() };
+        for (y, bits) in leaf.live_rows() {
+            let strip = Strip { x: 0, y: y as i64, bits: bits.into() };
+            let row_hash = strip.columns().fold(0u64, |sum, x| sum.wrapping_add(POWERS[0][x as usize]));
+            summary.hash = summary.hash.wrapping_add(row_hash.wrapping_mul(POWERS[1][y]));
+            summary.bounds = summary.bounds.union(strip.bounds());
+            summary.population += u64::from(bits.count_ones());
+            summary.rows += 1;
+        }
+        summary
+    }
+
+    pub fn placed_at(self, offset: Point) -> Self {
+        if self.population == 0 {
+            return self;
+        }
+        Self { bounds: self.bounds.moved(offset), hash: self.hash.wrapping_mul(factor(offset)), ..self }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self {
+            bounds: self.bounds.union(other.bounds),
+            population: self.population.saturating_add(other.population),
+            leaves: self.leaves.saturating_add(other.leaves),
+            rows: self.rows.saturating_add(other.rows),
+            hash: self.hash.wrapping_add(other.hash),
+        }
+    }
+
+    /// Equal for patterns that differ only in where they are.
+    pub fn fingerprint(self) -> u64 {
+        let Area { left, top, width, height } = self.bounds;
+        self.placed_at([-left, -top]).hash ^ self.population.rotate_left(40) ^ width.rotate_left(20) ^ height
+    }
+}
+
+/// Remembers the summary of each square that it has seen in one tree.
+#[derive(Clone, Default)]
+pub struct Census(HashMap<(u8, Id), Summary>);
+
+impl Census {
+    /// Twice the entries, for the table's spare room.
+    fn bytes(&self) -> u64 {
+        (2 * self.0.len() * size_of::<((u8, Id), Summary)>()) as u64
+    }
+
+    /// Forgets everything once it has grown large.
+    pub fn trim(&mut self) {
+        if self.bytes() > 8 << 20 {
+            *self = Self::default();
+        }
+    }
+
+    /// Measured from the square's top left.
+    pub fn summary(&mut self, tree: &Tree, level: u8, id: Id, budget: &mut Budget) -> Result<Summary, Stop> {
+        if id == EMPTY {
+            return Ok(Summary::default());
+        }
+        if let Some(&known) = self.0.get(&(level, id)) {
+            return Ok(known);
+        }
+        budget.spend(if level == leaf::LEVEL { 400 } else { 150 })?;
+        budget.hold(Use::Saved, self.bytes())?;
+        let mut summary = Summary::default();
+        if level == leaf::LEVEL {
+            summary = Summary::of_leaf(tree.leaf(id));
+        } else {
+            for (quarter, offset) in tree.quarters(id).into_iter().zip(quarter_offsets(level)) {
+                summary = summary.plus(self.summary(tree, level - 1, quarter, budget)?.placed_at(offset));
+            }
+        }
+        self.0.insert((level, id), summary);
+        Ok(summary)
+    }
+}

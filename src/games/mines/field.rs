@@ -1,0 +1,99 @@
+//! A board as its size and its list of mines, and the padded grid that the engines work on.
+
+pub const MAX_SIDE: u16 = 1000;
+
+/// Column, then row.
+pub type Cell = [u16; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    pub width: u16,
+    pub height: u16,
+}
+
+/// The rows and columns round the board in a padded grid, so that cells two steps away exist.
+const MARGIN: usize = 2;
+
+impl Size {
+    pub fn cells(self) -> usize {
+        usize::from(self.width) * usize::from(self.height)
+    }
+
+    pub fn middle(self) -> Cell {
+        [self.width / 2, self.height / 2]
+    }
+
+    pub fn contains(self, [x, y]: Cell) -> bool {
+        x < self.width && y < self.height
+    }
+
+    pub(super) fn stride(self) -> usize {
+        usize::from(self.width) + 2 * MARGIN
+    }
+
+    pub(super) fn padded_cells(self) -> usize {
+        self.stride() * (usize::from(self.height) + 2 * MARGIN)
+    }
+
+    /// Where a cell is in the padded grid.
+    pub(super) fn index(self, [x, y]: Cell) -> usize {
+        (usize::from(y) + MARGIN) * self.stride() + usize::from(x) + MARGIN
+    }
+
+    /// The indices of each row.
+    pub(super) fn rows(self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        (0..self.height).map(move |y| self.index([0, y])..self.index([self.width, y]))
+    }
+
+    /// The indices of the eight neighbours, in reading order.
+    #[inline]
+    pub(super) fn around(self, index: usize) -> [usize; 8] {
+        let (above, below) = (index - self.stride(), index + self.stride());
+        [above - 1, above, above + 1, index - 1, index + 1, below - 1, below, below + 1]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    size: Size,
+    mines: Vec<Cell>,
+}
+
+impl Field {
+    /// `mines` must be on the board and in reading order, with none twice.
+    pub fn from_sorted(size: Size, mines: Vec<Cell>) -> Option<Self> {
+        let in_order = mines.is_sorted_by(|[x, y], [next_x, next_y]| (y, x) < (next_y, next_x));
+        (in_order && mines.iter().all(|&mine| size.contains(mine))).then_some(Self { size, mines })
+    }
+
+    /// Asks about each cell in reading order.
+    pub fn from_fn(size: Size, mut is_mine: impl FnMut(Cell) -> bool) -> Self {
+        // Each cell is written and only mines are kept, as a branch on random cells would be slow.
+        let (mut mines, mut count) = (Vec::new(), 0);
+        for y in 0..size.height {
+            mines.resize(count + usize::from(size.width), [0, 0]);
+            for x in 0..size.width {
+                mines[count] = [x, y];
+                count += usize::from(is_mine([x, y]));
+            }
+        }
+        mines.truncate(count);
+        Self { size, mines }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Sorted by row, then column.
+    pub fn mines(&self) -> &[Cell] {
+        &self.mines
+    }
+
+    /// The padded grid, with 1 for a mine.
+    pub(super) fn padded(&self) -> Vec<u8> {
+        let mut grid = vec![0; self.size.padded_cells()];
+        self.mines.iter().for_each(|&mine| grid[self.size.index(mine)] = 1);
+        grid
+    }
+}

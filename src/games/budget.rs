@@ -87,10 +87,6 @@ impl<'host> Budget<'host> {
         }
     }
 
-    pub fn spent(&self) -> u64 {
-        self.spent
-    }
-
     #[cold]
     fn check(&mut self) -> Result<(), Stop> {
         if self.spent > self.allowance.work {

@@ -78,19 +78,25 @@ pub fn play(start: u64, swaps: &[Swap], constraints: &[Constraint]) -> Outcome {
 
 /// Shows `see` where each cup stands, before the first swap and after each.
 /// Every position in `swaps` is below `cups`.
-pub fn trace(cups: usize, swaps: &[Swap], blocked: &[Blocked], mut see: impl FnMut(&[usize])) {
+pub fn trace<E>(
+    cups: usize,
+    swaps: &[Swap],
+    blocked: &[Blocked],
+    mut see: impl FnMut(&[usize]) -> Result<(), E>,
+) -> Result<(), E> {
     let mut position_of: Vec<usize> = (0..cups).collect();
     let mut cup_at = position_of.clone();
     let mut blocked = blocked.iter().peekable();
-    see(&position_of);
+    see(&position_of)?;
     for (index, swap) in swaps.iter().enumerate() {
         if blocked.next_if(|blocked| blocked.swap == index).is_none() {
             let [first, second] = swap.map(|position| position as usize);
             position_of.swap(cup_at[first], cup_at[second]);
             cup_at.swap(first, second);
         }
-        see(&position_of);
+        see(&position_of)?;
     }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -143,7 +149,10 @@ mod tests {
                 .collect();
             let (expected, table) = plainly(start, &swaps, &constraints);
             let mut last = Vec::new();
-            trace(5, &swaps, &expected.blocked, |positions| last = positions.to_vec());
+            trace(5, &swaps, &expected.blocked, |positions| {
+                last = positions.to_vec();
+                Ok::<(), ()>(())
+            }).unwrap();
             prop_assert_eq!(play(start, &swaps, &constraints), expected);
             prop_assert!((0..5).all(|cup| table[last[cup]] == cup as u64));
         }

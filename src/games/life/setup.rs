@@ -49,6 +49,12 @@ impl Setup {
         Ok(Universe { rule, engine })
     }
 
+    /// The size of the torus or box, where the request itself gives one.
+    pub fn bounded_size(&self) -> Option<[u64; 2]> {
+        let size = self.size.or(self.suffix.map(|suffix| suffix.area().size()));
+        size.filter(|_| self.model != Some(Model::Plane))
+    }
+
     fn suffix_in_force(&self, pattern: &Pattern) -> Result<Option<Bounds>, Refusal> {
         if let Some(suffix) = self.suffix {
             let contradiction = |field| Err(Refusal::invalid(field, format!("contradicts the rule's suffix {suffix}")));

@@ -2,9 +2,9 @@
 
 use super::bounded::Bounded;
 use super::cells::{Area, Cells, MAX_COORDINATE, Point};
+use super::formats::{self, Format};
 use super::plane::Plane;
 use super::rule::{Bounds, Rule};
-use super::setup::Model;
 use crate::games::MAX_INTEGER;
 use crate::games::budget::{Budget, Stop, Use};
 use crate::games::refusal::Refusal;
@@ -34,8 +34,12 @@ impl Universe {
         }
     }
 
-    pub fn model(&self) -> Model {
-        self.bounds().map_or(Model::Plane, |bounds| Model::Bounded(bounds.edges))
+    /// Refuses, before any work, a format that cannot hold this model.
+    pub fn check_format(&self, format: Format) -> Result<(), Refusal> {
+        if format == Format::Macrocell && self.bounds().is_some() {
+            return Err(formats::macrocell_needs_the_plane());
+        }
+        Ok(())
     }
 
     pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), Stop> {
@@ -123,12 +127,12 @@ impl Schedule {
     }
 
     /// Runs the universe to the end, and shows it to `see` with each frame's generation.
-    pub fn play(
+    pub fn play<E: From<Stop>>(
         self,
         universe: &mut Universe,
         budget: &mut Budget,
-        mut see: impl FnMut(u64, &mut Universe, &mut Budget) -> Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
+        mut see: impl FnMut(u64, &mut Universe, &mut Budget) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut generation = 0;
         see(generation, universe, budget)?;
         while generation < self.generations {

@@ -27,6 +27,22 @@ pub enum Source {
     Design(Field),
 }
 
+impl Source {
+    pub fn size(&self) -> Size {
+        match self {
+            Self::Random { size, .. } => *size,
+            Self::Design(field) => field.size(),
+        }
+    }
+
+    pub fn mines(&self) -> usize {
+        match self {
+            Self::Random { mines, .. } => *mines,
+            Self::Design(field) => field.mines().len(),
+        }
+    }
+}
+
 /// A valid request for a board: `start` is on it, and safe in a design.
 pub struct Recipe {
     pub source: Source,
@@ -38,10 +54,7 @@ impl Recipe {
     /// A design does not use `seed`.
     pub fn make(self, seed: &Seed, budget: &mut Budget) -> Result<Field, Refusal> {
         const BYTES_A_CELL: u64 = 24;
-        let size = match &self.source {
-            Source::Random { size, .. } => *size,
-            Source::Design(field) => field.size(),
-        };
+        let size = self.source.size();
         budget.hold(Use::Engine, size.cells() as u64 * BYTES_A_CELL)?;
         budget.spend(size.cells() as u64 * 8)?;
         match (self.source, self.start.filter(|_| self.no_guess)) {

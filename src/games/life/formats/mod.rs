@@ -10,9 +10,10 @@ mod rle;
 #[cfg(test)]
 mod tests;
 
-pub use dense::write_dense;
-pub use recognise::read;
+use serde::{Deserialize, Serialize};
 
+use self::dense::write_dense;
+pub use self::recognise::read;
 use super::cells::{Area, DenseLimit, MAX_COORDINATE, Point};
 use super::universe::{Engine, Extent, Universe};
 use crate::games::budget::{Budget, Stop, Use};
@@ -20,7 +21,8 @@ use crate::games::output::Output;
 use crate::games::refusal::{Refusal, quoted};
 use crate::games::text::Source;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     Matrix,
     Rows,
@@ -44,7 +46,7 @@ impl Format {
         !matches!(self, Self::Matrix | Self::Rows)
     }
 
-    /// The fewest bytes that a grid of this size takes.
+    /// About the fewest bytes that a grid of this size takes.
     pub fn least_bytes(self, area: Area) -> u64 {
         dense::Signs::of(self).map_or(0, |signs| signs.bytes(area))
     }
@@ -64,9 +66,7 @@ pub fn write(
         (Format::Macrocell, Engine::Plane(plane)) => {
             return Ok(macrocell::write(plane.square(), rule, out, budget).map(|()| extent)?);
         }
-        (Format::Macrocell, _) => {
-            return Err(Refusal::invalid("format", "macrocell is only for the plane; ask for rle"));
-        }
+        (Format::Macrocell, _) => return Err(macrocell_needs_the_plane()),
         (Format::Rle, _) => {
             universe.cells(budget).and_then(|cells| rle::write(&cells, area, rule, bounds, out, budget))
         }
@@ -80,6 +80,10 @@ pub fn write(
         Err(Stop::AnswerSize) if is_first_grid => Err(too_large(extent, format, bounds.is_some(), budget)),
         Err(stop) => Err(stop.into()),
     }
+}
+
+pub fn macrocell_needs_the_plane() -> Refusal {
+    Refusal::invalid("format", "cannot be macrocell, which is only for the plane; ask for rle")
 }
 
 fn too_large(Extent { area, population }: Extent, format: Format, is_bounded: bool, budget: &Budget) -> Refusal {

@@ -1,0 +1,63 @@
+//! What `/metrics` reports.
+
+use std::time::Duration;
+
+use prometheus_client::encoding::EncodeLabelSet;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+use super::State;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+pub struct Route {
+    pub method: &'static str,
+    /// The template, so that there are few of them.
+    pub route: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Outcome {
+    status: u16,
+    #[prometheus(flatten)]
+    route: Route,
+}
+
+pub struct Metrics {
+    requests: Family<Outcome, Counter>,
+    latency: Family<Route, Histogram>,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        let buckets: fn() -> Histogram = || Histogram::new(exponential_buckets(0.000_25, 4.0, 9));
+        Self { requests: Family::default(), latency: Family::new_with_constructor(buckets) }
+    }
+}
+
+impl Metrics {
+    pub fn record(&self, route: Route, status: u16, latency: Duration) {
+        self.latency.get_or_create(&route).observe(latency.as_secs_f64());
+        self.requests.get_or_create(&Outcome { route, status }).inc();
+    }
+}
+
+pub fn report(state: &State) -> Result<String, std::fmt::Error> {
+    let mut registry = Registry::with_prefix("parlor");
+    registry.register("http_requests", "Requests answered", state.metrics.requests.clone());
+    registry.register("http_request_duration_seconds", "Time until the answer began", state.metrics.latency.clone());
+    let (load, pool) = (state.admission.load(), state.store.pool_use());
+    for (name, help, value) in [
+        ("heavy_running", "Heavy requests being worked on", load.running as i64),
+        ("heavy_queue_length", "Heavy requests waiting for a slot", load.waiting as i64),
+        ("memory_in_flight_bytes", "Memory reserved for bodies, work and answers", load.memory_bytes as i64),
+        ("db_pool_connections", "Open database connections", pool.open.into()),
+        ("db_pool_idle_connections", "Open database connections not in use", pool.idle as i64),
+    ] {
+        registry.register(name, help, ConstGauge::new(value));
+    }
+    let mut text = String::new();
+    prometheus_client::encoding::text::encode(&mut text, &registry).map(|()| text)
+}

@@ -1,0 +1,81 @@
+//! Pictures: from the games' types to PNG, SVG and GIF bytes.
+
+pub mod board;
+pub mod life;
+mod tiles;
+
+use std::io::Write;
+
+use crate::games::budget::{Budget, Stop};
+use crate::games::output::Output;
+use crate::games::refusal::Refusal;
+
+type Rgb = [u8; 3];
+
+#[derive(Debug)]
+pub enum DrawError {
+    Refused(Refusal),
+    /// An encoder rejected what it was given, which is a bug.
+    Encoder(String),
+}
+
+impl From<Refusal> for DrawError {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+impl From<Stop> for DrawError {
+    fn from(stop: Stop) -> Self {
+        Self::Refused(stop.into())
+    }
+}
+
+fn encoder_failed(error: impl std::error::Error) -> DrawError {
+    DrawError::Encoder(error.to_string())
+}
+
+fn hex([red, green, blue]: Rgb) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// Opens an SVG whose unit is one cell.
+fn open_svg([width, height]: [u64; 2], cell_size: u64, background: Rgb, out: &mut Output) {
+    let (across, down, fill) = (width * cell_size, height * cell_size, hex(background));
+    out.text(&format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{across}\" height=\"{down}\" viewBox=\"0 0 {width} {height}\">\
+         <rect width=\"{width}\" height=\"{height}\" fill=\"{fill}\"/>"
+    ));
+}
+
+/// Writes a PNG a line at a time. `draw` fills the next line with an index into `palette` a pixel.
+fn write_png(
+    [width, height]: [u64; 2],
+    palette: &[Rgb],
+    out: &mut Output,
+    budget: &mut Budget,
+    mut draw: impl FnMut(&mut [u8]),
+) -> Result<(), DrawError> {
+    let (depth, bits) = if palette.len() <= 2 { (png::BitDepth::One, 1) } else { (png::BitDepth::Four, 4) };
+    let mut pixels = vec![0; (width as usize).next_multiple_of(8 / bits)];
+    let mut packed = vec![0; pixels.len() * bits / 8];
+    out.expect((packed.len() as u64 + 1) * height, budget)?;
+    let mut encoder = png::Encoder::new(&mut out.bytes, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_depth(depth);
+    encoder.set_palette(palette.as_flattened());
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    encoder.set_filter(png::Filter::Up);
+    let mut file = encoder.write_header().map_err(encoder_failed)?;
+    let mut lines = file.stream_writer().map_err(encoder_failed)?;
+    for _ in 0..height {
+        budget.spend(100 + width + 20 * packed.len() as u64)?;
+        draw(&mut pixels[..width as usize]);
+        for (byte, pixels) in packed.iter_mut().zip(pixels.chunks_exact(8 / bits)) {
+            *byte = pixels.iter().fold(0, |byte, pixel| byte << bits | pixel);
+        }
+        lines.write_all(&packed).map_err(encoder_failed)?;
+    }
+    lines.finish().map_err(encoder_failed)?;
+    file.finish().map_err(encoder_failed)
+}

@@ -1,0 +1,134 @@
+//! The `boards` table, and how a board becomes a row of it.
+
+use sea_orm::entity::prelude::*;
+use sea_orm::{NotSet, Set};
+
+use super::{Board, Facts, Idempotency, Owner, StoreError, Summary};
+use crate::games::mines::field::{Field, Size};
+use crate::games::mines::stats::Stats;
+
+#[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
+#[sea_orm(table_name = "boards")]
+pub struct Model {
+    #[sea_orm(primary_key)]
+    pub id: i64,
+    pub name: String,
+    pub email: String,
+    pub email_key: String,
+    pub width: i32,
+    pub height: i32,
+    pub mines: i32,
+    pub seed: Option<String>,
+    pub start_x: Option<i32>,
+    pub start_y: Option<i32>,
+    pub no_guess: bool,
+    pub three_bv: i32,
+    pub openings: i32,
+    pub islands: i32,
+    pub created_at: DateTimeUtc,
+    pub idempotency_key: Option<String>,
+    pub request_hash: Option<Vec<u8>>,
+    pub mine_positions: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
+pub enum Relation {}
+
+impl ActiveModelBehavior for ActiveModel {}
+
+#[derive(DerivePartialModel)]
+#[sea_orm(entity = "Entity")]
+pub struct SummaryRow {
+    id: i64,
+    name: String,
+    email: String,
+    width: i32,
+    height: i32,
+    mines: i32,
+    seed: Option<String>,
+    start_x: Option<i32>,
+    start_y: Option<i32>,
+    no_guess: bool,
+    three_bv: i32,
+    openings: i32,
+    islands: i32,
+    created_at: DateTimeUtc,
+}
+
+#[derive(DerivePartialModel)]
+#[sea_orm(entity = "Entity")]
+pub struct BoardRow {
+    #[sea_orm(nested)]
+    summary: SummaryRow,
+    request_hash: Option<Vec<u8>>,
+    mine_positions: Vec<u8>,
+}
+
+/// Four bytes a mine, in reading order: the column and then the row, each 16 bits big-endian.
+pub struct PackedMines(Vec<u8>);
+
+impl PackedMines {
+    pub fn of(field: &Field) -> Self {
+        Self(field.mines().as_flattened().iter().flat_map(|coordinate| coordinate.to_be_bytes()).collect())
+    }
+
+    pub fn unpack(&self, facts: &Facts) -> Result<Field, StoreError> {
+        let (packed, rest) = self.0.as_chunks();
+        let mines = packed.iter().map(|&[a, b, c, d]| [u16::from_be_bytes([a, b]), u16::from_be_bytes([c, d])]);
+        let is_whole = rest.is_empty() && packed.len() == facts.mines as usize;
+        let field = Field::from_sorted(facts.size, mines.collect()).filter(|_| is_whole);
+        field.ok_or_else(|| StoreError::Corrupt("a stored list of mines does not fit its board".into()))
+    }
+}
+
+/// Equal for addresses that differ only in letter case. Going through upper case joins the
+/// letters with two lower forms, such as σ and ς.
+pub fn email_key(email: &str) -> String {
+    email.chars().flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
+}
+
+pub fn new(summary: &Summary, mines: PackedMines, idempotency: Option<Idempotency>) -> ActiveModel {
+    let Summary { owner, facts, .. } = summary;
+    let (key, request_hash) = idempotency.map(|given| (given.key, given.request_hash)).unzip();
+    ActiveModel {
+        id: NotSet,
+        name: Set(owner.name.clone()),
+        email: Set(owner.email.clone()),
+        email_key: Set(email_key(&owner.email)),
+        width: Set(facts.size.width.into()),
+        height: Set(facts.size.height.into()),
+        mines: Set(facts.mines.cast_signed()),
+        seed: Set(facts.seed.clone()),
+        start_x: Set(facts.start.map(|[x, _]| x.into())),
+        start_y: Set(facts.start.map(|[_, y]| y.into())),
+        no_guess: Set(facts.no_guess),
+        three_bv: Set(facts.stats.three_bv.cast_signed()),
+        openings: Set(facts.stats.openings.cast_signed()),
+        islands: Set(facts.stats.islands.cast_signed()),
+        created_at: Set(summary.created_at),
+        idempotency_key: Set(key),
+        request_hash: Set(request_hash),
+        mine_positions: Set(mines.0),
+    }
+}
+
+impl From<SummaryRow> for Summary {
+    fn from(row: SummaryRow) -> Self {
+        let [three_bv, openings, islands] = [row.three_bv, row.openings, row.islands].map(i32::cast_unsigned);
+        let facts = Facts {
+            size: Size { width: row.width as u16, height: row.height as u16 },
+            mines: row.mines.cast_unsigned(),
+            seed: row.seed,
+            start: row.start_x.zip(row.start_y).map(|(x, y)| [x as u16, y as u16]),
+            no_guess: row.no_guess,
+            stats: Stats { three_bv, openings, islands },
+        };
+        Self { id: row.id, created_at: row.created_at, owner: Owner { name: row.name, email: row.email }, facts }
+    }
+}
+
+impl From<BoardRow> for Board {
+    fn from(row: BoardRow) -> Self {
+        Self { summary: row.summary.into(), mines: PackedMines(row.mine_positions), request_hash: row.request_hash }
+    }
+}

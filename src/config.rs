@@ -104,7 +104,7 @@ pub struct Limits {
     pub trace_positions: u64,
 
     /// The most work for one request, in units of about a nanosecond
-    #[arg(long = "max-work", env = "PARLOR_MAX_WORK", default_value_t = 4_000_000_000, value_name = "N")]
+    #[arg(long = "max-work", env = "PARLOR_MAX_WORK", default_value_t = 3_000_000_000, value_name = "N")]
     work: u64,
 
     /// The most memory for one request's engine; its lists of cells may take as much again

@@ -53,6 +53,8 @@ pub async fn serve(settings: Settings) -> Result<(), String> {
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    // Once SIGXFSZ is caught, a write past a file size limit fails instead of ending the process.
+    drop(signal(SignalKind::from_raw(25))?);
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}

@@ -115,7 +115,8 @@ impl Input {
         // Decoding may triple the size, and strings with escapes are copied once more.
         budget.hold(Use::Input, if bytes.is_ascii() { 2 } else { 4 } * bytes.len() as u64)?;
         let (mut text, is_sound) = decode(bytes);
-        if !is_sound && !(self.content == Content::JsonOrFile && self.is_file(text.trim_start_matches('\u{feff}'))) {
+        let is_file = self.content == Content::JsonOrFile && self.is_file(text.trim_start_matches('\u{feff}'));
+        if !is_sound && !is_file {
             return Err(Problem::new(Code::MalformedBody, "the body is not valid UTF-8 or UTF-16 text"));
         }
         if text.starts_with('\u{feff}') {

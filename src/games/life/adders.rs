@@ -104,8 +104,8 @@ impl Circuit {
     /// The work of stepping eight words once.
     pub fn cost(&self) -> u64 {
         match self {
-            Self::Conway => 4,
-            Self::Other(_) => 8,
+            Self::Conway => 5,
+            Self::Other(_) => 12,
         }
     }
 }

@@ -85,8 +85,21 @@ impl Workshop<'_> {
             let first = self.dice.below(2);
             options.extend([both[first], both[1 - first]]);
         }
-        let cost = |&(_, change): &(usize, isize)| change.abs() + (self.surplus + change).abs();
+        let cost = |&(number, change): &(usize, isize)| {
+            change.abs()
+                + (self.surplus + change).abs()
+                + 2 * isize::from(change < 0 && self.clearing_makes_a_zero(number))
+        };
         options.into_iter().min_by_key(cost).map(|(number, change)| (number, change > 0))
+    }
+
+    /// Adding a mine beside open cells seldom spoils an opening. So if removing one often made an
+    /// opening, repaired boards would take fewer clicks than random ones.
+    fn clearing_makes_a_zero(&self, number: usize) -> bool {
+        let Game { mines, view, .. } = &self.game;
+        let mut near =
+            view.covered_around(number).filter(|&cell| mines[cell] == 1).flat_map(|mine| view.size.around(mine));
+        near.any(|cell| view.state(cell) != State::Outside && mines[cell] == 0 && self.game.number(cell) == 1)
     }
 
     /// `cell` is covered.

@@ -1,0 +1,144 @@
+//! The requests that cost the most for their size, and how cost grows with size. Each gets a new server.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Server, gzip};
+use crate::measure::{medians, milliseconds, peak_mebibytes, table};
+
+fn random(side: u64, format: &str) -> Vec<u8> {
+    Server::start()
+        .post("/life/random", &json!({"width": side, "height": side, "format": format, "seed": "bench"}))
+        .ok()
+        .bytes
+}
+
+fn bytes(json: Value) -> Vec<u8> {
+    json.to_string().into_bytes()
+}
+
+/// A gzipped body with `item` repeated until it is nearly at the limit.
+fn filled(start: &str, item: &str, end: &str) -> Vec<u8> {
+    gzip([start, &item.repeat(33_000_000 / item.len()), end].concat().as_bytes())
+}
+
+fn swaps(count: u64) -> Value {
+    (0..count).map(|index| [index % 3, (index + 1) % 3].to_vec()).collect()
+}
+
+pub fn dearest_requests() {
+    let noise = "x = 3, y = 3, rule = B3/S23\nb2o$2o$bo!".as_bytes();
+    let doubling: String = (4..50).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let largest = "width=8192&height=8192";
+    let board = |side: u32, mines: u32| {
+        bytes(json!({"width": side, "height": side, "mines": mines, "no_guess": true, "seed": 1}))
+    };
+    let coin_toss = json!({"width": 2, "height": 3, "mines": 1, "start": [0, 0], "no_guess": true});
+    let constraints: Value = (0..1_000_000).map(|cup| json!({"cup": cup})).collect();
+    let requests: Vec<(&str, String, Vec<u8>)> = vec![
+        ("gzip that expands to 1 GB", "/life/step".into(), gzip(&[b' '; 10_000_000]).repeat(100)),
+        ("16 million bad cells", "/life/step".into(), filled("{\"grid\":[[", "2,", "2]]}")),
+        ("33 million open brackets", "/life/step".into(), filled("{\"grid\":", "[", "")),
+        ("a grid one cell wide, 16 million long", "/life/step?model=plane".into(), filled("", "#\n", "")),
+        (
+            "one cell wide, a million generations",
+            "/life/step?generations=1000000&rule=B1/S1&width=1&height=65535".into(),
+            b"#\n".into(),
+        ),
+        ("an RLE run of 10^11 cells", "/life/step".into(), b"100000000000o!".into()),
+        (
+            "a macrocell that doubles 46 times",
+            "/life/step?format=rle".into(),
+            format!("[M2]\n**$**$\n{doubling}").into(),
+        ),
+        (
+            "the largest torus, 10^9 generations",
+            format!("/life/step?{largest}&generations=1000000000&rule=B1357/S02468"),
+            noise.into(),
+        ),
+        ("the largest matrix", format!("/life/random?{largest}"), Vec::new()),
+        ("the largest soup as Life 1.06", format!("/life/random?{largest}&format=life106"), Vec::new()),
+        (
+            "a pattern that grows for ever",
+            "/life/step?model=plane&generations=1000000000&rule=B2/S".into(),
+            random(64, "rows"),
+        ),
+        ("the same, analyzed", "/life/analyze?max_generations=1000000000&rule=B34/S34".into(), random(64, "rows")),
+        (
+            "a large soup on the plane",
+            "/life/step?model=plane&generations=1000000&format=macrocell".into(),
+            random(4096, "rows"),
+        ),
+        ("a history of 100,000 frames", "/life/step?history=true&generations=100000".into(), noise.into()),
+        ("a GIF of 100,000 frames", "/life/export?format=gif&generations=100000&rule=B2/S".into(), random(50, "rows")),
+        ("the largest GIF frames", "/life/export?format=gif&generations=3&cell_size=2".into(), random(4096, "rows")),
+        ("the largest PNG", "/life/export?format=png&cell_size=2".into(), random(4096, "rows")),
+        ("a large SVG", "/life/export?format=svg".into(), random(5600, "rows")),
+        (
+            "a trace of 4 billion cups",
+            "/shells/find".into(),
+            bytes(json!({"start": 0, "swaps": [[0, 4_000_000_000u64]], "trace": true})),
+        ),
+        (
+            "a million swaps, traced",
+            "/shells/find".into(),
+            bytes(json!({"start": 0, "swaps": swaps(1_000_000), "trace": true})),
+        ),
+        (
+            "a million constraints",
+            "/shells/find".into(),
+            bytes(json!({"start": 0, "swaps": swaps(1_000_000), "constraints": constraints})),
+        ),
+        ("a hopeless small no-guess board", "/boards/preview".into(), bytes(coin_toss)),
+        ("a hopeless large one", "/boards/preview".into(), board(1000, 900_000)),
+        ("a drawing of 33 million cells", "/boards/preview".into(), filled("{\"layout\":\"", ".", "\"}")),
+    ];
+    table(&["Request", "Answer", "Time", "Peak memory"]);
+    for (name, path, body) in requests {
+        let (server, mut answer) = (Server::start(), String::new());
+        let time = milliseconds(|| {
+            let reply = server.send("POST", &path, &[], body);
+            answer = match reply.status {
+                200 => format!("200, {:.1} MB", reply.bytes.len() as f64 / 1e6),
+                _ => format!("`{}`", serde_json::from_slice::<Value>(&reply.bytes).unwrap()["code"].as_str().unwrap()),
+            };
+        });
+        println!("| {name} | {answer} | {:.2} s | {:.0} MiB |", time / 1000.0, peak_mebibytes(&server));
+    }
+}
+
+pub fn scaling() {
+    let board = |height: u32, no_guess: bool| {
+        bytes(json!({"width": 1000, "height": height, "mines": 200 * height, "no_guess": no_guess, "seed": 1}))
+    };
+    let game = |count| bytes(json!({"start": 0, "swaps": swaps(count)}));
+    let pairs = [
+        ("torus, 1 and 10 million cells", "/life/step?generations=100", [random(1000, "rows"), random(3162, "rows")]),
+        ("RLE, 1 and 10 million cells", "/life/step?generations=0", [random(1000, "rle"), random(3162, "rle")]),
+        (
+            "plane, 0.1 and 1 million cells",
+            "/life/step?model=plane&generations=100",
+            [random(316, "rows"), random(1000, "rows")],
+        ),
+        ("PNG, 1 and 10 million cells", "/life/export?format=png", [random(1000, "rows"), random(3162, "rows")]),
+        ("board, 0.1 and 1 million cells", "/boards/preview", [board(100, false), board(1000, false)]),
+        ("no-guess board, the same", "/boards/preview", [board(100, true), board(1000, true)]),
+        ("0.1 and 1 million swaps", "/shells/find", [game(100_000), game(1_000_000)]),
+    ];
+    table(&["Ten times the input", "Time", "Times as long", "Memory above idle", "Times as much"]);
+    for (name, path, bodies) in pairs {
+        let [(small, little), (large, much)] = bodies.map(|body| {
+            let server = Server::start();
+            server.post("/life/random", &json!({})).ok();
+            let idle = peak_mebibytes(&server);
+            let send = || milliseconds(|| server.send("POST", path, &[], &body).ok());
+            send();
+            let memory = peak_mebibytes(&server) - idle;
+            (medians(5, [&send])[0], memory)
+        });
+        println!(
+            "| {name} | {small:.1} and {large:.0} ms | {:.1} | {little:.1} and {much:.0} MiB | {:.1} |",
+            large / small,
+            much / little
+        );
+    }
+}

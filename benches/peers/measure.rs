@@ -1,0 +1,43 @@
+//! Timing, memory and tables.
+
+use std::process::Command;
+use std::time::Instant;
+
+use crate::harness::Server;
+
+pub fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let began = Instant::now();
+    work();
+    began.elapsed().as_secs_f64() * 1000.0
+}
+
+pub fn percentile(mut samples: Vec<f64>, share: f64) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[((samples.len() - 1) as f64 * share).round() as usize]
+}
+
+/// Takes a sample from each in turn, so that noise falls on all alike, and gives the medians.
+pub fn medians<const N: usize>(rounds: usize, samplers: [&dyn Fn() -> f64; N]) -> [f64; N] {
+    let samples: Vec<[f64; N]> = (0..rounds).map(|_| samplers.map(|sample| sample())).collect();
+    std::array::from_fn(|index| percentile(samples.iter().map(|round| round[index]).collect(), 0.5))
+}
+
+pub fn output(program: &str, arguments: &[&str]) -> String {
+    let output = Command::new(program).args(arguments).output().expect("a peer is missing; use benches/run");
+    assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+pub fn peak_mebibytes(server: &Server) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", server.id())).unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    line.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
+}
+
+pub fn table(columns: &[&str]) {
+    println!("| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}
+
+pub fn race(work: &str, parlor: f64, peer: f64) {
+    println!("| {work} | {parlor:.2} ms | {peer:.1} ms | {:.1} |", peer / parlor);
+}

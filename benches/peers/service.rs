@@ -1,0 +1,141 @@
+//! The service round the games: its overhead, its lists, and small requests in a crowd.
+
+use std::net::{TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::time::Duration;
+
+use actix_web::{App, HttpServer, web};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::harness::{Database, Server, command, eventually};
+use crate::measure::{medians, milliseconds, output, peak_mebibytes, percentile, table};
+
+const WRK_POST: &str = r#"wrk.method = "POST"
+wrk.headers["Content-Type"] = "application/json"
+wrk.body = '{"start": 0, "swaps": [[0, 1], [1, 2], [1, 0]]}'"#;
+
+fn rate(url: &str, script: &[&str]) -> f64 {
+    let report = output("wrk", &[&["-t1", "-c32", "-d2s", url], script].concat());
+    assert!(!report.contains("Non-2xx"), "{report}");
+    report.lines().find_map(|line| line.strip_prefix("Requests/sec:")).unwrap().trim().parse().unwrap()
+}
+
+#[derive(Deserialize)]
+struct Game {
+    start: u64,
+    swaps: Vec<[u64; 2]>,
+}
+
+/// The shell game with nothing round it: no checks, ids, log or metrics.
+fn bare_actix() -> String {
+    let find = async |game: web::Json<Game>| {
+        let moved = |ball, &[a, b]: &[u64; 2]| {
+            if ball == a {
+                b
+            } else if ball == b {
+                a
+            } else {
+                ball
+            }
+        };
+        web::Json(json!({"position": game.swaps.iter().fold(game.start, moved)}))
+    };
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    let server = HttpServer::new(move || App::new().route("/shells/find", web::post().to(find))).disable_signals();
+    let server = server.listen(listener).unwrap().run();
+    std::thread::spawn(move || actix_web::rt::System::new().block_on(server));
+    address
+}
+
+/// The log goes to a file, so that reading it takes nothing from the server.
+struct Logged(std::process::Child, String);
+
+impl Logged {
+    fn start(database: &Database, level: &str) -> Self {
+        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let log = std::fs::File::create(database.file(level)).unwrap();
+        let process = command(&database.url)
+            .env("PARLOR_PORT", address.port().to_string())
+            .env("RUST_LOG", level)
+            .stdout(log)
+            .spawn();
+        let server = Self(process.unwrap(), address.to_string());
+        eventually("the server listens", || TcpStream::connect(address).is_ok());
+        server
+    }
+}
+
+impl Drop for Logged {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+pub fn throughput() {
+    let database = Database::fresh();
+    let script = database.file("post.lua").display().to_string();
+    std::fs::write(&script, WRK_POST).unwrap();
+    let (bare, quiet, logged) = (bare_actix(), Logged::start(&database, "warn"), Logged::start(&database, "info"));
+    let shells = |address: &str| rate(&format!("http://{address}/shells/find"), &["-s", &script]);
+    let [bare, quiet, logged] = medians(5, [&|| shells(&bare), &|| shells(&quiet.1), &|| shells(&logged.1)]);
+
+    let [new, old] = [21, 20_000].map(|boards| {
+        let server = Server::with(&[("RUST_LOG", "warn")]);
+        for index in (0..boards).rev() {
+            let is_huge = boards > 21 && (index % 1000 == 0 || index < 5);
+            let (side, mines) = if is_huge { (1000, 500_000) } else { (9, 10) };
+            let board =
+                json!({"name": "Bench", "email": "ada@example.com", "width": side, "height": side, "mines": mines});
+            server.post("/boards", &board).ok();
+        }
+        server
+    });
+    let page = |server: &Server| rate(&format!("http://{}/boards", server.address), &[]);
+    let [new, old] = medians(3, [&|| page(&new), &|| page(&old)]);
+
+    table(&["Requests a second", "Parlor", "Compared with", "Share"]);
+    for (work, parlor, other, peer) in [
+        ("`/shells/find`, `RUST_LOG=warn`", quiet, "bare actix", bare),
+        ("`/shells/find`, default log", logged, "bare actix", bare),
+        ("A page of `/boards` after 20,000 boards", old, "a new table", new),
+    ] {
+        println!("| {work} | {parlor:.0} | {other}: {peer:.0} | {:.2} |", parlor / peer);
+    }
+}
+
+pub fn crowd() {
+    let server = Server::start();
+    let soup = server
+        .post("/life/random", &json!({"width": 1024, "height": 1024, "format": "rows", "seed": "bench"}))
+        .ok()
+        .bytes;
+    let (is_over, served, refused) = (AtomicBool::new(false), AtomicU32::new(0), AtomicU32::new(0));
+    let (mut life, mut health) = (Vec::new(), Vec::new());
+    std::thread::scope(|scope| {
+        for _ in 0..40 {
+            scope.spawn(|| {
+                while !is_over.load(Ordering::Relaxed) {
+                    let reply = server.send("POST", "/life/step?generations=10000", &[], &soup);
+                    assert!([200, 503].contains(&reply.status));
+                    (if reply.status == 200 { &served } else { &refused }).fetch_add(1, Ordering::Relaxed);
+                }
+            });
+        }
+        for _ in 0..300 {
+            life.push(milliseconds(|| server.post("/life/step", &json!({"grid": [".#.", ".#.", ".#."]})).ok()));
+            health.push(milliseconds(|| server.get("/healthz").ok()));
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        is_over.store(true, Ordering::Relaxed);
+    });
+    println!(
+        "With 40 callers asking 1024x1024 for 10,000 generations, and asking again at once ({served:?} answered, {refused:?} refused), \
+         the 95th percentile is {:.1} ms for a small Life request and {:.1} ms for `/healthz`. The process peaks at {:.0} MiB.",
+        percentile(life, 0.95),
+        percentile(health, 0.95),
+        peak_mebibytes(&server),
+    );
+}

@@ -1,0 +1,69 @@
+use std::path::PathBuf;
+
+use sea_orm::{ConnectionTrait, DatabaseConnection, Statement};
+use tempfile::TempDir;
+
+/// An empty database: PostgreSQL when `PARLOR_TEST_POSTGRES_URL` names a server, else SQLite.
+pub struct Database {
+    pub url: String,
+    folder: TempDir,
+    /// The server's URL, and the name of the database made on it.
+    postgres: Option<(String, String)>,
+}
+
+impl Database {
+    pub fn fresh() -> Self {
+        let folder = TempDir::new().unwrap();
+        let Ok(server) = std::env::var("PARLOR_TEST_POSTGRES_URL") else {
+            return Self { url: format!("sqlite://{}/parlor.db", folder.path().display()), folder, postgres: None };
+        };
+        let name = format!("parlor_test_{:x}", rand::random::<u64>());
+        connected(&server, async |db| db.execute_unprepared(&format!("CREATE DATABASE {name}")).await.unwrap());
+        let mut url = url::Url::parse(&server).unwrap();
+        url.set_path(&name);
+        Self { url: url.into(), folder, postgres: Some((server, name)) }
+    }
+
+    pub fn is_postgres(&self) -> bool {
+        self.postgres.is_some()
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn connected<T>(&self, work: impl AsyncFnOnce(&DatabaseConnection) -> T) -> T {
+        connected(&if self.is_postgres() { self.url.clone() } else { format!("{}?mode=rwc", self.url) }, work)
+    }
+
+    pub fn execute(&self, sql: &str) {
+        self.connected(async |db| db.execute_unprepared(sql).await.unwrap());
+    }
+
+    /// The first column of the first row.
+    pub fn value<T: sea_orm::TryGetable>(&self, sql: &str) -> T {
+        self.connected(async |db| {
+            let row = db.query_one_raw(Statement::from_string(db.get_database_backend(), sql)).await;
+            row.unwrap().unwrap().try_get_by_index(0).unwrap()
+        })
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        if let Some((server, name)) = &self.postgres {
+            connected(server, async |db| {
+                _ = db.execute_unprepared(&format!("DROP DATABASE {name} WITH (FORCE)")).await
+            });
+        }
+    }
+}
+
+fn connected<T>(url: &str, work: impl AsyncFnOnce(&DatabaseConnection) -> T) -> T {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+        let db = sea_orm::Database::connect(url).await.unwrap();
+        let outcome = work(&db).await;
+        db.close().await.unwrap();
+        outcome
+    })
+}

@@ -1,0 +1,9 @@
+//! Starts the real binary, on a free port and a fresh database, and calls it over HTTP.
+
+mod database;
+mod reply;
+mod server;
+
+pub use self::database::Database;
+pub use self::reply::{Reply, gzip};
+pub use self::server::{Server, command, eventually};

@@ -7,8 +7,9 @@ use std::time::Duration;
 use actix_web::{App, HttpServer, web};
 use serde::Deserialize;
 use serde_json::json;
+use tempfile::TempDir;
 
-use crate::harness::{Database, Server, command, eventually};
+use crate::harness::{Server, command, eventually};
 use crate::measure::{medians, milliseconds, output, peak_mebibytes, percentile, table};
 
 const WRK_POST: &str = r#"wrk.method = "POST"
@@ -53,10 +54,10 @@ fn bare_actix() -> String {
 struct Logged(std::process::Child, String);
 
 impl Logged {
-    fn start(database: &Database, level: &str) -> Self {
+    fn start(folder: &TempDir, level: &str) -> Self {
         let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-        let log = std::fs::File::create(database.file(level)).unwrap();
-        let process = command(&database.url)
+        let log = std::fs::File::create(folder.path().join(level)).unwrap();
+        let process = command("sqlite::memory:")
             .env("PARLOR_PORT", address.port().to_string())
             .env("RUST_LOG", level)
             .stdout(log)
@@ -75,10 +76,10 @@ impl Drop for Logged {
 }
 
 pub fn throughput() {
-    let database = Database::fresh();
-    let script = database.file("post.lua").display().to_string();
+    let folder = TempDir::new().unwrap();
+    let script = folder.path().join("post.lua").display().to_string();
     std::fs::write(&script, WRK_POST).unwrap();
-    let (bare, quiet, logged) = (bare_actix(), Logged::start(&database, "warn"), Logged::start(&database, "info"));
+    let (bare, quiet, logged) = (bare_actix(), Logged::start(&folder, "warn"), Logged::start(&folder, "info"));
     let shells = |address: &str| rate(&format!("http://{address}/shells/find"), &["-s", &script]);
     let [bare, quiet, logged] = medians(5, [&|| shells(&bare), &|| shells(&quiet.1), &|| shells(&logged.1)]);
 

@@ -31,7 +31,7 @@ pub async fn around(
     let (uri, origin) = (request.uri().clone(), state.doors.listed_origin(&request));
 
     let routed = match state.doors.answer_instead(&request) {
-        Some(answer) => Ok(request.into_response(answer)),
+        Some(answer) => Ok(ServiceResponse::new(request.into_parts().0, answer)),
         None => AssertUnwindSafe(next.call(request))
             .catch_unwind()
             .await

@@ -37,6 +37,7 @@ pub fn document() -> Result<Value, serde_json::Error> {
             if path.starts_with("/life") {
                 operation["parameters"] = scalars_as_parameters(operation, &schemas);
             }
+            name_parameter_examples(operation);
             if needs_key(path) {
                 operation["security"] = json!([{}, {"api_key": []}]);
             }
@@ -85,6 +86,17 @@ fn flattened(schemas: &Value) -> Value {
         }
     }
     all
+}
+
+/// utoipa can give a parameter only one example, and no name for it.
+fn name_parameter_examples(operation: &mut Value) {
+    for parameter in operation.get_mut("parameters").and_then(Value::as_array_mut).into_iter().flatten() {
+        match parameter["name"].as_str() {
+            Some("id") => parameter["examples"] = json!({"the first board created": {"value": 1}}),
+            Some("limit") => parameter["examples"] = json!({"a short page": {"value": 5}}),
+            _ => {}
+        }
+    }
 }
 
 /// The parts of flattened objects, which nothing refers to any more.

@@ -23,7 +23,18 @@ macro_rules! assets {
 }
 
 const ASSETS: &[(&str, &str, &str)] = assets! {
+    "api.js": SCRIPT,
+    "app.js": SCRIPT,
+    "board-form.js": SCRIPT,
+    "board-lists.js": SCRIPT,
+    "board-view.js": SCRIPT,
+    "curl.js": SCRIPT,
     "docs.js": SCRIPT,
+    "dom.js": SCRIPT,
+    "forms.js": SCRIPT,
+    "life-canvas.js": SCRIPT,
+    "life.js": SCRIPT,
+    "shells.js": SCRIPT,
     "icon.svg": SVG,
     "style.css": CSS,
 };

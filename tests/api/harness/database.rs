@@ -1,12 +1,10 @@
-use std::path::PathBuf;
-
 use sea_orm::{ConnectionTrait, DatabaseConnection, Statement};
 use tempfile::TempDir;
 
 /// An empty database: PostgreSQL when `PARLOR_TEST_POSTGRES_URL` names a server, else SQLite.
 pub struct Database {
     pub url: String,
-    folder: TempDir,
+    _folder: TempDir,
     /// The server's URL, and the name of the database made on it.
     postgres: Option<(String, String)>,
 }
@@ -15,21 +13,21 @@ impl Database {
     pub fn fresh() -> Self {
         let folder = TempDir::new().unwrap();
         let Ok(server) = std::env::var("PARLOR_TEST_POSTGRES_URL") else {
-            return Self { url: format!("sqlite://{}/parlor.db", folder.path().display()), folder, postgres: None };
+            return Self {
+                url: format!("sqlite://{}/parlor.db", folder.path().display()),
+                _folder: folder,
+                postgres: None,
+            };
         };
         let name = format!("parlor_test_{:x}", rand::random::<u64>());
         connected(&server, async |db| db.execute_unprepared(&format!("CREATE DATABASE {name}")).await.unwrap());
         let mut url = url::Url::parse(&server).unwrap();
         url.set_path(&name);
-        Self { url: url.into(), folder, postgres: Some((server, name)) }
+        Self { url: url.into(), _folder: folder, postgres: Some((server, name)) }
     }
 
     pub fn is_postgres(&self) -> bool {
         self.postgres.is_some()
-    }
-
-    pub fn file(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
     }
 
     pub fn connected<T>(&self, work: impl AsyncFnOnce(&DatabaseConnection) -> T) -> T {

@@ -163,7 +163,8 @@ impl<'a> PreviewRequest<'a> {
             ("layout", drawn.map(Source::Design))
         } else if fields.has("mine_positions") {
             fields.require(&["width", "height"]);
-            ("mine_positions", self.mine_positions.take().map(Source::Design))
+            let has_size = self.width.is_some() && self.height.is_some();
+            ("mine_positions", self.mine_positions.take().filter(|_| has_size).map(Source::Design))
         } else if fields.has("preset") {
             ("preset", self.preset.map(Preset::board).map(|(size, mines)| Source::Random { size, mines }))
         } else {

@@ -68,8 +68,9 @@ fn read_by_content(file: &mut File, may_be_flattened: bool, budget: &mut Budget)
     if is_a_block && filled.clone().any(|line| line.starts_with("#P")) {
         return life105::read(file, budget);
     }
-    let closes = |line: &str| line.ends_with('!') || line.split_once('!').is_some_and(|(runs, _)| rle::is_runs(runs));
-    if uncommented.any(|line| line.contains('$') || closes(line))
+    let closes_runs = |line: &str| line.split_once('!').is_some_and(|(runs, _)| rle::is_runs(runs));
+    if uncommented.clone().last().is_some_and(|line| line.ends_with('!'))
+        || uncommented.any(|line| line.contains('$') || closes_runs(line))
         || (rle::is_runs(first_of_body) && filled.clone().any(|line| line == "!"))
     {
         return rle::read(file, budget);

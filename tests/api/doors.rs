@@ -1,0 +1,103 @@
+//! Keys, CORS and the guard against foreign pages.
+
+use crate::beginner;
+use crate::harness::{Server, eventually};
+
+#[test]
+fn with_keys_set_the_games_and_metrics_need_one() {
+    let server = Server::with(&[("PARLOR_API_KEYS", "first, second")]);
+    let status = |value: &str| server.send("GET", "/boards", &[("authorization", value)], "").status;
+    assert_eq!(["Bearer first", "bearer  second"].map(status), [200; 2]);
+    assert_eq!(
+        ["Bearer firs", "Bearer firstt", "Bearer ", "first", "Basic first", "Bearer first, second"].map(status),
+        [401; 6]
+    );
+    for path in ["/boards", "/boards/1/layout", "/life/step", "/shells/find", "/metrics"] {
+        let reply = server.get(path);
+        reply.problem(401, "unauthorized");
+        assert_eq!(reply.header("www-authenticate"), "Bearer");
+    }
+    for path in
+        ["/", "/docs", "/docs/", "/docs/swagger-ui.css", "/assets/app.js", "/openapi.json", "/healthz", "/readyz"]
+    {
+        server.get(path).ok();
+    }
+}
+
+#[test]
+fn no_spelling_of_a_path_gets_round_the_key() {
+    let server = Server::with(&[("PARLOR_API_KEYS", "key")]);
+    for path in [
+        "/boards/",
+        "//boards",
+        "/%62oards",
+        "/%62oards/",
+        "/%6detrics",
+        "/%2562oards",
+        "/BOARDS",
+        "/./boards",
+        "/boards;a",
+        "/docs/../boards",
+        "/docs/..%2fboards",
+        "/assets/%2e%2e/boards",
+        "/boards%2frecent",
+        "/boards?/healthz",
+    ] {
+        assert!([401, 404].contains(&server.get(path).status), "{path}");
+    }
+}
+
+#[test]
+fn listed_origins_may_call_and_read_the_headers_they_need() {
+    let server = Server::with(&[
+        ("PARLOR_CORS_ORIGINS", "https://a.example, HTTPS://B.example:443/"),
+        ("PARLOR_API_KEYS", "key"),
+    ]);
+    let preflight = |origin| {
+        server.send("OPTIONS", "/boards", &[("origin", origin), ("access-control-request-method", "POST")], "")
+    };
+    let allowed = preflight("https://b.example").ok();
+    assert_eq!(allowed.header("access-control-allow-origin"), "https://b.example");
+    assert!(allowed.header("access-control-allow-headers").contains("Idempotency-Key"));
+    assert_eq!(preflight("https://a.example.evil.example").header("access-control-allow-origin"), "");
+
+    for (key, status) in [("Bearer key", 201), ("Bearer wrong", 401)] {
+        let reply = server.send(
+            "POST",
+            "/boards",
+            &[("origin", "https://a.example"), ("authorization", key)],
+            beginner().to_string(),
+        );
+        assert_eq!(
+            (reply.status, reply.header("access-control-allow-origin"), reply.header("vary")),
+            (status, "https://a.example", "Origin")
+        );
+        let exposed = reply.header("access-control-expose-headers");
+        assert!(["Location", "ETag", "Retry-After", "X-Request-Id"].iter().all(|name| exposed.contains(name)));
+    }
+}
+
+#[test]
+fn a_foreign_page_cannot_change_boards() {
+    let server = Server::start();
+    let from = |origin: &str, method, path| server.send(method, path, &[("origin", origin)], beginner().to_string());
+    from(&format!("http://{}", server.address), "POST", "/boards").ok();
+    for origin in ["https://evil.example", "null", "http://127.0.0.1:1"] {
+        for (method, path) in [("POST", "/boards"), ("POST", "/%62oards/"), ("DELETE", "/boards/1")] {
+            from(origin, method, path).problem(403, "forbidden_origin");
+        }
+    }
+    assert_eq!(from("https://evil.example", "POST", "/boards/preview").ok().header("access-control-allow-origin"), "");
+    assert_eq!(server.get("/boards").json()["items"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn listening_beyond_loopback_with_no_key_is_warned_of() {
+    for (host, keys, warns) in [("0.0.0.0", "", true), ("0.0.0.0", "key", false), ("127.0.0.1", "", false)] {
+        let mut server = Server::with(&[("PARLOR_HOST", host), ("PARLOR_API_KEYS", keys)]);
+        server.address = server.address.replace("0.0.0.0", "127.0.0.1");
+        server.get("/healthz").ok();
+        eventually("the request is logged", || server.log().contains("/healthz"));
+        assert_eq!(server.log().contains("no API key"), warns);
+    }
+}

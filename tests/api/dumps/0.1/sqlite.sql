@@ -1,0 +1,12 @@
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE IF NOT EXISTS "seaql_migrations" ( "version" varchar NOT NULL PRIMARY KEY, "applied_at" integer NOT NULL );
+INSERT INTO seaql_migrations VALUES('m0001_boards',1798175728);
+CREATE TABLE IF NOT EXISTS "boards" ( "id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "name" text NOT NULL, "email" text NOT NULL, "email_key" text NOT NULL, "width" integer NOT NULL, "height" integer NOT NULL, "mines" integer NOT NULL, "seed" text NULL, "start_x" integer NULL, "start_y" integer NULL, "no_guess" boolean NOT NULL, "three_bv" integer NOT NULL, "openings" integer NOT NULL, "islands" integer NOT NULL, "created_at" timestamp_with_timezone_text NOT NULL, "idempotency_key" text NULL UNIQUE, "request_hash" blob NULL, "mine_positions" blob NOT NULL );
+INSERT INTO boards VALUES(1,'Test','ada@example.com','ada@example.com',9,9,10,'213a5390112fac0f',NULL,NULL,0,22,3,3,'2026-12-25T05:15:30.016037+00:00','kept',X'd6597f0eb18cd9a01b08d82c9fd5387f0b763fc146675473d333dc1f7c36eb3c',X'00030000000500010002000400050004000800050007000600030007000400070000000800010008');
+INSERT INTO boards VALUES(2,'Zoë 盤','Zoë@example.com','zoë@example.com',300,1,2,NULL,NULL,NULL,0,1,1,0,'2026-12-25T05:15:30.026678+00:00',NULL,NULL,X'00000000012b0000');
+INSERT INTO boards VALUES(3,'Daily','ada@example.com','ada@example.com',8,6,7,'2027-01-01',4,3,1,7,2,2,'2026-12-25T05:15:30.036557+00:00',NULL,NULL,X'00040000000200010007000100020002000700020000000500010005');
+DELETE FROM sqlite_sequence;
+INSERT INTO sqlite_sequence VALUES('boards',4);
+CREATE INDEX "boards_by_email" ON "boards" ("email_key", "id");
+COMMIT;

@@ -1,0 +1,77 @@
+//! Nothing that was stored is lost: to a kill, to replicas, or to a later release.
+
+use std::sync::Mutex;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Database, Server, eventually};
+use crate::{assert_has, beginner, owned};
+
+#[test]
+fn every_board_that_got_its_201_survives_sigkill() {
+    let database = Database::fresh();
+    let created = Mutex::new(Vec::new());
+    for round in 1..=4 {
+        let server = Server::on(&database);
+        let request = owned(json!({"width": 60, "height": 60, "mines": 1500})).to_string();
+        std::thread::scope(|scope| {
+            for _ in 0..6 {
+                scope.spawn(|| {
+                    while let Ok(reply) = server.try_send("POST", "/boards", &[], request.as_bytes()) {
+                        created.lock().unwrap().push(reply.ok());
+                    }
+                });
+            }
+            eventually("boards are created", || created.lock().unwrap().len() >= 30 * round);
+            server.signal("KILL");
+        });
+    }
+    let server = Server::on(&database);
+    for reply in created.into_inner().unwrap() {
+        assert!(server.get(reply.header("location")).ok().bytes == reply.bytes);
+    }
+}
+
+#[test]
+fn replicas_that_start_together_on_an_empty_database_all_serve() {
+    let database = Database::fresh();
+    let replicas = std::thread::scope(|scope| {
+        [(); 5].map(|()| scope.spawn(|| Server::on(&database))).map(|start| start.join().unwrap())
+    });
+    for replica in &replicas {
+        replica.post("/boards", &beginner()).ok();
+    }
+    assert_eq!(replicas[0].get("/boards").json()["items"].as_array().unwrap().len(), 5);
+}
+
+#[test]
+fn a_database_of_release_0_1_opens_whole() {
+    let database = Database::fresh();
+    database.execute(if database.is_postgres() {
+        include_str!("dumps/0.1/postgres.sql")
+    } else {
+        include_str!("dumps/0.1/sqlite.sql")
+    });
+    let server = Server::on(&database);
+    let boards: Vec<Value> = serde_json::from_str(include_str!("dumps/0.1/boards.json")).unwrap();
+    for board in &boards {
+        assert_has(&server.get(&format!("/boards/{}", board["id"])).json(), board.clone());
+    }
+    assert_eq!(server.get("/boards?email=ZO%C3%8B@example.com").json()["items"][0]["id"], 2);
+    let retry = server.send("POST", "/boards", &[("idempotency-key", "kept")], beginner().to_string());
+    assert_has(&retry.json(), boards[0].clone());
+    // Board 4 was deleted before the dump.
+    assert_eq!(server.post("/boards", &beginner()).json()["id"], 5);
+}
+
+#[test]
+fn a_damaged_row_is_an_internal_error_whose_cause_is_only_in_the_log() {
+    let database = Database::fresh();
+    let server = Server::on(&database);
+    server.post("/boards", &beginner()).ok();
+    database.execute("UPDATE boards SET width = 1");
+    let reply = server.get("/boards/1");
+    assert!(!reply.problem(500, "internal").to_string().contains("mines"));
+    let explains = |line: &str| line.contains(reply.header("x-request-id")) && line.contains("does not fit its board");
+    eventually("the cause is logged", || server.log().lines().any(explains));
+}

@@ -1,0 +1,52 @@
+//! `Idempotency-Key`.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Database, Reply, Server};
+use crate::{beginner, with};
+
+fn create(server: &Server, key: &str, board: &Value) -> Reply {
+    server.send("POST", "/boards", &[("idempotency-key", key)], board.to_string())
+}
+
+#[test]
+fn a_repeat_with_the_same_meaning_answers_with_the_same_board() {
+    let server = Server::start();
+    let first = create(&server, "a", &beginner()).ok();
+    let respelt =
+        json!({"mines": 10.0, "height": 9, "width": 9, "email": "ada@example.com", "name": " Test ", "seed": null});
+    let again = create(&server, "a", &respelt);
+    assert_eq!((again.status, again.header("location"), again.text()), (201, "/boards/1", first.text()));
+    for change in [json!({"name": "Other"}), json!({"seed": 1}), json!({"start": [0, 0]}), json!({"no_guess": true})] {
+        create(&server, "a", &with(beginner(), change)).problem(422, "idempotency_mismatch");
+    }
+}
+
+#[test]
+fn a_key_lives_and_dies_with_its_board() {
+    let server = Server::start();
+    create(&server, "a", &with(beginner(), json!({"width": 0}))).blames(&["/width"]);
+    create(&server, "a", &beginner()).ok();
+    server.send("DELETE", "/boards/1", &[], "").ok();
+    assert_eq!(create(&server, "a", &with(beginner(), json!({"name": "Other"}))).json()["id"], 2);
+    create(&server, &"k".repeat(255), &beginner()).ok();
+    create(&server, &"k".repeat(256), &beginner()).blames(&["Idempotency-Key"]);
+}
+
+#[test]
+fn retries_that_race_on_two_replicas_make_one_board() {
+    let database = Database::fresh();
+    let replicas = [Server::on(&database), Server::on(&database)];
+    for key in ["a", "b", "c", "d"] {
+        let answers: Vec<String> = std::thread::scope(|scope| {
+            let retries = replicas
+                .iter()
+                .cycle()
+                .take(12)
+                .map(|replica| scope.spawn(|| create(replica, key, &beginner()).ok().text()));
+            retries.collect::<Vec<_>>().into_iter().map(|retry| retry.join().unwrap()).collect()
+        });
+        assert!(answers.iter().all(|answer| *answer == answers[0]));
+    }
+    assert_eq!(database.value::<i64>("SELECT count(*) FROM boards"), 4);
+}

@@ -1,0 +1,120 @@
+//! Life's files, as people really have them.
+
+use serde_json::json;
+
+use crate::harness::{Server, gzip};
+use crate::{GLIDER, assert_has};
+
+/// The glider in each format that is read, and the format in which it is answered.
+const FILES: [(&str, &str); 12] = [
+    (" . # .\n . . #\n # # #\n", "display"),
+    ("0,1,0\n0,0,1\n1,1,1", "display"),
+    ("\n\t_X_\n\n\t__x\n\to\u{a0}**\n", "display"),
+    ("- @ - \n- - @ \n@ @ @ \n", "snapshot"),
+    ("-@-\n--@\n@@@\n", "compact"),
+    ("!Name: a $5 glider!\n\n.O\n..O\nOOO\n\n", "plaintext"),
+    ("#N A glider!\n#C x = 9\nx = 3, y = 3, rule = b3/s23\nbo$2b\no$3o!\nwords, 2 $\n", "rle"),
+    ("x=1,y=1\nb o $ 2\nbo$3o", "rle"),
+    ("#C no header\nbo$2bo$3o\n!", "rle"),
+    ("#Life 1.05\n#D two blocks\n#N\n#P 1 0\n*\n#P\n.\n..*\n***\n", "rle"),
+    ("#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n", "life106"),
+    ("[M2] (golly 3.3)\n#R B3/S23\n#G 7\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n", "macrocell"),
+];
+
+#[test]
+fn every_format_is_recognised_however_it_was_saved() {
+    let server = Server::start();
+    for (file, format) in FILES {
+        let marked = format!("\u{feff}{}", file.replace('\n', "\r\n"));
+        let savings = [
+            file.into(),
+            file.replace('\n', "\r").into_bytes(),
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            gzip(marked.as_bytes()),
+        ];
+        for saved in savings {
+            let answer = server.post_file("/life/step?generations=0&model=plane&format=rows", saved).json();
+            assert_has(&answer, json!({"grid": [".#.", "..#", "###"], "origin": [0, 0]}));
+        }
+        assert_eq!(server.post("/life/step", &json!({"grid": marked})).json()["format"], format, "{file}");
+    }
+    server.post_file("/life/step", [b"#O Andr\xe9\n", GLIDER.as_bytes()].concat()).ok();
+}
+
+#[test]
+fn every_format_is_written_to_the_letter() {
+    let server = Server::start();
+    for (format, file) in [
+        ("display", " # . .\n . . #\n"),
+        ("snapshot", "@ - - \n- - @ \n"),
+        ("compact", "@--\n--@\n"),
+        ("plaintext", "O..\n..O\n"),
+        ("rle", "#CXRLE Pos=-1,5\nx = 3, y = 2, rule = B3/S23\no$2bo!\n"),
+        ("life106", "#Life 1.06\n-1 5\n1 6\n"),
+    ] {
+        let reply = server.post("/life/export", &json!({"live_cells": [[-1, 5], [1, 6]], "format": format}));
+        assert_eq!((reply.text(), reply.header("content-type")), (file.into(), "text/plain; charset=utf-8"));
+    }
+    let bounded = server.post("/life/export", &json!({"grid": ["...", ".#."], "model": "box"}));
+    assert_eq!(bounded.text(), "x = 3, y = 2, rule = B3/S23:P3,2\n$bo!\n");
+    server.post_file("/life/export?format=matrix", GLIDER).blames(&["format"]);
+}
+
+#[test]
+fn a_fault_names_its_line_and_column() {
+    let server = Server::start();
+    for (file, place) in [
+        ("##\r\n\r\n#é\r\n", "line 3, column 2"),
+        ("##\n#\n", "line 2"),
+        ("#.\n.!\n..\n", "line 2, column 2"),
+        ("!c\n.O\n.Q\n", "line 3, column 2"),
+        ("x = 3, y = 3\nbo$\n2bq!", "line 3, column 3"),
+        ("x = 3, y = 3\nbo$0o!", "line 2, column 4"),
+        ("x = 3, y = 3\nbo$12", "line 2, column 4"),
+        ("x = -3, y = 3\no!", "line 1, column 5"),
+        ("x = 1, y = 1, rule = B9/S\no!", "line 1, column 22"),
+        ("#CXRLE Pos=1,z\nx = 1, y = 1\no!", "line 1, column 14"),
+        ("#Life 1.06\n0 0\n1 2 3\n", "line 3, column 5"),
+        ("#Life 1.06\n0 1000000000000001\n", "line 2, column 3"),
+        ("#Life 1.05\n#P 0 0\n.*o\n", "line 3, column 3"),
+        ("[M2]\n*$\n5 0 1 0 0\n", "line 3, column 5"),
+        ("[M2]\n........*$\n", "line 2, column 9"),
+    ] {
+        server.post_file("/life/step", file).blames(&["/grid"]).mentions(place);
+    }
+    server.post_file("/life/step", b"\x89PNG\r\n\x1a\n\0\0").problem(400, "malformed_body");
+}
+
+#[test]
+fn a_file_whose_line_breaks_were_stripped_is_never_misread() {
+    let server = Server::start();
+    let as_curl_sends =
+        |file: &str| server.send("POST", "/life/step", &[("content-type", "application/x-www-form-urlencoded")], file);
+    for (file, _) in FILES.iter().filter(|(file, _)| !file.starts_with("x=1")).chain([&(GLIDER, "")]) {
+        as_curl_sends(&file.replace('\n', "")).blames(&["/grid"]).mentions("--data-binary");
+    }
+    assert_eq!(as_curl_sends("bo$2bo$3o!").json()["population"], 5);
+    assert_eq!(server.post_file("/life/step", ".#..").json()["width"], 4);
+}
+
+#[test]
+fn a_first_line_alone_is_an_empty_grid_but_comments_alone_are_refused() {
+    let server = Server::start();
+    for file in ["#Life 1.06", "#Life 1.05\n", "[M2] (golly 3.3)\n#R B3/S23\n", "x = 0, y = 0\n!"] {
+        assert_has(&server.post_file("/life/step", file).json(), json!({"population": 0, "width": 0, "height": 0}));
+    }
+    for file in ["#C nothing here\n#N at all\n", "!Name: nothing\n"] {
+        server.post_file("/life/step", file).blames(&["/grid"]).mentions("nothing but comments");
+    }
+}
+
+#[test]
+fn an_unsupported_rule_is_named_unless_the_request_overrides_it() {
+    let server = Server::start();
+    for (rule, runs) in [("LifeHistory", ".A$2C!"), ("B3/S23:T0,8", "o!"), ("Varlife", "o!"), ("B2/S34H", "o!")] {
+        let reply = server.post_file("/life/step", format!("x = 2, y = 2, rule = {rule}\n{runs}"));
+        reply.mentions(rule.rsplit(':').next().unwrap()).problem(422, "unsupported_rule");
+    }
+    server.post_file("/life/step?rule=Life", "x = 1, y = 1, rule = B2/S34H\no!").ok();
+}

@@ -1,0 +1,113 @@
+//! The process: starting, stopping, the log and the metrics.
+
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Database, Server, command, eventually};
+use crate::{assert_has, beginner};
+
+#[track_caller]
+fn last_words(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let words = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(!output.status.success() && words.lines().count() == 1, "{words}");
+    words
+}
+
+#[test]
+fn with_no_settings_it_keeps_boards_in_a_file_beside_it() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let server = Server::spawn(command("").env("PARLOR_PORT", "").env("PORT", "0").current_dir(&folder));
+    assert!(!server.address.ends_with(":8080") && server.log().contains("/docs"));
+    server.post("/boards", &beginner()).ok();
+    assert!(folder.path().join("parlor.db").exists());
+}
+
+#[test]
+fn a_taken_port_or_a_missing_database_ends_it_with_one_line_and_no_password() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    assert!(last_words(command("sqlite::memory:").args(["--port", &port])).contains(&port));
+    std::thread::spawn(move || taken.incoming().for_each(drop));
+    for url in
+        [&format!("postgres://ada:hunter2@127.0.0.1:{port}/x"), "mysql://ada:hunter2@db/x", "postgres://ada:hunter2"]
+    {
+        let words = last_words(&mut command(url));
+        assert!(words.contains("cannot open the database") && !words.contains("hunter2"), "{words}");
+    }
+}
+
+#[test]
+fn help_names_the_variables_but_not_their_secrets() {
+    let help = command("postgres://ada:hunter2@db/x").env("PARLOR_API_KEYS", "hunter2").arg("--help").output().unwrap();
+    let help = String::from_utf8(help.stdout).unwrap();
+    assert!(help.contains("DATABASE_URL") && help.contains("PARLOR_API_KEYS") && !help.contains("hunter2"));
+    assert!(!command("sqlite::memory:").env("PARLOR_API_KEYS", " , ").output().unwrap().status.success());
+}
+
+#[test]
+fn sigterm_and_sigint_finish_the_requests_in_flight() {
+    for signal in ["TERM", "INT"] {
+        let (mut server, mut answer) = (Server::start(), String::new());
+        let body = format!("{}{}", " ".repeat(500_000), beginner());
+        let mut caller = server.begin_post("/boards", body.len(), &body[..500_000]);
+        eventually("the request is in flight", || server.metric("parlor_memory_in_flight_bytes") > 0.0);
+        server.signal(signal);
+        eventually("it stops listening", || TcpStream::connect(&server.address).is_err());
+        caller.write_all(&body.as_bytes()[500_000..]).unwrap();
+        caller.read_to_string(&mut answer).unwrap();
+        assert!(answer.starts_with("HTTP/1.1 201"), "{answer}");
+        assert!(server.wait().success());
+        eventually("the log is flushed", || server.log().contains("status=201"));
+    }
+}
+
+#[test]
+fn the_log_has_a_line_a_request_with_its_ids_and_nothing_private() {
+    let server = Server::with(&[("PARLOR_LOG_FORMAT", "json"), ("PARLOR_API_KEYS", "hunter2"), ("RUST_LOG", "trace")]);
+    let (key, trace) = (("authorization", "Bearer hunter2"), "4bf92f3577b34da6a3ce929d0e0e4736");
+    server.send("POST", "/boards", &[key], beginner().to_string()).ok();
+    let forged = server.send("GET", "/ada@example.com", &[("x-request-id", "a\" status=200")], "");
+    assert_eq!(forged.header("x-request-id").len(), 32);
+    let headers = [key, ("x-request-id", "mine-1"), ("traceparent", &format!("00-{trace}-00f067aa0ba902b7-01"))];
+    assert_eq!(server.send("GET", "/boards?email=ada@example.com", &headers, "").header("x-request-id"), "mine-1");
+
+    eventually("the last request is logged", || server.log().contains("mine-1"));
+    let log = server.log();
+    assert!(!log.contains("hunter2") && !log.contains("example.com"), "{log}");
+    let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let requests: Vec<Value> = lines.filter(|line| line["message"] == "request").collect();
+    assert_eq!(requests.len(), 3);
+    assert_has(
+        &requests[2],
+        json!({"method": "GET", "route": "/boards", "status": 200, "request_id": "mine-1", "trace_id": trace}),
+    );
+}
+
+#[test]
+fn metrics_count_by_route_template() {
+    let server = Server::start();
+    for path in ["/boards/1", "/boards/2/", "/unheard-of"] {
+        server.get(path).problem(404, "not_found");
+    }
+    assert_eq!(server.metric(r#"parlor_http_requests_total{status="404",method="GET",route="/boards/{id}"}"#), 2.0);
+    assert_eq!(server.metric(r#"parlor_http_request_duration_seconds_count{method="GET",route="unmatched"}"#), 1.0);
+    assert!(server.metric("parlor_db_pool_connections") >= 1.0);
+}
+
+#[test]
+fn the_health_check_command_follows_readiness() {
+    let database = Database::fresh();
+    let server = Server::on(&database);
+    let mut check = command("");
+    check
+        .env("PARLOR_HOST", "0.0.0.0")
+        .env("PARLOR_PORT", server.address.rsplit(':').next().unwrap())
+        .arg("healthcheck");
+    assert!(check.status().unwrap().success());
+    database.execute("DROP TABLE boards");
+    assert!(last_words(&mut check).contains("503"));
+}

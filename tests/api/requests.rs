@@ -1,0 +1,136 @@
+//! What holds on every route: generous reading, no guessing, and one shape of error.
+
+use std::io::Read;
+
+use serde_json::json;
+
+use crate::beginner;
+use crate::harness::{Server, gzip};
+
+const GAME: &str = r#"{"start": 1, "swaps": [[0, 1]]}"#;
+
+#[test]
+fn what_has_one_meaning_is_read() {
+    let server = Server::start();
+    let utf16 = format!("\u{feff}{GAME}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let bodies: [(&[(&str, &str)], Vec<u8>); 8] = [
+        (&[], GAME.into()),
+        (&[("content-type", "application/x-www-form-urlencoded")], GAME.into()),
+        (&[("content-type", "Application/JSON; charset=utf-8")], format!("\u{feff}\n{GAME}\r\n").into()),
+        (&[("content-encoding", "gzip")], gzip(GAME.as_bytes())),
+        (&[], gzip(GAME.as_bytes())),
+        (&[], utf16),
+        (&[], r#"{"start": 1.0, "swaps": [[0, 1e0]], "cups": null}"#.into()),
+        (&[], r#"{"st\u0061rt": 1, "swaps": [[0, 1]]}"#.into()),
+    ];
+    for (headers, body) in bodies {
+        assert_eq!(server.send("POST", "/shells/find/", headers, body).json(), json!({"position": 0}));
+    }
+}
+
+#[test]
+fn unknown_and_repeated_names_are_refused_with_the_nearest() {
+    let server = Server::start();
+    let step = |path, body: &str| server.send("POST", path, &[], body);
+    step("/life/step", r##"{"grid": ["#"], "generation": 5}"##).blames(&["/generation"]).mentions(r#"\"generations\""#);
+    step("/life/step?modle=box", r##"{"grid": ["#"]}"##).blames(&["modle"]).mentions(r#"\"model\""#);
+    step("/life/step?rule=Life&rule=Life", r##"{"grid": ["#"], "grid": ["#"]}"##).blames(&["rule", "/grid"]);
+    step("/life/step", r##"{"grid": ["#"], "a/b~": null}"##).blames(&["/a~1b~0"]);
+    step("/shells/find?trace=true", GAME).blames(&["trace"]).mentions("JSON body");
+    server.get("/boards/recent?limit=5").blames(&["limit"]);
+    server.get("/boards/1?x=1").blames(&["x"]);
+}
+
+#[test]
+fn faults_are_listed_together_up_to_twenty_and_input_is_cut_short() {
+    let server = Server::start();
+    let board = json!({"name": " ", "email": "ada", "width": 0, "height": "9", "mines": 1.5, "seed": ""});
+    server.post("/boards", &board).blames(&["/name", "/email", "/width", "/height", "/mines", "/seed"]);
+    let problem = server.post("/life/step", &json!({"grid": [vec![7; 100_000]]})).problem(422, "invalid_request");
+    assert_eq!(problem["errors"].as_array().unwrap().len(), 20);
+    assert_eq!(problem["errors"][19]["pointer"], "/grid/0/19");
+    let long = "é".repeat(100_000);
+    server
+        .post("/life/step", &json!({"grid": ["#"], "model": long, "rule": long, &long: 1}))
+        .problem(422, "invalid_request");
+    server.post("/life/step", &json!([1])).blames(&[""]);
+}
+
+#[test]
+fn a_body_that_is_not_json_is_malformed() {
+    let server = Server::start();
+    let deep = "[".repeat(1_000_000);
+    for body in [
+        b"",
+        &b"{\"start\": 0,"[..],
+        b"{} junk",
+        b"{\"start\": \"\xff\"}",
+        deep.as_bytes(),
+        &gzip(GAME.as_bytes())[..20],
+    ] {
+        server.send("POST", "/shells/find", &[], body).problem(400, "malformed_body");
+    }
+    let nested = format!("{{\"start\": 0, \"swaps\": {deep}{}}}", "]".repeat(deep.len()));
+    server.send("POST", "/shells/find", &[], nested).blames(&["/swaps/0"]);
+}
+
+#[test]
+fn another_type_or_encoding_is_refused_with_the_header_to_send() {
+    let server = Server::start();
+    for (path, header, remedy) in [
+        ("/boards", ("content-type", "text/plain"), "Content-Type: application/json"),
+        ("/life/step", ("content-type", "multipart/form-data; boundary=x"), "Content-Type: text/plain"),
+        ("/boards", ("content-encoding", "br"), "Content-Encoding: gzip"),
+    ] {
+        server
+            .send("POST", path, &[header], beginner().to_string())
+            .mentions(remedy)
+            .problem(415, "unsupported_media_type");
+    }
+}
+
+#[test]
+fn the_limit_on_bodies_counts_unpacked_bytes() {
+    let server = Server::with(&[("PARLOR_MAX_BODY_BYTES", "10000")]);
+    let padded = |length: usize| format!("{GAME:length$}");
+    server.send("POST", "/shells/find", &[], padded(10_000)).ok();
+    server.send("POST", "/shells/find", &[], gzip(padded(10_000).as_bytes())).ok();
+    server.send("POST", "/shells/find", &[], padded(10_001)).problem(413, "body_too_large");
+    server.send("POST", "/shells/find", &[], gzip(padded(10_001).as_bytes())).problem(413, "body_too_large");
+}
+
+#[test]
+fn a_stalled_body_times_out() {
+    let (server, mut answer) = (Server::start(), String::new());
+    server.begin_post("/shells/find", 100, "{").read_to_string(&mut answer).unwrap();
+    assert!(answer.starts_with("HTTP/1.1 408") && answer.contains("body_timeout"), "{answer}");
+}
+
+#[test]
+fn wrong_paths_and_methods_are_problems_too() {
+    let server = Server::start();
+    for path in
+        ["/nothing", "/boards/abc", "/boards/-1", "/boards/99999999999999999999", "/assets/none.js", "/docs/none"]
+    {
+        server.get(path).problem(404, "not_found");
+    }
+    for (method, path, allowed) in [
+        ("GET", "/shells/find", "POST"),
+        ("GET", "/boards/preview", "POST"),
+        ("DELETE", "/boards/recent", "GET, HEAD"),
+        ("PUT", "/boards/1", "GET, HEAD, DELETE"),
+        ("POST", "/", "GET, HEAD"),
+    ] {
+        let reply = server.send(method, path, &[], "");
+        reply.problem(405, "method_not_allowed");
+        assert_eq!(reply.header("allow"), allowed);
+    }
+}
+
+#[test]
+fn head_is_get_without_the_body() {
+    let server = Server::start();
+    let (head, get) = (server.send("HEAD", "/openapi.json", &[], "").ok(), server.get("/openapi.json"));
+    assert!(head.bytes.is_empty());
+    assert_eq!(head.header("content-length"), get.bytes.len().to_string());
+}

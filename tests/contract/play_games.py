@@ -1,0 +1,41 @@
+"""Plays each game once through the client that openapi-python-client has generated."""
+
+import importlib
+import sys
+
+import httpx
+from parlor_client import Client, models
+from parlor_client.api.boards import create_board, read_board
+from parlor_client.api.life import step_life
+from parlor_client.api.shells import find_ball
+
+url = sys.argv[1]
+client = Client(url, raise_on_unexpected_status=True)
+
+for methods in httpx.get(f"{url}/openapi.json").json()["paths"].values():
+    for operation in methods.values():
+        tag, name = operation["tags"][0].lower(), operation["operationId"]
+        importlib.import_module(f"parlor_client.api.{tag}.{name}")
+
+request = models.BoardRequest(
+    name="Client", email="ada@example.com", preset=models.Preset.EXPERT, no_guess=True
+)
+board = create_board.sync(client=client, body=request)
+assert (len(board.mine_positions), board.start) == (99, [15, 8])
+assert read_board.sync(board.id, client=client) == board
+
+for blinker, stepped in [
+    ([[0, 1, 0]] * 3, [[0, 0, 0], [1, 1, 1], [0, 0, 0]]),
+    ([".#."] * 3, ["...", "###", "..."]),
+    ("-@-\n" * 3, "---\n@@@\n---\n"),
+]:
+    request = models.StepRequest(grid=blinker, model=models.Model.BOX)
+    assert step_life.sync(client=client, body=request).grid == stepped
+
+request = models.ShellsRequest(start=0, swaps=[[0, 1], [1, 2]], trace=True)
+assert find_ball.sync(client=client, body=request).trace[-1].ball == 2
+
+refused = find_ball.sync(
+    client=client, body=models.ShellsRequest(start=0, swaps=[[1, 1]])
+)
+assert refused.errors[0].pointer == "/swaps/0"

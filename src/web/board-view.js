@@ -31,7 +31,7 @@ function factsOf(board) {
     Seed: board.seed ?? "None: it is a design",
     "First click": board.start ? `[${board.start.join(", ")}]` : "Not set",
     "No guessing": board.no_guess ? "Guaranteed" : "Not checked",
-    "Fewest clicks (3BV)": board.stats.three_bv.toLocaleString(),
+    "Clicks (3BV)": board.stats.three_bv.toLocaleString(),
     Openings: board.stats.openings.toLocaleString(),
     Islands: board.stats.islands.toLocaleString(),
   };

@@ -236,8 +236,11 @@ fn read_drawing(layout: Value, budget: &mut Budget) -> Result<Field, Refusal> {
 fn read_line(value: Value, longest: usize) -> Result<String, String> {
     let text = value.text()?;
     let text = text.trim();
-    if !(1..=longest).contains(&text.chars().count()) {
-        return Err(format!("must be 1 to {longest} characters long"));
+    if text.is_empty() {
+        return Err("must not be blank".into());
+    }
+    if text.chars().count() > longest {
+        return Err(format!("must be at most {longest} characters long"));
     }
     if text.chars().any(char::is_control) {
         return Err("must not contain control characters".into());

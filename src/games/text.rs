@@ -2,33 +2,27 @@
 
 use super::refusal::{Refusal, quoted};
 
-/// Splits at `\n`, `\r\n`, `\r`, the `\r\r\n` of a file converted twice, and Unicode's line ends.
+const UNICODE_LINE_ENDS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+
+pub fn is_line_end(sign: char) -> bool {
+    sign == '\n' || sign == '\r' || UNICODE_LINE_ENDS.contains(&sign)
+}
+
+/// Splits at `\n`, `\r\n`, `\r`, and the `\r\r\n` of a file converted twice. Unicode's line ends
+/// count only in a text with no others, since a comment may hold one by accident.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let mut rest = text;
+    let find_ascii_end = |text: &str| text.bytes().position(|byte| byte == b'\n' || byte == b'\r');
+    let (mut rest, has_ascii_ends) = (text, find_ascii_end(text).is_some());
     std::iter::from_fn(move || {
         if rest.is_empty() {
             return None;
         }
-        let (length, end) = first_line(rest.as_bytes());
-        let line = &rest[..length];
-        rest = &rest[length + end..];
+        let end = if has_ascii_ends { find_ascii_end(rest) } else { rest.find(UNICODE_LINE_ENDS) };
+        let (line, after) = rest.split_at(end.unwrap_or(rest.len()));
+        let after_long_end = after.strip_prefix("\r\n").or(after.strip_prefix("\r\r\n"));
+        rest = after_long_end.unwrap_or_else(|| &after[after.ceil_char_boundary(1)..]);
         Some(line)
     })
-}
-
-/// The lengths of the first line and of its line end.
-fn first_line(bytes: &[u8]) -> (usize, usize) {
-    let mut from = 0;
-    while let Some(found) = bytes[from..].iter().position(|&byte| byte <= b'\r' || byte >= 0xc2) {
-        let at = from + found;
-        match bytes[at..] {
-            [b'\r', b'\r', b'\n', ..] | [0xe2, 0x80, 0xa8 | 0xa9, ..] => return (at, 3),
-            [b'\r', b'\n', ..] | [0xc2, 0x85, ..] => return (at, 2),
-            [b'\r' | b'\n', ..] => return (at, 1),
-            _ => from = at + 1,
-        }
-    }
-    (bytes.len(), 0)
 }
 
 /// A whole text, which can say where a part of it stands.
@@ -82,8 +76,9 @@ mod tests {
 
     #[test]
     fn every_kind_of_line_end_counts_once() {
-        let text = "a\nb\r\nc\rd\r\r\né\u{2028}\nxéz";
-        assert_eq!(lines(text).collect::<Vec<_>>(), ["a", "b", "c", "d", "é", "", "xéz"]);
+        let text = "a\nb\r\nc\rd\r\r\né\u{2028}\n\nxéz";
+        assert_eq!(lines(text).collect::<Vec<_>>(), ["a", "b", "c", "d", "é\u{2028}", "", "xéz"]);
+        assert_eq!(lines("a\u{85}b\u{2028}").collect::<Vec<_>>(), ["a", "b"]);
         let place = |sign| Source::new(text, "grid").place(&text[text.find(sign).unwrap()..]);
         assert_eq!(['a', 'd', 'z'].map(place), ["line 1, column 1: ", "line 4, column 1: ", "line 7, column 3: "]);
     }

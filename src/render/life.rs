@@ -37,7 +37,7 @@ impl Viewport {
             return Ok(Self { area, cell_size });
         }
         let remedy = match (largest, frames) {
-            (0, 1) => "ask for format rle or macrocell".into(),
+            (0, _) if frames == 1 || longest > max_side => "use a smaller grid, or ask for a format like rle".into(),
             (0, _) => "lower generations, or raise every".into(),
             _ => format!("lower cell_size to {largest}"),
         };

@@ -72,6 +72,10 @@ impl PackedMines {
         Self(field.mines().as_flattened().iter().flat_map(|coordinate| coordinate.to_be_bytes()).collect())
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.0.len() as u64
+    }
+
     pub fn unpack(&self, facts: &Facts) -> Result<Field, StoreError> {
         let (packed, rest) = self.0.as_chunks();
         let mines = packed.iter().map(|&[a, b, c, d]| [u16::from_be_bytes([a, b]), u16::from_be_bytes([c, d])]);

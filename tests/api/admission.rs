@@ -55,7 +55,6 @@ fn what_is_known_to_be_too_large_is_refused_before_any_work() {
     let doubling: String = (4..24).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     let doubling = format!("[M2]\n**$**$\n{doubling}");
     for (path, file, words) in [
-        ("/life/step", "100000000000o!", "more memory"),
         ("/life/step?generations=0&format=rle", &doubling, "format macrocell"),
         ("/life/step?format=matrix&generations=0", "o100000bo!", "rle or macrocell"),
         ("/life/step?history=true&generations=1000000000", GLIDER, "raise every"),
@@ -67,7 +66,10 @@ fn what_is_known_to_be_too_large_is_refused_before_any_work() {
     }
     server.post_file("/life/step?width=8193&height=8192", GLIDER).blames(&["width"]);
     server.post_file("/life/step?width=1&height=65537", "o!").blames(&["height"]);
-    server.post_file("/life/step", "9007199254740991o!").blames(&["/grid"]);
+    for file in ["9007199254740991o!", "100000000000o!"] {
+        server.post_file("/life/step", file).blames(&["/grid"]);
+    }
+    server.post_file("/life/step?width=8&height=8", &doubling).blames(&["/grid"]).mentions("does not fit");
     let trace = json!({"start": 0, "swaps": [[0, 4_000_000_000u64]], "trace": true});
     server.post("/shells/find", &trace).problem(422, "work_limit_exceeded");
 }

@@ -6,11 +6,12 @@ use crate::harness::{Server, gzip};
 use crate::{GLIDER, assert_has};
 
 /// The glider in each format that is read, and the format in which it is answered.
-const FILES: [(&str, &str); 12] = [
+const FILES: [(&str, &str); 13] = [
     (" . # .\n . . #\n # # #\n", "display"),
     ("0,1,0\n0,0,1\n1,1,1", "display"),
     ("\n\t_X_\n\n\t__x\n\to\u{a0}**\n", "display"),
     ("- @ - \n- - @ \n@ @ @ \n", "snapshot"),
+    ("0.0,1.0,0.0\n0.000e+00 0.000e+00 1.000e+00\n1.0;1.0;1.0\n", "display"),
     ("-@-\n--@\n@@@\n", "compact"),
     ("!Name: a $5 glider!\n\n.O\n..O\nOOO\n\n", "plaintext"),
     ("#N A glider!\n#C x = 9\nx = 3, y = 3, rule = b3/s23\nbo$2b\no$3o!\nwords, 2 $\n", "rle"),
@@ -117,4 +118,23 @@ fn an_unsupported_rule_is_named_unless_the_request_overrides_it() {
         reply.mentions(rule.rsplit(':').next().unwrap()).problem(422, "unsupported_rule");
     }
     server.post_file("/life/step?rule=Life", "x = 1, y = 1, rule = B2/S34H\no!").ok();
+}
+
+#[test]
+fn a_rule_is_found_wherever_a_file_states_it() {
+    let server = Server::start();
+    for (file, rule) in [
+        ("#rB36/S23\nx = 3, y = 1\n3o!", "B36/S23"),
+        ("#R B36S23:T8,8\nx = 3, y = 1\n3o!", "B36/S23"),
+        ("#Random life\n#C a\u{2028}b\nx = 3, y = 1, h = 4, v = 5\n3o!", "B3/S23"),
+        ("x = 3, y = 1, rule = B36/S23:T8,8, gen = 4\n3o!", "B36/S23"),
+        ("x = 3, y = 1,\nrule = 23/36\n3o!", "B36/S23"),
+        ("x = 3, y = 1, rule = 23/36 3o!", "B36/S23"),
+        ("#Life 1.05\n#R 23/36\n***", "B36/S23"),
+        ("#Life 1.05\n#R 23/36\n#N\n***", "B3/S23"),
+    ] {
+        assert_has(&server.post_file("/life/step", file).json(), json!({"rule": rule, "population": 3}));
+    }
+    server.post_file("/life/step", "#R B2-a/S12\nx = 1, y = 1\no!").problem(422, "unsupported_rule");
+    server.post_file("/life/step", "x = 1, y = 1, rules = B2/S\no!").blames(&["/grid"]);
 }

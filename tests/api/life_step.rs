@@ -54,6 +54,7 @@ fn every_answer_continues_the_run() {
             let expected = server.post("/life/step?generations=14", &start).json();
             assert_eq!(with(server.post("/life/step", &halfway).json(), json!({"generations": 14})), expected);
             server.post("/life/analyze?max_generations=9", &halfway).ok();
+            server.post("/life/export", &halfway).ok();
             if *format == "rle" {
                 assert_eq!(
                     server.post_file("/life/step?generations=7", halfway["grid"].as_str().unwrap()).json()["grid"],
@@ -115,6 +116,7 @@ fn each_fault_is_pointed_to() {
         (json!({"grid": 5}), "/grid"),
         (json!({"grid": ["##", "#"]}), "/grid/1"),
         (json!({"grid": ["#", [1]]}), "/grid/1"),
+        (json!({"grid": ["#.\n.#"]}), "/grid/0"),
         (json!({"grid": [[0, 2]]}), "/grid/0/1"),
         (json!({"live_cells": []}), "/live_cells"),
         (json!({"grid": null, "live_cells": [[0, 0], [0, 3]], "width": 3, "height": 3}), "/live_cells/1/1"),

@@ -97,34 +97,9 @@ fn counts(text: &str, letter: char) -> Option<u16> {
 
 /// Tells a real rule of another kind from a typing mistake.
 fn other_family(text: &str) -> Option<&'static str> {
-    const NAME_PARTS: [&str; 26] = [
-        "banks",
-        "bbm",
-        "brain",
-        "byl",
-        "chou",
-        "codd",
-        "critters",
-        "dayandnight",
-        "devore",
-        "history",
-        "hpp",
-        "hutton",
-        "immigration",
-        "investigator",
-        "jvn",
-        "langton",
-        "life",
-        "loop",
-        "margolus",
-        "nobili",
-        "seeds",
-        "starwars",
-        "super",
-        "turmite",
-        "wireworld",
-        "worm",
-    ];
+    const NAME_PARTS: &str = "banks bbm brain byl chou codd critters devore diamoeba history hpp hutton immigration \
+        investigator jvn langton life loop margolus maze night nobili replicator seeds starwars super turmite \
+        wireworld worm";
     let only = |signs: &str| text.chars().all(|sign| sign.is_ascii_digit() || signs.contains(sign));
     let digit_at = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
     let numbered = |letter: char| text.starts_with(letter) && digit_at(1);
@@ -144,7 +119,7 @@ fn other_family(text: &str) -> Option<&'static str> {
     } else if numbered('w') && only("w") {
         Some("a one-dimensional rule")
     } else {
-        NAME_PARTS.iter().any(|part| text.contains(part)).then_some("a rule known by its name")
+        NAME_PARTS.split(' ').any(|part| text.contains(part)).then_some("a rule known by its name")
     }
 }
 

@@ -112,9 +112,11 @@ impl Setup {
             Anchor::Middle if size.is_some() => [x, y],
             _ => area.offset_to([x - (area.width / 2) as i64, y - (area.height / 2) as i64]),
         };
-        let cells = pattern.content.into_cells(budget)?.moved(offset);
-        let live = cells.bounds();
-        if !bounds.area().contains(live) {
+        let live = match &pattern.content {
+            Content::Cells(cells) => cells.bounds().moved(offset),
+            Content::Tree(_) => area.moved(offset),
+        };
+        if !live.is_empty() && !bounds.area().contains(live) {
             let Area { left, top, .. } = live;
             let detail = format!(
                 "does not fit in {width}x{height}: its live cells cover {}x{} from [{left}, {top}]",
@@ -122,6 +124,7 @@ impl Setup {
             );
             return Err(Refusal::invalid(field, detail));
         }
+        let cells = pattern.content.into_cells(budget)?.moved(offset);
         Ok(Bounded::new(bounds, rule, &cells, budget)?)
     }
 

@@ -81,7 +81,7 @@ pub async fn read_board_layout(request: HttpRequest, state: web::Data<State>) ->
     let format = fields.scalar("format", Value::choice).unwrap_or(LayoutFormat::Matrix);
     fields.check()?;
     let board = state.store.board(id(&request)?).await?.ok_or(Code::NotFound)?;
-    let done = state.admission.run(move |budget| format.write(&unpack(&board, budget)?, budget)).await?;
+    let done = rebuild(board, &state, move |_, field, budget| format.write(field, budget)).await?;
     Ok(done.send(HttpResponse::Ok().insert_header((header::CACHE_CONTROL, "private, no-cache"))))
 }
 
@@ -123,18 +123,28 @@ fn id(request: &HttpRequest) -> Result<i64, Problem> {
     request.match_info().query("id").parse().map_err(|_| Code::NotFound.into())
 }
 
-fn unpack(board: &store::Board, budget: &mut Budget) -> Result<Field, Problem> {
-    budget.spend(4 * u64::from(board.summary.facts.mines))?;
-    Ok(board.mines.unpack(&board.summary.facts)?)
+async fn rebuild(
+    board: store::Board,
+    state: &State,
+    write: impl Fn(&Summary, &Field, &mut Budget) -> Result<Answer, Problem> + Send + 'static,
+) -> Result<Done<Answer>, Problem> {
+    // While it waits for its turn, a loaded board counts as a body does.
+    let (bytes, mut memory) = (board.mines.bytes(), state.admission.room_for_body());
+    if !memory.resize(bytes) {
+        return Err(Code::Overloaded.into());
+    }
+    let job = move |budget: &mut Budget| {
+        budget.spend(bytes)?;
+        write(&board.summary, &board.mines.unpack(&board.summary.facts)?, budget)
+    };
+    state.admission.run(job).await
 }
 
 pub async fn whole_board(board: store::Board, state: &State) -> Result<Done<Answer>, Problem> {
-    let job = move |budget: &mut Budget| {
-        let field = unpack(&board, budget)?;
-        MineFields::write(&field, &Layout::of(&field, budget)?, budget)?
-            .after(&BoardSummary::from(board.summary.clone()))
+    let write = |summary: &Summary, field: &Field, budget: &mut Budget| {
+        MineFields::write(field, &Layout::of(field, budget)?, budget)?.after(&BoardSummary::from(summary.clone()))
     };
-    state.admission.run(job).await
+    rebuild(board, state, write).await
 }
 
 /// A board never changes. The time tells it from a board with the same id in another database.

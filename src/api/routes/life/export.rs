@@ -9,7 +9,7 @@ use super::step::{read_every, read_generations, schedule};
 use super::{Call, serve};
 use crate::api::State;
 use crate::api::answer::{Answer, PNG, SVG, TEXT};
-use crate::api::input::{Fields, Value};
+use crate::api::input::Fields;
 use crate::api::openapi::schemas::Binary;
 use crate::api::problem::Problem;
 use crate::games::budget::Budget;
@@ -129,9 +129,15 @@ impl<'a> ExportRequest<'a> {
     fn read(fields: &mut Fields<'a>) -> Self {
         const ONLY_GIF: &str = "is only for format gif";
         let start = Start::read(fields);
-        let format: Option<FileFormat> = fields.scalar("format", Value::choice);
+        let format = fields.scalar("format", |format| {
+            // An answer that is sent back names its own format, which may be no file's.
+            let is_leftover =
+                start.is_an_answer() && !format.is_parameter && format.choice().is_ok_and(|own: Format| !own.is_text());
+            if is_leftover { Ok(None) } else { format.choice::<FileFormat>().map(Some) }
+        });
         // A format that is at fault is no reason to blame its options too.
         let is_unknown = format.is_none() && fields.has("format");
+        let format = format.flatten();
         let is_gif = is_unknown || format == Some(FileFormat::Gif);
         let is_picture = is_unknown || format.is_some_and(|format| format.text().is_none());
         Self {

@@ -105,6 +105,13 @@ impl<'a> Start<'a> {
             (None, Some(_), Some(_)) => Err(Refusal::invalid("live_cells", "cannot be given together with grid")),
             (None, None, None) => Err(Refusal::invalid("grid", "is required, unless live_cells is given")),
         };
+        let field = if self.live_cells.is_some() { "live_cells" } else { "grid" };
+        let pattern = pattern.map_err(|refusal| match refusal {
+            Refusal::Stopped(Stop::Memory) => {
+                Refusal::invalid(field, "has too many live cells to hold; send a smaller pattern")
+            }
+            other => other,
+        });
         let pattern = fields.absorb(pattern)?.flatten();
         let pattern = fields.finish(pattern)?;
         let format = pattern.format;
@@ -128,7 +135,8 @@ fn read_grid(grid: Value, fields: &mut Fields, budget: &mut Budget) -> Result<Op
         if format == Format::Matrix {
             add_bits(row, &path, &mut drawing, fields, budget)?;
         } else if let Some(text) = fields.keep(path, row.text()) {
-            let rest = drawing.add_signs(&text, budget)?;
+            let text = text.trim_end();
+            let rest = drawing.add_signs(text, budget)?;
             if !rest.is_empty() {
                 let column = text[..text.len() - rest.len()].chars().count() + 1;
                 fields.fault(path, format!("line {}, column {column}: {}", y + 1, unexpected(rest, SIGNS)));

@@ -111,8 +111,14 @@ pub async fn step_life(
     body: web::Payload,
     state: web::Data<State>,
 ) -> Result<HttpResponse, Problem> {
-    serve(request, body, &state, "lower generations, keep fewer frames with every, or send a smaller pattern", play)
-        .await
+    serve(
+        request,
+        body,
+        &state,
+        "lower generations, send a smaller pattern, or for a history raise every or ask for format rle",
+        play,
+    )
+    .await
 }
 
 fn play(call: &mut Call, budget: &mut Budget) -> Result<Answer, Problem> {

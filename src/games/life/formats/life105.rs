@@ -17,6 +17,8 @@ pub fn read(file: &mut File, budget: &mut Budget) -> Result<Pattern, Refusal> {
             [left, y] = if position.is_empty() { [0, 0] } else { read_point(source, position)? };
         } else if let Some(rule) = line.strip_prefix("#R") {
             file.note_rule(rule);
+        } else if line == "#N" {
+            file.forget_rule();
         } else if !line.starts_with('#') {
             for (x, (at, sign)) in (left..).zip(line.char_indices().filter(|(_, sign)| !sign.is_whitespace())) {
                 match sign {

@@ -5,7 +5,7 @@ use crate::games::budget::{Budget, Stop};
 use crate::games::life::cells::{Area, CellsBuilder};
 use crate::games::life::pattern::{Anchor, Pattern};
 use crate::games::refusal::Refusal;
-use crate::games::text::{Source, lines};
+use crate::games::text::{Source, is_line_end, lines};
 
 pub const SIGNS: &str = "a cell; live are # * @ O o X x 1, and dead are . - _ 0";
 
@@ -28,11 +28,23 @@ const MEANINGS: [u8; 256] = {
 };
 
 fn is_gap(sign: char) -> bool {
-    sign.is_whitespace() || matches!(sign, ',' | ';' | '\u{200b}' | '\u{feff}')
+    (sign.is_whitespace() && !is_line_end(sign)) || matches!(sign, ',' | ';' | '\u{200b}' | '\u{feff}')
 }
 
 pub fn is_picture(line: &str) -> bool {
     line.chars().all(|sign| is_gap(sign) || (sign.is_ascii() && MEANINGS[sign as usize] != OTHER))
+}
+
+/// A row such as `0.0,1.0`, as numeric tools save it. Taken sign by sign, each cell would be three.
+fn decimals(row: &str) -> Option<impl Iterator<Item = bool>> {
+    let words = row.split(is_gap).filter(|word| !word.is_empty());
+    let is_decimal = |word: &str| {
+        ["0.0", "1.0"].iter().any(|start| word.starts_with(start))
+            && word.parse::<f64>().is_ok_and(|number| number == 0.0 || number == 1.0)
+    };
+    let starts_so = matches!(row.trim_start().as_bytes(), [b'0' | b'1', b'.', b'0', ..]);
+    (starts_so && words.clone().nth(1).is_some() && words.clone().all(is_decimal))
+        .then(|| words.map(|word| word.starts_with('1')))
 }
 
 /// A grid that grows cell by cell and row by row.
@@ -61,6 +73,9 @@ impl Drawing {
 
     /// Adds the signs of `row`. Gives what is left of it, from the first thing that is no sign.
     pub fn add_signs<'a>(&mut self, row: &'a str, budget: &mut Budget) -> Result<&'a str, Stop> {
+        if let Some(mut numbers) = decimals(row) {
+            return numbers.try_for_each(|is_live| self.add_cell(is_live, budget)).map(|()| "");
+        }
         let mut at = 0;
         while let Some(&byte) = row.as_bytes().get(at) {
             let meaning = MEANINGS[usize::from(byte)];

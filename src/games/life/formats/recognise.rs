@@ -17,6 +17,10 @@ pub struct File<'a> {
 }
 
 impl<'a> File<'a> {
+    pub fn forget_rule(&mut self) {
+        self.rule = None;
+    }
+
     pub fn note_rule(&mut self, text: &'a str) {
         self.rule = Some(text.trim()).filter(|text| !text.is_empty()).or(self.rule);
     }

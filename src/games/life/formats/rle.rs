@@ -5,7 +5,7 @@ use super::{Format, read_point};
 use crate::games::budget::{Budget, Stop};
 use crate::games::life::cells::{Area, Cells, CellsBuilder, MAX_COORDINATE, Point};
 use crate::games::life::pattern::{Anchor, Pattern};
-use crate::games::life::rule::{Bounds, Rule};
+use crate::games::life::rule::{self, Bounds, Rule, RuleError};
 use crate::games::output::Output;
 use crate::games::refusal::{Refusal, quoted};
 use crate::games::text::{Source, lines};
@@ -21,29 +21,38 @@ pub fn is_runs(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|sign| sign.is_ascii_digit() || sign.is_whitespace() || "bo$".contains(sign))
 }
 
-/// What follows `key =` at the start of `text`.
+fn is_separator(sign: char) -> bool {
+    sign.is_whitespace() || sign == ','
+}
+
+/// Splits `key = …` into the key and all that follows.
+fn setting(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start_matches(is_separator);
+    let (key, rest) = text.split_at(text.find(|sign: char| !sign.is_ascii_alphabetic()).filter(|&end| end > 0)?);
+    Some((key, rest.trim_start().strip_prefix('=')?.trim_start()))
+}
+
 fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
-    let text = text.trim_start_matches(|sign: char| sign.is_whitespace() || sign == ',');
-    let (start, rest) = text.split_at_checked(key.len())?;
-    let value = rest.trim_start().strip_prefix('=')?;
-    start.eq_ignore_ascii_case(key).then_some(value.trim_start())
+    setting(text).filter(|(found, _)| found.eq_ignore_ascii_case(key)).map(|(_, value)| value)
 }
 
 pub fn read(file: &mut File, budget: &mut Budget) -> Result<Pattern, Refusal> {
     let source = file.source;
     let (mut position, mut size, mut body) = (None, None, "");
     for line in lines(source.text).map(str::trim).filter(|line| !line.is_empty()) {
+        let mut runs = "";
         if line.starts_with('#') {
+            budget.spend(500)?;
             position = read_comment(file, line)?.or(position);
         } else if size.is_none() && is_header(line) {
-            let rest;
-            (size, rest) = read_header(file, line).map(|(size, rest)| (Some(size), rest))?;
-            if !rest.is_empty() {
-                body = source.from(rest);
-                break;
-            }
+            (size, runs) = read_header(file, line).map(|(size, runs)| (Some(size), runs))?;
+        } else if size.is_some() && value_of("rule", line).is_some() {
+            runs = read_settings(file, line)?;
         } else {
-            body = source.from(line);
+            runs = line;
+        }
+        if !runs.is_empty() {
+            body = source.from(runs);
             break;
         }
     }
@@ -56,25 +65,27 @@ pub fn read(file: &mut File, budget: &mut Budget) -> Result<Pattern, Refusal> {
 
 /// Gives the position, if the comment states one.
 fn read_comment<'a>(file: &mut File<'a>, line: &'a str) -> Result<Option<Point>, Refusal> {
-    let looks_numeric =
+    let is_numeric =
         |rest: &str| rest.trim_start().starts_with(|sign: char| sign.is_ascii_digit() || "+-".contains(sign));
+    let is_a_rule = |rest: &str| {
+        let has_counts =
+            rest.split_whitespace().next().is_some_and(|word| word.contains(|sign: char| sign.is_ascii_digit()));
+        has_counts && rest.len() < 1000 && !matches!(Rule::parse(rule::split(rest).0), Err(RuleError::Invalid(_)))
+    };
     match line.split_at_checked(2) {
         Some(("#C", rest)) if rest.starts_with("XRLE") => {
-            let Some(position) = rest.find("Pos").and_then(|at| value_of("Pos", &rest[at..])) else { return Ok(None) };
-            read_point(file.source, &position[..position.find("Gen").unwrap_or(position.len())]).map(Some)
+            let Some(at) = rest.find("Pos").or(rest.find("pos")) else { return Ok(None) };
+            let position =
+                value_of("Pos", &rest[at..]).ok_or_else(|| file.source.fault(&rest[at..], "write Pos=x,y"))?;
+            return read_point(file.source, &position[..position.find("Gen").unwrap_or(position.len())]).map(Some);
         }
         // Golly writes a rule after #R in other formats, and some people do so here.
-        Some(("#R", rule)) if rule.contains('/') && Rule::parse(rule).is_ok() => {
-            file.note_rule(rule);
-            Ok(None)
-        }
-        Some(("#P" | "#R", position)) if looks_numeric(position) => read_point(file.source, position).map(Some),
-        Some(("#r", rule)) if rule.starts_with(char::is_whitespace) || looks_numeric(rule) => {
-            file.note_rule(rule);
-            Ok(None)
-        }
-        _ => Ok(None),
+        Some(("#R" | "#r", rule)) if is_a_rule(rule) => file.note_rule(rule),
+        Some(("#r", rule)) if rule.starts_with(char::is_whitespace) || is_numeric(rule) => file.note_rule(rule),
+        Some(("#P" | "#R", position)) if is_numeric(position) => return read_point(file.source, position).map(Some),
+        _ => {}
     }
+    Ok(None)
 }
 
 /// Gives the size, and any runs that stand on the header's own line.
@@ -89,18 +100,29 @@ fn read_header<'a>(file: &mut File<'a>, line: &'a str) -> Result<([u64; 2], &'a 
         number.map(|number| (number, rest)).ok_or_else(fault)
     };
     let (width, rest) = side("x", line)?;
-    let (height, mut rest) = side("y", rest)?;
-    if let Some(value) = value_of("rule", rest) {
-        let has_runs = value.contains(['$', '!']);
-        let end = if has_runs { value.find(char::is_whitespace).unwrap_or(0) } else { value.len() };
-        file.note_rule(value[..end].trim_end_matches(','));
+    let (height, rest) = side("y", rest)?;
+    Ok(([width, height], read_settings(file, rest)?))
+}
+
+/// Reads the rule, and skips the settings of other programs, such as `h = 4`. Gives what follows.
+fn read_settings<'a>(file: &mut File<'a>, mut rest: &'a str) -> Result<&'a str, Refusal> {
+    while let Some((key, value)) = setting(rest) {
+        // A rule may have commas and spaces of its own.
+        let next = value.match_indices(',').take(20).map(|(at, _)| at).find(|&at| setting(&value[at..]).is_some());
+        let before_runs = || value.contains(['$', '!']).then(|| value.find(char::is_whitespace).unwrap_or(0));
+        let end = next.or_else(before_runs).unwrap_or(value.len());
+        if key.eq_ignore_ascii_case("rule") {
+            file.note_rule(value[..end].trim_end_matches(','));
+        } else if key.len() > 1 && key.starts_with(['r', 'R']) {
+            return Err(file.source.fault(key, format!("{} is not \"rule\"", quoted(key))));
+        }
         rest = &value[end..];
     }
-    let runs = rest.trim_start_matches(|sign: char| sign.is_whitespace() || sign == ',');
+    let runs = rest.trim_start_matches(is_separator);
     if !runs.is_empty() && runs.len() == rest.len() {
-        return Err(source.fault(rest, format!("the header runs on into {}; {FLATTENED}", quoted(rest))));
+        return Err(file.source.fault(rest, format!("the header runs on into {}; {FLATTENED}", quoted(rest))));
     }
-    Ok(([width, height], runs))
+    Ok(runs)
 }
 
 /// Under a header, `.` and `A` are also cells, as Golly writes them for some algorithms.

@@ -5,8 +5,11 @@ use super::leaf::{self, Kernel};
 use super::tree::{EMPTY, Id, Quarters, Tree};
 use crate::games::budget::{Budget, Stop, Use};
 
-/// The work of one node that is not yet known: thirteen look-ups that may each miss the cache.
+/// The work of one node that is not yet known, which takes thirteen look-ups.
 const NODE_COST: u64 = 300;
+
+/// In a tree larger than this, look-ups miss the processor's cache and everything takes longer.
+const CACHED_BYTES: u64 = 16 << 20;
 
 /// One advance of a whole pattern.
 ///
@@ -61,8 +64,13 @@ impl Stride<'_, '_> {
         Ok(result)
     }
 
+    #[inline]
+    fn spend(&mut self, units: u64) -> Result<(), Stop> {
+        self.budget.spend(if self.tree.bytes() > CACHED_BYTES { units + 300 } else { units })
+    }
+
     fn step_leaves(&mut self, quarters: Quarters, generations: u64) -> Result<Id, Stop> {
-        self.budget.spend(self.kernel.cost(generations))?;
+        self.spend(self.kernel.cost(generations))?;
         let middle = self.kernel.middle_after(quarters.map(|id| self.tree.leaf(id)), generations);
         Ok(self.tree.add_leaf(&middle))
     }
@@ -75,7 +83,7 @@ impl Stride<'_, '_> {
             return Err(Stop::Memory);
         }
         self.budget.hold(Use::Engine, self.tree.bytes())?;
-        self.budget.spend(NODE_COST)?;
+        self.spend(NODE_COST)?;
 
         // Nine overlapping squares go the first part of the way, then four made of their middles.
         let first = generations.min(1 << (level - 3));

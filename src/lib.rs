@@ -2,6 +2,7 @@
 //!
 //! Its stable interfaces are the HTTP API and the command line. [`run`] is the whole program.
 
+mod allocator;
 mod api;
 mod config;
 mod games;
@@ -20,6 +21,7 @@ pub fn run() -> ExitCode {
     let settings = Settings::from_process();
     let outcome = match settings.command {
         None => {
+            allocator::return_freed_memory();
             // HTTP has workers of its own. This runtime has the database and the heavy work.
             let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
             runtime.map_err(|error| error.to_string()).and_then(|runtime| runtime.block_on(server::serve(settings)))

@@ -93,10 +93,10 @@ pub fn dearest_requests() {
         ("a drawing of 33 million cells", "/boards/preview".into(), filled("{\"layout\":\"", ".", "\"}")),
     ];
     table(&["Request", "Answer", "Time", "Peak memory"]);
-    for (name, path, body) in requests {
+    for (name, path, body) in &requests {
         let (server, mut answer) = (Server::start(), String::new());
         let time = milliseconds(|| {
-            let reply = server.send("POST", &path, &[], body);
+            let reply = server.send("POST", path, &[], body);
             answer = match reply.status {
                 200 => format!("200, {:.1} MB", reply.bytes.len() as f64 / 1e6),
                 _ => format!("`{}`", serde_json::from_slice::<Value>(&reply.bytes).unwrap()["code"].as_str().unwrap()),
@@ -104,6 +104,15 @@ pub fn dearest_requests() {
         });
         println!("| {name} | {answer} | {:.2} s | {:.0} MiB |", time / 1000.0, peak_mebibytes(&server));
     }
+    let server = Server::start();
+    for _ in 0..2 {
+        std::thread::scope(|scope| {
+            for (_, path, body) in &requests {
+                scope.spawn(|| assert_ne!(server.send("POST", path, &[], &body[..]).status, 500));
+            }
+        });
+    }
+    println!("\nSent to one server all at once, twice, they take it to {:.0} MiB.", peak_mebibytes(&server));
 }
 
 pub fn scaling() {

@@ -21,12 +21,17 @@ use super::problem::{Code, Problem};
 use crate::config::Limits;
 use crate::games::budget::{Allowance, Budget, Host};
 
-/// The most work and memory in each of the first two lanes.
-const INLINE: (u64, u64) = (400_000, 1 << 20);
-const QUICK: (u64, u64) = (10_000_000, 8 << 20);
-
-/// A holding this small is never refused.
+/// A holding this small is not counted, and so never refused.
 const PETTY_BYTES: u64 = 256 << 10;
+
+/// The most that a job may use in a lane.
+struct Ceiling {
+    work: u64,
+    bytes: u64,
+}
+
+const INLINE: Ceiling = Ceiling { work: 400_000, bytes: PETTY_BYTES };
+const QUICK: Ceiling = Ceiling { work: 10_000_000, bytes: 8 << 20 };
 
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
@@ -38,7 +43,6 @@ struct Pool {
 /// Memory that is counted until this is dropped.
 pub struct Reservation {
     pool: Arc<Pool>,
-    free_of_charge: u64,
     bytes: u64,
 }
 
@@ -46,7 +50,7 @@ impl Reservation {
     /// One holder may always have the whole pool, so whatever a request may do, it can do alone.
     pub fn resize(&mut self, bytes: u64) -> bool {
         let (old, capacity) = (self.bytes, self.pool.capacity);
-        let new = if bytes <= self.free_of_charge { 0 } else { bytes.min(capacity) };
+        let new = if bytes <= PETTY_BYTES { 0 } else { bytes.min(capacity) };
         let fitting = |used: u64| Some(used - old + new).filter(|&used| used <= capacity);
         let fits = new == old || self.pool.used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fitting).is_ok();
         if fits {
@@ -68,7 +72,8 @@ pub struct Admission {
     quick: Arc<Semaphore>,
     heavy: Arc<Semaphore>,
     queue: Arc<Semaphore>,
-    slots: (usize, usize),
+    heavy_slots: usize,
+    queue_places: usize,
     bodies: Arc<Pool>,
     work: Arc<Pool>,
 }
@@ -95,7 +100,8 @@ impl Admission {
             quick: Arc::new(Semaphore::new(2 * threads)),
             heavy: Arc::new(Semaphore::new(threads)),
             queue: Arc::new(Semaphore::new(queue)),
-            slots: (threads, queue),
+            heavy_slots: threads,
+            queue_places: queue,
             bodies: pool(limits.memory_in_flight / 4),
             work: pool(limits.memory_in_flight / 4 * 3),
         }
@@ -103,14 +109,14 @@ impl Admission {
 
     pub fn load(&self) -> Load {
         Load {
-            running: self.slots.0 - self.heavy.available_permits(),
-            waiting: self.slots.1 - self.queue.available_permits(),
+            running: self.heavy_slots - self.heavy.available_permits(),
+            waiting: self.queue_places - self.queue.available_permits(),
             memory_bytes: [&self.bodies, &self.work].iter().map(|pool| pool.used.load(Ordering::Relaxed)).sum(),
         }
     }
 
     pub fn room_for_body(&self) -> Reservation {
-        Reservation { pool: self.bodies.clone(), free_of_charge: PETTY_BYTES, bytes: 0 }
+        Reservation { pool: self.bodies.clone(), bytes: 0 }
     }
 
     /// `job` may be started twice, so it must have no effects. Dropping the future stops it.
@@ -118,7 +124,7 @@ impl Admission {
         &self,
         job: impl Fn(&mut Budget) -> Result<T, Problem> + Send + 'static,
     ) -> Result<Done<T>, Problem> {
-        let memory = Reservation { pool: self.work.clone(), free_of_charge: INLINE.1, bytes: 0 };
+        let memory = Reservation { pool: self.work.clone(), bytes: 0 };
         let mut trial = Trial { is_too_large: false };
         let outcome = job(&mut Budget::new(self.allowance, Some(&mut trial)));
         if !trial.is_too_large {
@@ -149,7 +155,7 @@ struct Trial {
 
 impl Host for Trial {
     fn permits(&mut self, work: u64, bytes: u64) -> bool {
-        self.is_too_large |= work > INLINE.0 || bytes > INLINE.1;
+        self.is_too_large |= work > INLINE.work || bytes > INLINE.bytes;
         !self.is_too_large
     }
 }
@@ -180,8 +186,9 @@ impl<T> Lane<T> {
 }
 
 impl<T> Host for Lane<T> {
+    /// A job that outgrows the quick lane gives up its slot there, and blocks here for a heavy one.
     fn permits(&mut self, work: u64, bytes: u64) -> bool {
-        if !self.is_heavy && (work > QUICK.0 || bytes > QUICK.1) {
+        if !self.is_heavy && (work > QUICK.work || bytes > QUICK.bytes) {
             (self.slot, self.is_heavy) = (None, true);
             self.slot = self.wait_for_heavy_slot();
         }

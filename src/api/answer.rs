@@ -19,7 +19,7 @@ pub const TEXT: &str = "text/plain; charset=utf-8";
 pub const PNG: &str = "image/png";
 pub const SVG: &str = "image/svg+xml";
 
-const PIECE_BYTES: usize = 1 << 20;
+const PIECE_BYTES: usize = 128 << 10;
 
 /// A caller who takes longer over one piece is cut off, so that the answer's memory is freed.
 const LONGEST_PIECE: Duration = Duration::from_secs(30);
@@ -55,7 +55,7 @@ impl Done<Answer> {
         memory.resize(length);
         let (pieces, mut receiver) = mpsc::channel(1);
         tokio::spawn(async move {
-            for piece in bytes.chunks(PIECE_BYTES / 4) {
+            for piece in bytes.chunks(PIECE_BYTES) {
                 if pieces.send_timeout(Bytes::copy_from_slice(piece), LONGEST_PIECE).await.is_err() {
                     break;
                 }

@@ -90,6 +90,7 @@ impl Fault {
 
     fn sentence(&self) -> String {
         let path = self.parameter.as_deref().or(self.pointer.as_deref().and_then(|pointer| pointer.get(1..)));
+        // Most details go on from the field's name; those that quote or place a fault start afresh.
         let needs_colon = self.detail.starts_with("line ") || !self.detail.starts_with(char::is_lowercase);
         format!("{}{} {}", path.unwrap_or("the body"), if needs_colon { ":" } else { "" }, self.detail)
     }
@@ -100,6 +101,8 @@ pub struct Problem {
     pub code: Code,
     detail: String,
     errors: Vec<Fault>,
+    /// Set on a refusal for size that does not say what to lower.
+    lacks_advice: bool,
     /// For the log only.
     pub cause: Option<String>,
 }
@@ -127,7 +130,7 @@ pub struct ProblemBody<'a> {
 
 impl Problem {
     pub fn new(code: Code, detail: impl Into<String>) -> Self {
-        Self { code, detail: detail.into(), errors: Vec::new(), cause: None }
+        Self { code, detail: detail.into(), errors: Vec::new(), lacks_advice: false, cause: None }
     }
 
     pub fn faults(code: Code, errors: Vec<Fault>) -> Self {
@@ -160,8 +163,10 @@ impl Problem {
 
     /// `locate` says where in the request a refusal's field was given.
     pub fn of_refusal(refusal: Refusal, locate: impl FnOnce(&str, String) -> Fault) -> Self {
-        let too_much =
-            |what: &str| Self::new(Code::WorkLimitExceeded, format!("this needs {what} than one request may have"));
+        let too_much = |what: &str| Self {
+            lacks_advice: true,
+            ..Self::new(Code::WorkLimitExceeded, format!("this needs {what} than one request may have"))
+        };
         match refusal {
             Refusal::Invalid { field, detail } => Self::faults(Code::InvalidRequest, vec![locate(&field, detail)]),
             Refusal::UnsupportedRule { field, detail } => {
@@ -177,9 +182,8 @@ impl Problem {
         }
     }
 
-    /// Adds what to lower to a refusal for size that does not say so yet.
     pub fn advised(mut self, advice: &str) -> Self {
-        if self.code == Code::WorkLimitExceeded && !self.detail.contains(';') {
+        if self.lacks_advice {
             self.detail = format!("{}; {advice}", self.detail);
         }
         self

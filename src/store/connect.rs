@@ -1,5 +1,6 @@
 //! Opens either kind of database, and brings its schema up to date.
 
+use std::io;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use parlor_migration::{Migrator, MigratorTrait};
 use sea_orm::sqlx::pool::PoolOptions;
 use sea_orm::sqlx::postgres::PgConnectOptions;
 use sea_orm::sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sea_orm::sqlx::{ConnectOptions, Connection, Database, Pool, Postgres, Sqlite};
+use sea_orm::sqlx::{ConnectOptions, Connection, Database, Executor, Pool, Postgres, Sqlite};
 use sea_orm::{
     ConnectionTrait, DatabaseConnection, DbBackend, SqliteTransactionMode, TransactionOptions, TransactionTrait,
 };
@@ -98,7 +99,18 @@ async fn postgres(url: &str, connections: u32) -> Result<Pools, Failure> {
     // A pool retries in silence and then reports only a timeout; one connection gives the cause.
     let first = tokio::time::timeout(2 * WAIT, options.connect()).await;
     first.map_err(|_| "it did not answer")??.close().await?;
-    let pool = DatabaseConnection::from(pool_of::<Postgres>(connections).connect_lazy_with(options));
+    let pool = pool_of::<Postgres>(connections)
+        // So that the server gives up on a query soon after Parlor has.
+        .after_connect(|connection, _| {
+            Box::pin(async { connection.execute("SET statement_timeout = '5s'").await.map(drop) })
+        })
+        // A connection that hung in a query would otherwise keep its place in the pool for ever.
+        .after_release(|connection, _| {
+            Box::pin(async {
+                tokio::time::timeout(WAIT, connection.ping()).await.map_err(io::Error::from)?.map(|()| true)
+            })
+        });
+    let pool = DatabaseConnection::from(pool.connect_lazy_with(options));
     Ok(Pools { reader: pool.clone(), writer: pool })
 }
 
@@ -109,7 +121,9 @@ async fn migrate(db: &DatabaseConnection) -> Result<(), Failure> {
         TransactionOptions { sqlite_transaction_mode: Some(SqliteTransactionMode::Immediate), ..Default::default() };
     let transaction = db.begin_with_options(options).await?;
     if db.get_database_backend() == DbBackend::Postgres {
-        transaction.execute_unprepared(&format!("SELECT pg_advisory_xact_lock({LOCK})")).await?;
+        transaction
+            .execute_unprepared(&format!("SET LOCAL statement_timeout = 0; SELECT pg_advisory_xact_lock({LOCK})"))
+            .await?;
     }
     Migrator::up(&transaction, None).await?;
     Ok(transaction.commit().await?)

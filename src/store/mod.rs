@@ -3,24 +3,29 @@
 mod connect;
 mod row;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::{DateTime, SubsecRound, Utc};
+use futures_util::future::OptionFuture;
 use sea_orm::sea_query::OnConflict;
 use sea_orm::{
     ColumnTrait, DatabaseConnection, DbErr, EntityTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait, Select,
     TransactionTrait,
 };
 use tokio::runtime::Handle;
+use tokio::sync::Semaphore;
 
 use self::connect::Pools;
 pub use self::row::PackedMines;
-use self::row::{BoardRow, Column, Entity, SummaryRow};
+use self::row::{Column, Entity, KeyedRow, SummaryRow};
 use crate::games::mines::field::{Cell, Size};
 use crate::games::mines::stats::Stats;
 
 /// A database that takes longer is taken to be down.
 const DEADLINE: Duration = Duration::from_secs(4);
+
+const LARGE_BYTES: u64 = 64 << 10;
 
 #[derive(Debug)]
 pub enum StoreError {
@@ -33,6 +38,7 @@ impl From<DbErr> for StoreError {
     fn from(error: DbErr) -> Self {
         match error {
             DbErr::Type(_) | DbErr::TryIntoErr { .. } => Self::Corrupt(error.to_string()),
+            _ if error.sql_err().is_some() => Self::Corrupt(error.to_string()),
             _ => Self::Unavailable(error.to_string()),
         }
     }
@@ -55,18 +61,18 @@ pub struct Facts {
     pub stats: Stats,
 }
 
+impl Facts {
+    pub fn packed_bytes(&self) -> u64 {
+        4 * u64::from(self.mines)
+    }
+}
+
 #[derive(Clone)]
 pub struct Summary {
     pub id: i64,
     pub created_at: DateTime<Utc>,
     pub owner: Owner,
     pub facts: Facts,
-}
-
-pub struct Board {
-    pub summary: Summary,
-    pub mines: PackedMines,
-    pub request_hash: Option<Vec<u8>>,
 }
 
 #[derive(Clone)]
@@ -78,12 +84,14 @@ pub struct Idempotency {
 pub struct Store {
     pools: Pools,
     runtime: Handle,
+    large_loads: Arc<Semaphore>,
 }
 
 impl Store {
     /// Connects and migrates. The error is one line, and never shows a password.
     pub async fn open(url: &str, connections: u32) -> Result<Self, String> {
-        Ok(Self { pools: connect::open(url, connections).await?, runtime: Handle::current() })
+        let pools = connect::open(url, connections).await?;
+        Ok(Self { pools, runtime: Handle::current(), large_loads: Arc::new(Semaphore::new(2)) })
     }
 
     /// Queries run as tasks of the runtime that opened the store. So a caller who disconnects
@@ -128,18 +136,22 @@ impl Store {
         }))
     }
 
-    pub async fn board(&self, id: i64) -> Result<Option<Board>, StoreError> {
-        self.one(Entity::find_by_id(id)).await
+    /// Large lists load two at a time, so that they never take every connection.
+    pub async fn mines(&self, board: &Summary) -> Result<Option<PackedMines>, StoreError> {
+        let select = Entity::find_by_id(board.id).select_only().column(Column::MinePositions).into_tuple();
+        let turns = (board.facts.packed_bytes() > LARGE_BYTES).then(|| self.large_loads.clone());
+        let found = self.run(&self.pools.reader, async move |db| {
+            let _turn = OptionFuture::from(turns.map(Semaphore::acquire_owned)).await;
+            select.one(&db).await
+        });
+        Ok(found.await?.map(PackedMines))
     }
 
-    pub async fn board_with_key(&self, key: &str) -> Result<Option<Board>, StoreError> {
-        self.one(Entity::find().filter(Column::IdempotencyKey.eq(key))).await
-    }
-
-    async fn one(&self, select: Select<Entity>) -> Result<Option<Board>, StoreError> {
-        let select = select.into_partial_model::<BoardRow>();
+    /// The board that has this idempotency key, and the hash of the request that made it.
+    pub async fn made_with_key(&self, key: &str) -> Result<Option<(Summary, Vec<u8>)>, StoreError> {
+        let select = Entity::find().filter(Column::IdempotencyKey.eq(key)).into_partial_model::<KeyedRow>();
         let found = self.run(&self.pools.reader, async move |db| select.one(&db).await).await?;
-        Ok(found.map(Board::from))
+        Ok(found.map(|row| (row.summary.into(), row.request_hash)))
     }
 
     pub async fn summary(&self, id: i64) -> Result<Option<Summary>, StoreError> {

@@ -3,7 +3,7 @@
 use sea_orm::entity::prelude::*;
 use sea_orm::{NotSet, Set};
 
-use super::{Board, Facts, Idempotency, Owner, StoreError, Summary};
+use super::{Facts, Idempotency, Owner, StoreError, Summary};
 use crate::games::mines::field::{Field, Size};
 use crate::games::mines::stats::Stats;
 
@@ -57,23 +57,18 @@ pub struct SummaryRow {
 
 #[derive(DerivePartialModel)]
 #[sea_orm(entity = "Entity")]
-pub struct BoardRow {
+pub struct KeyedRow {
     #[sea_orm(nested)]
-    summary: SummaryRow,
-    request_hash: Option<Vec<u8>>,
-    mine_positions: Vec<u8>,
+    pub summary: SummaryRow,
+    pub request_hash: Vec<u8>,
 }
 
 /// Four bytes a mine, in reading order: the column and then the row, each 16 bits big-endian.
-pub struct PackedMines(Vec<u8>);
+pub struct PackedMines(pub(super) Vec<u8>);
 
 impl PackedMines {
     pub fn of(field: &Field) -> Self {
         Self(field.mines().as_flattened().iter().flat_map(|coordinate| coordinate.to_be_bytes()).collect())
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.0.len() as u64
     }
 
     pub fn unpack(&self, facts: &Facts) -> Result<Field, StoreError> {
@@ -128,11 +123,5 @@ impl From<SummaryRow> for Summary {
             stats: Stats { three_bv, openings, islands },
         };
         Self { id: row.id, created_at: row.created_at, owner: Owner { name: row.name, email: row.email }, facts }
-    }
-}
-
-impl From<BoardRow> for Board {
-    fn from(row: BoardRow) -> Self {
-        Self { summary: row.summary.into(), mines: PackedMines(row.mine_positions), request_hash: row.request_hash }
     }
 }

@@ -33,6 +33,7 @@ fn heavy_work_queues_and_is_then_refused_while_small_work_goes_on() {
 
     drop(callers);
     eventually("the work is called off", || load() == [0.0, 0.0]);
+    eventually("both are logged", || server.log().matches("status=499").count() == 2);
     heavy().ok();
     eventually("all memory is given back", || server.metric("parlor_memory_in_flight_bytes") == 0.0);
 }
@@ -55,7 +56,7 @@ fn what_is_known_to_be_too_large_is_refused_before_any_work() {
     let doubling: String = (4..24).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     let doubling = format!("[M2]\n**$**$\n{doubling}");
     for (path, file, words) in [
-        ("/life/step?generations=0&format=rle", &doubling, "format macrocell"),
+        ("/life/step?generations=0&format=rle", &doubling[..], "format macrocell"),
         ("/life/step?format=matrix&generations=0", "o100000bo!", "rle or macrocell"),
         ("/life/step?history=true&generations=1000000000", GLIDER, "raise every"),
         ("/life/step?history=true&generations=1000&width=1000&height=1000&format=rows", GLIDER, "larger answer"),

@@ -1,8 +1,11 @@
 //! While the database fails, boards answer 503 and the other games go on. No restart is needed.
 
-use std::net::{Shutdown, TcpListener, TcpStream};
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::process::Command;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use sea_orm::{ConnectionTrait, TransactionTrait};
 use serde_json::json;
@@ -20,47 +23,81 @@ fn assert_only_boards_fail(server: &Server, reply: &Reply) {
     server.post("/boards/preview", &beginner()).ok();
 }
 
-/// Stands between Parlor and PostgreSQL. It holds its open connections, or `None` while it is cut.
-type Wire = Arc<Mutex<Option<Vec<TcpStream>>>>;
+/// Stands between Parlor and PostgreSQL.
+#[derive(Default)]
+struct Wire {
+    is_refusing: AtomicBool,
+    /// Raising it silences the connections made before, as a failover does.
+    era: AtomicU32,
+}
 
-fn behind_a_wire(database: &Database) -> (Server, Wire) {
+impl Wire {
+    fn carry(self: Arc<Self>, mut from: TcpStream, mut to: TcpStream) {
+        let (era, mut buffer) = (self.era.load(SeqCst), [0; 4096]);
+        std::thread::spawn(move || {
+            while let Ok(length @ 1..) = from.read(&mut buffer) {
+                if self.era.load(SeqCst) == era {
+                    _ = to.write_all(&buffer[..length]);
+                }
+            }
+        });
+    }
+}
+
+fn behind(wire: Arc<Wire>, database: &Database) -> Server {
     let (mut url, listener) = (url::Url::parse(&database.url).unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
     let postgres = url.socket_addrs(|| Some(5432)).unwrap();
     url.set_ip_host(listener.local_addr().unwrap().ip()).unwrap();
     url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
-    let wire = Arc::new(Mutex::new(Some(Vec::new())));
-    let shared = wire.clone();
     std::thread::spawn(move || {
-        for near in listener.incoming().flatten() {
-            let mut open = shared.lock().unwrap();
-            let Some(open) = open.as_mut() else { continue };
+        for near in listener.incoming().flatten().filter(|_| !wire.is_refusing.load(SeqCst)) {
             let far = TcpStream::connect(&postgres[..]).unwrap();
-            for (from, to) in [(&near, &far), (&far, &near)] {
-                let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
-                std::thread::spawn(move || std::io::copy(&mut from, &mut to));
-            }
-            open.extend([near, far]);
+            wire.clone().carry(near.try_clone().unwrap(), far.try_clone().unwrap());
+            wire.clone().carry(far, near);
         }
     });
-    (Server::spawn(&mut command(url.as_str())), wire)
+    // With one connection, a single hung one is enough to show whether the pool recovers.
+    Server::spawn(command(url.as_str()).env("PARLOR_DATABASE_CONNECTIONS", "1"))
+}
+
+/// Cuts the wire while a query is in flight, and gives that request's reply.
+fn cut_in_a_query(wire: &Wire, server: &Server, database: &Database) -> Reply {
+    const WAITING: &str =
+        "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()";
+    database.connected(async |db| {
+        let blocker = db.begin().await.unwrap();
+        blocker.execute_unprepared("LOCK TABLE boards").await.unwrap();
+        let reply = std::thread::scope(|scope| {
+            let caller = scope.spawn(|| server.get("/boards/1"));
+            scope.spawn(|| {
+                eventually("the query waits", || database.value::<i64>(WAITING) > 0);
+                wire.is_refusing.store(true, SeqCst);
+                wire.era.fetch_add(1, SeqCst);
+            });
+            caller.join().unwrap()
+        });
+        blocker.rollback().await.map(|()| reply).unwrap()
+    })
 }
 
 #[test]
 fn a_database_that_goes_away_and_comes_back() {
-    let database = Database::fresh();
-    let (server, wire) =
-        if database.is_postgres() { behind_a_wire(&database) } else { (Server::on(&database), Wire::default()) };
+    let (database, wire) = (Database::fresh(), Arc::<Wire>::default());
+    let server = if database.is_postgres() { behind(wire.clone(), &database) } else { Server::on(&database) };
     let board = server.post("/boards", &beginner()).ok();
-    match wire.lock().unwrap().take() {
-        Some(open) => open.iter().for_each(|stream| _ = stream.shutdown(Shutdown::Both)),
+    let reply = if database.is_postgres() {
+        cut_in_a_query(&wire, &server, &database)
+    } else {
         // A file cannot be unplugged, so its table is hidden instead.
-        None => database.execute("ALTER TABLE boards RENAME TO hidden"),
-    }
-    assert_only_boards_fail(&server, &server.post("/boards", &beginner()));
+        database.execute("ALTER TABLE boards RENAME TO hidden");
+        server.get("/boards/1")
+    };
+    assert_only_boards_fail(&server, &reply);
     server.get("/readyz").problem(503, "database_unavailable");
 
-    *wire.lock().unwrap() = Some(Vec::new());
-    if !database.is_postgres() {
+    if database.is_postgres() {
+        wire.is_refusing.store(false, SeqCst);
+    } else {
         database.execute("ALTER TABLE hidden RENAME TO boards");
     }
     eventually("it is ready again", || server.get("/readyz").status == 200);

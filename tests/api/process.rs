@@ -90,7 +90,7 @@ fn the_log_has_a_line_a_request_with_its_ids_and_nothing_private() {
 #[test]
 fn metrics_count_by_route_template() {
     let server = Server::start();
-    for path in ["/boards/1", "/boards/2/", "/unheard-of"] {
+    for path in ["/boards/1", "/%62oards/2/", "/unheard-of"] {
         server.get(path).problem(404, "not_found");
     }
     assert_eq!(server.metric(r#"parlor_http_requests_total{status="404",method="GET",route="/boards/{id}"}"#), 2.0);

@@ -13,7 +13,7 @@ const GAME: &str = r#"{"start": 1, "swaps": [[0, 1]]}"#;
 fn what_has_one_meaning_is_read() {
     let server = Server::start();
     let utf16 = format!("\u{feff}{GAME}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let bodies: [(&[(&str, &str)], Vec<u8>); 8] = [
+    let bodies: [(&[_], Vec<u8>); 8] = [
         (&[], GAME.into()),
         (&[("content-type", "application/x-www-form-urlencoded")], GAME.into()),
         (&[("content-type", "Application/JSON; charset=utf-8")], format!("\u{feff}\n{GAME}\r\n").into()),

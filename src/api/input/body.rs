@@ -18,8 +18,9 @@ use crate::games::refusal::quoted;
 
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
-/// A body that trickles in may not hold its memory for ever.
-const SLOWEST_BYTES_A_SECOND: u32 = 16 << 10;
+/// A body that trickles in may not hold its memory for long: each stretch of it has a deadline.
+const STRETCH_BYTES: usize = 64 << 10;
+const LONGEST_STRETCH: Duration = Duration::from_secs(10);
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 
@@ -69,13 +70,16 @@ impl Input {
         {
             return Err(too_large(limit));
         }
-        let (mut bytes, mut memory, began) = (Vec::new(), state.admission.room_for_body(), Instant::now());
+        let (mut bytes, mut memory) = (Vec::new(), state.admission.room_for_body());
+        let (mut stretch, mut stretch_began) = (0, Instant::now());
         loop {
-            let earned = Duration::from_secs(bytes.len() as u64) / SLOWEST_BYTES_A_SECOND + 2 * LONGEST_PAUSE;
+            if bytes.len() / STRETCH_BYTES > stretch {
+                (stretch, stretch_began) = (bytes.len() / STRETCH_BYTES, Instant::now());
+            }
             let chunk = match payload.next().now_or_never() {
                 Some(chunk) => chunk,
                 None => {
-                    let wait = LONGEST_PAUSE.min(earned.saturating_sub(began.elapsed()));
+                    let wait = LONGEST_PAUSE.min(LONGEST_STRETCH.saturating_sub(stretch_began.elapsed()));
                     tokio::time::timeout(wait, payload.next()).await.map_err(|_| Code::BodyTimeout)?
                 }
             };
@@ -98,7 +102,10 @@ impl Input {
 
     pub fn is_file(&self, text: &str) -> bool {
         let is_missing = text.is_empty() && self.label != Label::File;
-        self.label != Label::Json && !is_missing && !text.trim_start().starts_with('{')
+        self.content == Content::JsonOrFile
+            && self.label != Label::Json
+            && !is_missing
+            && !text.trim_start().starts_with('{')
     }
 
     /// Bytes that are not UTF-8 are refused in JSON. In a file they become U+FFFD.
@@ -115,8 +122,7 @@ impl Input {
         // Decoding may triple the size, and strings with escapes are copied once more.
         budget.hold(Use::Input, if bytes.is_ascii() { 2 } else { 4 } * bytes.len() as u64)?;
         let (mut text, is_sound) = decode(bytes);
-        let is_file = self.content == Content::JsonOrFile && self.is_file(text.trim_start_matches('\u{feff}'));
-        if !is_sound && !is_file {
+        if !is_sound && !self.is_file(text.trim_start_matches('\u{feff}')) {
             return Err(Problem::new(Code::MalformedBody, "the body is not valid UTF-8 or UTF-16 text"));
         }
         if text.starts_with('\u{feff}') {

@@ -13,7 +13,7 @@ pub struct Identity {
 impl Identity {
     /// A caller's own id is kept only if it is short and cannot pass for anything else in a log.
     pub fn of(headers: &HeaderMap) -> Self {
-        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.:/+=@".contains(byte);
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.:/+=".contains(byte);
         let given =
             headers.get(REQUEST_ID).filter(|id| (1..=128).contains(&id.len()) && id.as_bytes().iter().all(is_plain));
         let trace_id = headers.get(TRACEPARENT).and_then(|parent| parent.to_str().ok()?.split('-').nth(1));

@@ -2,9 +2,9 @@
 
 pub mod doors;
 mod identity;
+mod record;
 
 use std::panic::AssertUnwindSafe;
-use std::time::Instant;
 
 use actix_web::body::BoxBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
@@ -15,9 +15,9 @@ use actix_web::middleware::Next;
 use actix_web::{Error, HttpResponse, web};
 use futures_util::FutureExt;
 
-use self::identity::Identity;
+use self::record::Record;
 use super::State;
-use super::metrics::Route;
+
 use super::problem::Problem;
 
 pub async fn around(
@@ -25,10 +25,12 @@ pub async fn around(
     mut request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> Result<ServiceResponse, Error> {
-    let began = Instant::now();
-    let (method, identity) = (method_name(request.method()), Identity::of(request.headers()));
-    normalise(&mut request);
-    let (uri, origin) = (request.uri().clone(), state.doors.listed_origin(&request));
+    drop_trailing_slashes(&mut request);
+    let (mut record, origin) = (Record::begin(&request, &state), state.doors.listed_origin(&request));
+    // The connection remembers that it was HEAD, and leaves the body out.
+    if request.method() == Method::HEAD {
+        request.head_mut().method = Method::GET;
+    }
 
     let routed = match state.doors.answer_instead(&request) {
         Some(answer) => Ok(ServiceResponse::new(request.into_parts().0, answer)),
@@ -42,18 +44,14 @@ pub async fn around(
         Err(error) => (None, HttpResponse::from_error(error)),
     };
     if response.status().as_u16() >= 400 {
-        response = as_problem(&response, identity.request_id());
+        response = as_problem(&response, record.identity.request_id());
     }
     let headers = response.headers_mut();
     state.doors.add_cors_headers(origin, headers);
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    headers.insert(identity::REQUEST_ID, identity.request_id.clone());
+    headers.insert(identity::REQUEST_ID, record.identity.request_id.clone());
 
-    let (status, latency) = (response.status().as_u16(), began.elapsed());
-    let route = state.routes.template(uri.path());
-    let (request_id, trace_id) = (identity.request_id(), identity.trace_id.as_deref());
-    tracing::info!(method, route, status, micros = latency.as_micros() as u64, request_id, trace_id, "request");
-    state.metrics.record(Route { method, route: route.to_owned() }, status, latency);
+    record.status = response.status().as_u16();
     match request {
         Some(request) => Ok(ServiceResponse::new(request, response)),
         // A panic takes the request with it, and only an error can be answered without one.
@@ -61,17 +59,7 @@ pub async fn around(
     }
 }
 
-/// A caller can invent methods, and each would be a new series of metrics.
-fn method_name(method: &Method) -> &'static str {
-    let known = ["GET", "POST", "DELETE", "HEAD", "OPTIONS", "PUT", "PATCH"];
-    known.into_iter().find(|&name| name == method.as_str()).unwrap_or("OTHER")
-}
-
-/// Drops trailing slashes, and routes HEAD as GET. The connection leaves the body out.
-fn normalise(request: &mut ServiceRequest) {
-    if request.method() == Method::HEAD {
-        request.head_mut().method = Method::GET;
-    }
+fn drop_trailing_slashes(request: &mut ServiceRequest) {
     let path = request.path().trim_end_matches('/');
     if !path.is_empty()
         && path.len() < request.path().len()

@@ -1,6 +1,7 @@
 //! The routes. Each is registered once, which also puts it in the OpenAPI document.
 
 mod boards;
+mod call;
 mod life;
 mod ops;
 pub mod pages;

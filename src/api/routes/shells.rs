@@ -7,9 +7,10 @@ use utoipa::ToSchema;
 
 use crate::api::State;
 use crate::api::answer::{Answer, JSON, add_fields};
-use crate::api::input::{Content, Fields, Input, Value};
+use crate::api::input::{Content, Fields, Value};
 use crate::api::openapi::schemas::Pair;
 use crate::api::problem::Problem;
+use crate::api::routes::call::{Call, serve};
 use crate::config::Limits;
 use crate::games::MAX_INTEGER;
 use crate::games::budget::{Budget, Use};
@@ -110,16 +111,13 @@ pub async fn find_ball(
     body: web::Payload,
     state: web::Data<State>,
 ) -> Result<HttpResponse, Problem> {
-    let (input, limits) = (Input::read(&request, body, Content::Json, &state).await?, state.limits);
-    let job = move |budget: &mut Budget| {
-        let text = input.text(budget)?;
+    let play = |call: &mut Call, budget: &mut Budget| {
         // A short constraint takes many times its text, and each swap may be listed as blocked.
-        budget.hold(Use::Cells, budget.limit(Use::Cells).min(8 * text.len() as u64))?;
-        budget.spend(20 * text.len() as u64)?;
-        ShellsRequest::read(&mut input.fields(&text)?, &limits)?.play(&limits, budget)
+        budget.hold(Use::Cells, budget.limit(Use::Cells).min(8 * call.text.len() as u64))?;
+        budget.spend(20 * call.text.len() as u64)?;
+        ShellsRequest::read(&mut call.fields, &call.limits)?.play(&call.limits, budget)
     };
-    let done = state.admission.run(job).await.map_err(|problem| problem.advised("send fewer swaps"))?;
-    Ok(done.send(&mut HttpResponse::Ok()))
+    serve(request, body, &state, Content::Json, "send fewer swaps", play).await
 }
 
 impl ShellsRequest {

@@ -48,7 +48,7 @@ impl RouteTable {
 
 /// The middleware turns these bare statuses into problems.
 pub async fn no_route(request: HttpRequest, state: web::Data<State>) -> HttpResponse {
-    match state.routes.find(request.path()).and_then(|route| HeaderValue::from_str(&route.allow).ok()) {
+    match state.routes.find(request.match_info().as_str()).and_then(|route| HeaderValue::from_str(&route.allow).ok()) {
         Some(allow) => HttpResponse::MethodNotAllowed().insert_header((ALLOW, allow)).finish(),
         None => HttpResponse::NotFound().finish(),
     }

@@ -13,6 +13,7 @@ use crate::api::admission::Done;
 use crate::api::answer::Answer;
 use crate::api::input::{Content, Input};
 use crate::api::problem::{Code, Fault, Problem};
+use crate::api::routes::call::{Call, serve};
 use crate::games::budget::Budget;
 use crate::games::mines::Source;
 use crate::games::mines::layout::Layout;
@@ -51,20 +52,22 @@ pub async fn create_board(
 ) -> Result<HttpResponse, Problem> {
     let input = Arc::new(Input::read(&request, body, Content::Json, &state).await?);
     let idempotency = idempotency(&request, &input, &state).await?;
-    // A second turn is needed only when another request takes the key between these two steps.
+    // A second turn is needed only when another request takes or frees the key between these steps.
     for _ in 0..3 {
         if let Some(idempotency) = &idempotency
-            && let Some(board) = state.store.board_with_key(&idempotency.key).await?
+            && let Some((summary, request_hash)) = state.store.made_with_key(&idempotency.key).await?
         {
-            if board.request_hash.as_ref() != Some(&idempotency.request_hash) {
+            if request_hash != idempotency.request_hash {
                 return Err(Code::IdempotencyMismatch.into());
             }
-            let summary = board.summary.clone();
-            return Ok(created(&summary, whole_board(board, &state).await?));
+            match whole_board(&summary, &state).await {
+                Err(problem) if problem.code == Code::NotFound => continue,
+                board => return Ok(created(&summary, board?)),
+            }
         }
         let (input, drawn) = (input.clone(), Seed::from_entropy(rand::random()));
         let job = move |budget: &mut Budget| {
-            let mut order = read_order(&input, true, budget)?;
+            let mut order = read_order(&input, budget)?;
             let owner = order.owner.take().ok_or_else(|| Problem::internal("a board has no owner"))?;
             Ok((owner, make(order, &drawn, budget)?))
         };
@@ -95,19 +98,17 @@ pub async fn preview_board(
     body: web::Payload,
     state: web::Data<State>,
 ) -> Result<HttpResponse, Problem> {
-    let input = Input::read(&request, body, Content::Json, &state).await?;
     let drawn = Seed::from_entropy(rand::random());
-    let job = move |budget: &mut Budget| {
-        let made = make(read_order(&input, false, budget)?, &drawn, budget)?;
+    let play = move |call: &mut Call, budget: &mut Budget| {
+        let made = make(Order::read(&mut call.fields, false, budget)?, &drawn, budget)?;
         made.fields.after(&BoardFacts::from(made.facts))
     };
-    let done = state.admission.run(job).await.map_err(|problem| problem.advised(ADVICE))?;
-    Ok(done.send(&mut HttpResponse::Ok()))
+    serve(request, body, &state, Content::Json, ADVICE, play).await
 }
 
-fn read_order(input: &Input, needs_owner: bool, budget: &mut Budget) -> Result<Order, Problem> {
+fn read_order(input: &Input, budget: &mut Budget) -> Result<Order, Problem> {
     let text = input.text(budget)?;
-    Order::read(&mut input.fields(&text)?, needs_owner, budget)
+    Order::read(&mut input.fields(&text)?, true, budget)
 }
 
 struct Made {
@@ -137,8 +138,7 @@ async fn idempotency(request: &HttpRequest, input: &Arc<Input>, state: &State) -
         return Err(Problem::faults(Code::InvalidRequest, vec![fault]));
     };
     let input = input.clone();
-    let request_hash =
-        state.admission.run(move |budget| Ok(read_order(&input, true, budget)?.fingerprint())).await?.value;
+    let request_hash = state.admission.run(move |budget| Ok(read_order(&input, budget)?.fingerprint())).await?.value;
     Ok(Some(Idempotency { key: key.to_owned(), request_hash }))
 }
 

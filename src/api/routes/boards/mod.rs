@@ -3,6 +3,7 @@
 mod answer;
 mod create;
 mod list;
+mod owner;
 mod read;
 mod request;
 

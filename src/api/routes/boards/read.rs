@@ -12,13 +12,13 @@ use crate::api::answer::{Answer, JSON, PNG, SVG, TEXT};
 use crate::api::input::{Fields, Query, Value};
 use crate::api::openapi::schemas::Binary;
 use crate::api::problem::{Code, Fault, Problem};
-use crate::games::budget::Budget;
+use crate::games::budget::{Budget, Use};
 use crate::games::mines::export;
 use crate::games::mines::field::Field;
 use crate::games::mines::layout::Layout;
 use crate::games::output::Output;
 use crate::render;
-use crate::store::{self, Summary};
+use crate::store::Summary;
 
 /// `matrix` is a JSON array of rows, with -1 for a mine. `text` is the rows of `layout`, a line each.
 /// `mbf` is a width byte, a height byte, a big-endian 16-bit count, then an x and a y byte a mine.
@@ -49,12 +49,11 @@ enum LayoutFormat {
 #[get("/boards/{id:[0-9]+}")]
 pub async fn read_board(request: HttpRequest, state: web::Data<State>) -> Result<HttpResponse, Problem> {
     Query::refuse_any(&request)?;
-    if let Some(unchanged) = unchanged(&request, &state).await? {
-        return Ok(unchanged);
+    let summary = find(&request, &state).await?;
+    if is_cached(&request, &summary) {
+        return Ok(cache_headers(&mut HttpResponse::NotModified(), &summary).finish());
     }
-    let board = state.store.board(id(&request)?).await?.ok_or(Code::NotFound)?;
-    let summary = board.summary.clone();
-    Ok(whole_board(board, &state).await?.send(cache_headers(&mut HttpResponse::Ok(), &summary)))
+    Ok(whole_board(&summary, &state).await?.send(cache_headers(&mut HttpResponse::Ok(), &summary)))
 }
 
 /// Export a board's layout
@@ -80,8 +79,8 @@ pub async fn read_board_layout(request: HttpRequest, state: web::Data<State>) ->
     let mut fields = Fields::of_query(&query);
     let format = fields.scalar("format", Value::choice).unwrap_or(LayoutFormat::Matrix);
     fields.check()?;
-    let board = state.store.board(id(&request)?).await?.ok_or(Code::NotFound)?;
-    let done = rebuild(board, &state, move |_, field, budget| format.write(field, budget)).await?;
+    let summary = find(&request, &state).await?;
+    let done = rebuild(&summary, &state, move |field, budget| format.write(field, budget)).await?;
     Ok(done.send(HttpResponse::Ok().insert_header((header::CACHE_CONTROL, "private, no-cache"))))
 }
 
@@ -123,28 +122,35 @@ fn id(request: &HttpRequest) -> Result<i64, Problem> {
     request.match_info().query("id").parse().map_err(|_| Code::NotFound.into())
 }
 
+async fn find(request: &HttpRequest, state: &State) -> Result<Summary, Problem> {
+    Ok(state.store.summary(id(request)?).await?.ok_or(Code::NotFound)?)
+}
+
 async fn rebuild(
-    board: store::Board,
+    summary: &Summary,
     state: &State,
-    write: impl Fn(&Summary, &Field, &mut Budget) -> Result<Answer, Problem> + Send + 'static,
+    write: impl Fn(&Field, &mut Budget) -> Result<Answer, Problem> + Send + 'static,
 ) -> Result<Done<Answer>, Problem> {
-    // While it waits for its turn, a loaded board counts as a body does.
-    let (bytes, mut memory) = (board.mines.bytes(), state.admission.room_for_body());
-    if !memory.resize(bytes) {
+    // While it is loaded and waits for its turn, the list of mines counts as a body does.
+    let (facts, mut memory) = (summary.facts.clone(), state.admission.room_for_body());
+    if !memory.resize(facts.packed_bytes()) {
         return Err(Code::Overloaded.into());
     }
+    let mines = state.store.mines(summary).await?.ok_or(Code::NotFound)?;
     let job = move |budget: &mut Budget| {
-        budget.spend(bytes)?;
-        write(&board.summary, &board.mines.unpack(&board.summary.facts)?, budget)
+        budget.hold(Use::Input, facts.packed_bytes())?;
+        budget.spend(facts.packed_bytes())?;
+        write(&mines.unpack(&facts)?, budget)
     };
     state.admission.run(job).await
 }
 
-pub async fn whole_board(board: store::Board, state: &State) -> Result<Done<Answer>, Problem> {
-    let write = |summary: &Summary, field: &Field, budget: &mut Budget| {
-        MineFields::write(field, &Layout::of(field, budget)?, budget)?.after(&BoardSummary::from(summary.clone()))
-    };
-    rebuild(board, state, write).await
+pub async fn whole_board(summary: &Summary, state: &State) -> Result<Done<Answer>, Problem> {
+    let head = BoardSummary::from(summary.clone());
+    rebuild(summary, state, move |field, budget| {
+        MineFields::write(field, &Layout::of(field, budget)?, budget)?.after(&head)
+    })
+    .await
 }
 
 /// A board never changes. The time tells it from a board with the same id in another database.
@@ -156,15 +162,9 @@ pub fn cache_headers<'a>(response: &'a mut HttpResponseBuilder, summary: &Summar
     response.insert_header(ETag(tag(summary))).insert_header((header::CACHE_CONTROL, "private, no-cache"))
 }
 
-/// Answers a conditional request without loading the mines.
-async fn unchanged(request: &HttpRequest, state: &State) -> Result<Option<HttpResponse>, Problem> {
-    if !request.headers().contains_key(header::IF_NONE_MATCH) {
-        return Ok(None);
-    }
-    let summary = state.store.summary(id(request)?).await?.ok_or(Code::NotFound)?;
-    let is_known = IfNoneMatch::parse(request).is_ok_and(|known| match known {
+fn is_cached(request: &HttpRequest, summary: &Summary) -> bool {
+    IfNoneMatch::parse(request).is_ok_and(|known| match known {
         IfNoneMatch::Any => true,
-        IfNoneMatch::Items(tags) => tags.iter().any(|known| known.weak_eq(&tag(&summary))),
-    });
-    Ok(is_known.then(|| cache_headers(&mut HttpResponse::NotModified(), &summary).finish()))
+        IfNoneMatch::Items(tags) => tags.iter().any(|known| known.weak_eq(&tag(summary))),
+    })
 }

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
+use super::owner::{read_email, read_name};
 use crate::api::input::{Fields, Value};
 use crate::api::openapi::schemas::{Drawing, Pair, SeedValue};
 use crate::api::problem::Problem;
@@ -84,12 +85,7 @@ pub struct Order {
 
 impl Order {
     pub fn read(fields: &mut Fields, needs_owner: bool, budget: &mut Budget) -> Result<Self, Problem> {
-        let (name, email) = (fields.field("name", read_name), fields.field("email", read_email));
-        if needs_owner {
-            fields.require(&["name", "email"]);
-        }
-        let BoardRequest { name, email, board } =
-            BoardRequest { name, email, board: PreviewRequest::read(fields, budget)? };
+        let BoardRequest { name, email, board } = BoardRequest::read(fields, needs_owner, budget)?;
         let (seed, owner) = (board.seed.clone(), name.zip(email).map(|(name, email)| Owner { name, email }));
         let recipe = board.recipe(fields, budget)?;
         fields.finish(recipe.map(|recipe| Self { owner, recipe, seed }))
@@ -111,10 +107,22 @@ impl Order {
     }
 }
 
+impl<'a> BoardRequest<'a> {
+    fn read(fields: &mut Fields<'a>, needs_owner: bool, budget: &mut Budget) -> Result<Self, Problem> {
+        let (name, email) = (fields.field("name", read_name), fields.field("email", read_email));
+        if needs_owner {
+            fields.require(&["name", "email"]);
+        }
+        Ok(Self { name, email, board: PreviewRequest::read(fields, budget)? })
+    }
+}
+
 impl<'a> PreviewRequest<'a> {
     fn read(fields: &mut Fields<'a>, budget: &mut Budget) -> Result<Self, Problem> {
         let [width, height] = ["width", "height"].map(|side| fields.field(side, |side| side.whole(1..=MAX_SIDE)));
-        let mines = fields.field("mines", |mines| mines.whole(0..=usize::from(MAX_SIDE).pow(2)));
+        // Its range follows from the other fields, and is checked with them.
+        let mines =
+            fields.field("mines", |mines| mines.whole(0..=usize::MAX).map_err(|_| mines.must_be("a count of mines")));
         let preset: Option<Preset> = fields.field("preset", Value::choice);
         let layout = fields.take("layout");
         let size = width.zip(height).map(|(width, height)| Size { width, height });
@@ -133,7 +141,8 @@ impl<'a> PreviewRequest<'a> {
 
     fn recipe(mut self, fields: &mut Fields, budget: &mut Budget) -> Result<Option<Recipe>, Problem> {
         let source = self.source(fields, budget)?;
-        let size = source.as_ref().map_or(Size { width: MAX_SIDE, height: MAX_SIDE }, Source::size);
+        let stated = Size { width: self.width.unwrap_or(MAX_SIDE), height: self.height.unwrap_or(MAX_SIDE) };
+        let size = source.as_ref().map_or(stated, Source::size);
         let start = self.start.and_then(|start| read_cell(fields, &"start", start, size));
         let Some(source) = source else { return Ok(None) };
         let start = start.or((self.no_guess && self.start.is_none()).then(|| size.middle()));
@@ -231,39 +240,4 @@ fn read_drawing(layout: Value, budget: &mut Budget) -> Result<Field, Refusal> {
     let rows = rows.map(|(y, row)| row.text().map_err(|detail| Refusal::invalid(format!("layout/{y}"), detail)));
     let rows = rows.collect::<Result<Vec<_>, _>>()?;
     drawing::read_rows(&rows.iter().map(AsRef::as_ref).collect::<Vec<_>>(), budget)
-}
-
-fn read_line(value: Value, longest: usize) -> Result<String, String> {
-    let text = value.text()?;
-    let text = text.trim();
-    if text.is_empty() {
-        return Err("must not be blank".into());
-    }
-    if text.chars().count() > longest {
-        return Err(format!("must be at most {longest} characters long"));
-    }
-    if text.chars().any(char::is_control) {
-        return Err("must not contain control characters".into());
-    }
-    Ok(text.to_owned())
-}
-
-fn read_name(value: Value) -> Result<String, String> {
-    read_line(value, 160)
-}
-
-/// Only the shape is checked, in any script: whether mail arrives is not Parlor's to know.
-fn read_email(value: Value) -> Result<String, String> {
-    let email = read_line(value, 254)?;
-    let is_dotted = |part: &str, is_allowed: fn(char) -> bool| {
-        part.split('.').all(|word| !word.is_empty() && word.chars().all(is_allowed))
-    };
-    let is_valid = email.split_once('@').is_some_and(|(user, domain)| {
-        is_dotted(user, |sign| !sign.is_whitespace() && !"()<>[]:;@\\,\"".contains(sign))
-            && is_dotted(domain, |sign| {
-                sign.is_ascii_alphanumeric() || sign == '-' || !(sign.is_ascii() || sign.is_whitespace())
-            })
-            && domain.contains('.')
-    });
-    if is_valid { Ok(email) } else { Err("must be an address like ada@example.com".into()) }
 }

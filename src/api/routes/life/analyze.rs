@@ -4,13 +4,14 @@ use actix_web::{HttpRequest, HttpResponse, post, web};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::Model;
 use super::start::Start;
-use super::{Call, Model, serve};
 use crate::api::State;
 use crate::api::answer::{Answer, JSON};
-use crate::api::input::Fields;
+use crate::api::input::{Content, Fields};
 use crate::api::openapi::schemas::{Binary, Pair};
 use crate::api::problem::Problem;
+use crate::api::routes::call::{Call, serve};
 use crate::games::MAX_INTEGER;
 use crate::games::budget::Budget;
 use crate::games::life::analysis::{self, Cycle, Fate};
@@ -78,7 +79,8 @@ pub async fn analyze_life(
     body: web::Payload,
     state: web::Data<State>,
 ) -> Result<HttpResponse, Problem> {
-    serve(request, body, &state, "lower max_generations, or send a smaller pattern", play).await
+    let advice = "lower max_generations, or send a smaller pattern";
+    serve(request, body, &state, Content::JsonOrFile, advice, play).await
 }
 
 fn play(call: &mut Call, budget: &mut Budget) -> Result<Answer, Problem> {

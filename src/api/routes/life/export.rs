@@ -6,12 +6,12 @@ use utoipa::ToSchema;
 
 use super::start::Start;
 use super::step::{read_every, read_generations, schedule};
-use super::{Call, serve};
 use crate::api::State;
 use crate::api::answer::{Answer, PNG, SVG, TEXT};
-use crate::api::input::Fields;
+use crate::api::input::{Content, Fields};
 use crate::api::openapi::schemas::Binary;
 use crate::api::problem::Problem;
+use crate::api::routes::call::{Call, serve};
 use crate::games::budget::Budget;
 use crate::games::life::formats::{self, Format};
 use crate::games::output::Output;
@@ -100,7 +100,8 @@ pub async fn export_life(
     body: web::Payload,
     state: web::Data<State>,
 ) -> Result<HttpResponse, Problem> {
-    serve(request, body, &state, "lower generations or cell_size, or send a smaller pattern", play).await
+    let advice = "lower generations or cell_size, or send a smaller pattern";
+    serve(request, body, &state, Content::JsonOrFile, advice, play).await
 }
 
 fn play(call: &mut Call, budget: &mut Budget) -> Result<Answer, Problem> {

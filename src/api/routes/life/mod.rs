@@ -6,15 +6,10 @@ mod random;
 mod start;
 mod step;
 
-use actix_web::{HttpRequest, HttpResponse, web};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use crate::api::State;
-use crate::api::answer::Answer;
-use crate::api::input::{Content, Fields, Input};
-use crate::api::problem::Problem;
 use crate::config::Limits;
 use crate::games::budget::Budget;
 use crate::games::life::formats::{self, Format};
@@ -56,34 +51,6 @@ impl Model {
             None => Self::Plane,
         }
     }
-}
-
-/// A request to a route that starts from a pattern.
-struct Call<'a> {
-    fields: Fields<'a>,
-    /// The body, when it is a file and not JSON.
-    file: Option<&'a str>,
-    may_be_flattened: bool,
-    limits: Limits,
-}
-
-/// `advice` says what to lower when the request is too much.
-async fn serve(
-    request: HttpRequest,
-    body: web::Payload,
-    state: &State,
-    advice: &str,
-    play: fn(&mut Call, &mut Budget) -> Result<Answer, Problem>,
-) -> Result<HttpResponse, Problem> {
-    let (input, limits) = (Input::read(&request, body, Content::JsonOrFile, state).await?, state.limits);
-    let job = move |budget: &mut Budget| {
-        let text = input.text(budget)?;
-        let file = input.is_file(&text).then_some(&*text);
-        let fields = if file.is_some() { Fields::of_query(&input.query) } else { input.fields(&text)? };
-        play(&mut Call { fields, file, may_be_flattened: input.may_be_flattened(), limits }, budget)
-    };
-    let done = state.admission.run(job).await.map_err(|problem| problem.advised(advice))?;
-    Ok(done.send(&mut HttpResponse::Ok()))
 }
 
 /// Writes `"grid":…,` into a JSON object.

@@ -7,9 +7,10 @@ use utoipa::ToSchema;
 use super::{Model, add_grid};
 use crate::api::State;
 use crate::api::answer::{Answer, JSON, add_fields};
-use crate::api::input::{Content, Fields, Input, Value};
+use crate::api::input::{Content, Fields, Value};
 use crate::api::openapi::schemas::{Grid, GridFormat, SeedValue};
 use crate::api::problem::Problem;
+use crate::api::routes::call::{Call, serve};
 use crate::config::Limits;
 use crate::games::budget::Budget;
 use crate::games::life::cells::Area;
@@ -75,14 +76,11 @@ pub async fn random_life(
     body: web::Payload,
     state: web::Data<State>,
 ) -> Result<HttpResponse, Problem> {
-    let input = Input::read(&request, body, Content::OptionalJson, &state).await?;
-    let (limits, drawn) = (state.limits, Seed::from_entropy(rand::random()));
-    let job = move |budget: &mut Budget| {
-        let text = input.text(budget)?;
-        RandomRequest::read(&mut input.fields(&text)?, &limits)?.play(&drawn, &limits, budget)
+    let drawn = Seed::from_entropy(rand::random());
+    let play = move |call: &mut Call, budget: &mut Budget| {
+        RandomRequest::read(&mut call.fields, &call.limits)?.play(&drawn, &call.limits, budget)
     };
-    let done = state.admission.run(job).await.map_err(|problem| problem.advised("lower width and height"))?;
-    Ok(done.send(&mut HttpResponse::Ok()))
+    serve(request, body, &state, Content::OptionalJson, "lower width and height", play).await
 }
 
 impl RandomRequest {

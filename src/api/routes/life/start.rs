@@ -2,10 +2,11 @@
 
 use utoipa::ToSchema;
 
-use super::{Call, Model};
+use super::Model;
 use crate::api::input::{Fields, Value};
 use crate::api::openapi::schemas::{Grid, Pair};
 use crate::api::problem::Problem;
+use crate::api::routes::call::Call;
 use crate::games::MAX_INTEGER;
 use crate::games::budget::{Budget, Stop};
 use crate::games::life::cells::{CellsBuilder, MAX_COORDINATE, Point};
@@ -98,12 +99,12 @@ impl<'a> Start<'a> {
             origin: self.origin,
             prefers_plane,
         };
-        let pattern = match (call.file, self.grid, self.live_cells) {
-            (Some(file), ..) => formats::read(file, call.may_be_flattened, budget).map(Some),
-            (None, Some(grid), None) => read_grid(grid, fields, budget),
-            (None, None, Some(cells)) => read_cells(cells, &setup, fields, budget),
-            (None, Some(_), Some(_)) => Err(Refusal::invalid("live_cells", "cannot be given together with grid")),
-            (None, None, None) => Err(Refusal::invalid("grid", "is required, unless live_cells is given")),
+        let pattern = match (call.is_file, self.grid, self.live_cells) {
+            (true, ..) => formats::read(call.text, call.may_be_flattened, budget).map(Some),
+            (false, Some(grid), None) => read_grid(grid, fields, budget),
+            (false, None, Some(cells)) => read_cells(cells, &setup, fields, budget),
+            (false, Some(_), Some(_)) => Err(Refusal::invalid("live_cells", "cannot be given together with grid")),
+            (false, None, None) => Err(Refusal::invalid("grid", "is required, unless live_cells is given")),
         };
         let field = if self.live_cells.is_some() { "live_cells" } else { "grid" };
         let pattern = pattern.map_err(|refusal| match refusal {

@@ -5,12 +5,13 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::start::Start;
-use super::{Call, Model, add_grid, serve};
+use super::{Model, add_grid};
 use crate::api::State;
 use crate::api::answer::{Answer, JSON, add_fields};
-use crate::api::input::{Fields, Value};
+use crate::api::input::{Content, Fields, Value};
 use crate::api::openapi::schemas::{Binary, Grid, GridFormat, Pair};
 use crate::api::problem::Problem;
+use crate::api::routes::call::{Call, serve};
 use crate::config::Limits;
 use crate::games::MAX_INTEGER;
 use crate::games::budget::Budget;
@@ -111,14 +112,8 @@ pub async fn step_life(
     body: web::Payload,
     state: web::Data<State>,
 ) -> Result<HttpResponse, Problem> {
-    serve(
-        request,
-        body,
-        &state,
-        "lower generations, send a smaller pattern, or for a history raise every or ask for format rle",
-        play,
-    )
-    .await
+    let advice = "lower generations, send a smaller pattern, or for a history raise every or ask for format rle";
+    serve(request, body, &state, Content::JsonOrFile, advice, play).await
 }
 
 fn play(call: &mut Call, budget: &mut Budget) -> Result<Answer, Problem> {

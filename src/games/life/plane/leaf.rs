@@ -44,7 +44,7 @@ impl Kernel {
     }
 
     pub fn cost(&self, generations: u64) -> u64 {
-        80 + generations * 4 * self.circuit.cost()
+        80 + generations * 5 * self.circuit.cost()
     }
 }
 

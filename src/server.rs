@@ -1,5 +1,6 @@
 //! Starting the server, stopping it, and asking whether it is ready.
 
+use std::any::Any;
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::time::Duration;
@@ -31,6 +32,7 @@ pub async fn serve(settings: Settings) -> Result<(), String> {
         // So that a caller who disconnects drops the handler, which stops the work.
         .h1_allow_half_closed(false)
         .tcp_nodelay(true)
+        .on_connect(|connection, _| hang_up_on_silence(connection))
         .shutdown_signal(stop)
         .shutdown_timeout(SHUTDOWN_SECONDS)
         .bind((&*host, port))
@@ -47,6 +49,17 @@ pub async fn serve(settings: Settings) -> Result<(), String> {
     state.store.close().await;
     served.map_err(|error| format!("the server failed: {error}"))
 }
+
+/// actix would keep a connection and its buffers for as long as the caller does not read.
+#[cfg(target_os = "linux")]
+fn hang_up_on_silence(connection: &dyn Any) {
+    if let Some(stream) = connection.downcast_ref::<actix_web::rt::net::TcpStream>() {
+        _ = socket2::SockRef::from(stream).set_tcp_user_timeout(Some(Duration::from_secs(30)));
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn hang_up_on_silence(_: &dyn Any) {}
 
 /// actix itself would cut requests short on SIGINT.
 #[cfg(unix)]

@@ -19,7 +19,7 @@ pub const TEXT: &str = "text/plain; charset=utf-8";
 pub const PNG: &str = "image/png";
 pub const SVG: &str = "image/svg+xml";
 
-const PIECE_BYTES: usize = 128 << 10;
+const PIECE_BYTES: usize = 64 << 10;
 
 /// A caller who takes longer over one piece is cut off, so that the answer's memory is freed.
 const LONGEST_PIECE: Duration = Duration::from_secs(30);

@@ -6,7 +6,7 @@
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[expect(unsafe_code, reason = "glibc has no other way to set this from within the process")]
 pub fn return_freed_memory() {
-    for (parameter, bytes) in [(libc::M_MMAP_THRESHOLD, 2 << 20), (libc::M_TRIM_THRESHOLD, 4 << 20)] {
+    for (parameter, bytes) in [(libc::M_MMAP_THRESHOLD, 512 << 10), (libc::M_TRIM_THRESHOLD, 4 << 20)] {
         // SAFETY: mallopt takes two integers and no pointers, and holds the allocator's lock while
         // it stores them. Both parameters only steer later allocations, so existing ones stay valid.
         unsafe { libc::mallopt(parameter, bytes) };

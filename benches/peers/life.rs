@@ -30,6 +30,7 @@ pub fn bounded() {
         medians(15, [&|| step(&torus), &|| step(&in_a_box), &|| step(&day_and_night)]);
     table(&["1,000 generations of a soup", "Parlor", "QuickLife", "Times faster"]);
     race("1024x1024 torus", torus, peer);
+    println!("\nThat is Debian's Golly 3.3; Golly 5 is nearly four times faster at this.");
     println!(
         "\nA 1000x1000 box takes {:.2} times as long, and B3678/S34678 {:.2} times.",
         in_a_box / torus,

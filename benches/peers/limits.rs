@@ -40,8 +40,8 @@ pub fn dearest_requests() {
         ("33 million open brackets", "/life/step".into(), filled("{\"grid\":", "[", "")),
         ("a grid one cell wide, 16 million long", "/life/step?model=plane".into(), filled("", "#\n", "")),
         (
-            "one cell wide, a million generations",
-            "/life/step?generations=1000000&rule=B1/S1&width=1&height=65535".into(),
+            "a torus one cell wide, 10^9 generations",
+            "/life/step?generations=1000000000&rule=B3/S5&width=1&height=65533".into(),
             b"#\n".into(),
         ),
         ("an RLE run of 10^11 cells", "/life/step".into(), b"100000000000o!".into()),
@@ -105,6 +105,8 @@ pub fn dearest_requests() {
         println!("| {name} | {answer} | {:.2} s | {:.0} MiB |", time / 1000.0, peak_mebibytes(&server));
     }
     let server = Server::start();
+    let stall = milliseconds(|| server.begin_post("/life/step", 100, "{").peek(&mut [0]).unwrap());
+    println!("\nA body that stalls is answered after {:.1} s.", stall / 1000.0);
     for _ in 0..2 {
         std::thread::scope(|scope| {
             for (_, path, body) in &requests {
@@ -112,7 +114,7 @@ pub fn dearest_requests() {
             }
         });
     }
-    println!("\nSent to one server all at once, twice, they take it to {:.0} MiB.", peak_mebibytes(&server));
+    println!("Sent to one server all at once, twice, these requests take it to {:.0} MiB.", peak_mebibytes(&server));
 }
 
 pub fn scaling() {

@@ -61,7 +61,8 @@ pub fn write(
 ) -> Result<Extent, Refusal> {
     let extent = universe.extent(budget)?;
     let (rule, bounds, area) = (universe.rule, universe.bounds(), extent.area);
-    let is_first_grid = out.bytes.len() < 100;
+    // Where earlier frames have filled the answer, this grid is not to blame for its size.
+    let had_room = (out.bytes.len() as u64) < budget.limit(Use::Answer) / 100;
     let written = match (format, &universe.engine) {
         (Format::Macrocell, Engine::Plane(plane)) => {
             return Ok(macrocell::write(plane.square(), rule, out, budget).map(|()| extent)?);
@@ -77,7 +78,7 @@ pub fn write(
     match written {
         Ok(()) => Ok(extent),
         Err(Stop::Memory) => Err(too_large(extent, format, bounds.is_some(), budget)),
-        Err(Stop::AnswerSize) if is_first_grid => Err(too_large(extent, format, bounds.is_some(), budget)),
+        Err(Stop::AnswerSize) if had_room => Err(too_large(extent, format, bounds.is_some(), budget)),
         Err(stop) => Err(stop.into()),
     }
 }

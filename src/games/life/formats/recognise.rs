@@ -61,7 +61,7 @@ fn read_by_content(file: &mut File, may_be_flattened: bool, budget: &mut Budget)
     if rle::is_header(first_of_body) {
         return rle::read(file, budget);
     }
-    let mut uncommented = filled.clone().filter(|line| !is_comment(line));
+    let uncommented = filled.clone().filter(|line| !is_comment(line));
     if !first.is_empty() && uncommented.clone().next().is_none() {
         return Err(source.fault(first, format!("the file has nothing but comments; {FLATTENED}")));
     }
@@ -72,17 +72,26 @@ fn read_by_content(file: &mut File, may_be_flattened: bool, budget: &mut Budget)
     if is_a_block && filled.clone().any(|line| line.starts_with("#P")) {
         return life105::read(file, budget);
     }
-    let closes_runs = |line: &str| line.split_once('!').is_some_and(|(runs, _)| rle::is_runs(runs));
-    if uncommented.clone().last().is_some_and(|line| line.ends_with('!'))
-        || uncommented.any(|line| line.contains('$') || closes_runs(line))
-        || (rle::is_runs(first_of_body) && filled.clone().any(|line| line == "!"))
-    {
+    let closes_on_its_own_line = || rle::is_runs(first_of_body) && filled.clone().any(|line| line == "!");
+    if has_marks_of_rle(uncommented) || closes_on_its_own_line() {
         return rle::read(file, budget);
     }
     if may_be_flattened && lines(source.text).next().is_some_and(|line| line.len() == source.text.len()) {
         return Err(source.fault(first, format!("the picture has no line break; {FLATTENED}")));
     }
     picture::read(source, budget)
+}
+
+/// A `$`, or a `!` that closes the text or some runs. Any other `!` is a stray sign in a picture.
+fn has_marks_of_rle<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let mut last = "";
+    for line in lines {
+        if line.contains('$') || line.split_once('!').is_some_and(|(runs, _)| rle::is_runs(runs)) {
+            return true;
+        }
+        last = line;
+    }
+    last.ends_with('!')
 }
 
 /// `#` is also a live cell, so it starts a comment only where words follow.

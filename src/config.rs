@@ -144,6 +144,11 @@ impl Limits {
 }
 
 impl Settings {
+    /// Without the brackets that an IPv6 address may be given in.
+    pub fn bare_host(&self) -> &str {
+        self.host.trim_matches(['[', ']'])
+    }
+
     /// Ends the process on `--help` or on a setting that cannot be read.
     pub fn from_process() -> Self {
         // Compose files pass a variable that is not set as an empty one.

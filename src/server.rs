@@ -17,8 +17,7 @@ const SHUTDOWN_SECONDS: u64 = 25;
 
 pub async fn serve(settings: Settings) -> Result<(), String> {
     let _log = telemetry::start(&settings.log, settings.log_format)?;
-    let (host, port, log_format) =
-        (settings.host.trim_matches(['[', ']']).to_owned(), settings.port, settings.log_format);
+    let (host, port, log_format) = (settings.bare_host().to_owned(), settings.port, settings.log_format);
     let cannot_listen = |error: io::Error| format!("cannot listen on {host}:{port}: {error}; see --host and --port");
     // A taken port is found before a database is created or migrated.
     drop(TcpListener::bind((&*host, port)).map_err(cannot_listen)?);
@@ -83,7 +82,7 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 
 /// The container's image has no curl to do this with.
 pub fn check_readiness(settings: &Settings) -> Result<(), String> {
-    let host = match settings.host.trim_matches(['[', ']']) {
+    let host = match settings.bare_host() {
         "0.0.0.0" => "127.0.0.1",
         "::" => "::1",
         host => host,

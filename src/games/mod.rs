@@ -1,5 +1,6 @@
 //! The three games, as pure functions: no web, no database, no clock and no entropy.
 
+mod bits;
 pub mod budget;
 pub mod life;
 pub mod mines;

@@ -7,6 +7,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
+use super::text::without_controls;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seed(String);
 
@@ -15,10 +17,7 @@ impl Seed {
         if !(1..=128).contains(&text.chars().count()) {
             return Err("must be 1 to 128 characters long".into());
         }
-        if text.chars().any(char::is_control) {
-            return Err("must not contain control characters".into());
-        }
-        Ok(Self(text.to_owned()))
+        without_controls(text).map(Self)
     }
 
     pub fn from_entropy(entropy: u64) -> Self {

@@ -66,6 +66,19 @@ impl<'a> Source<'a> {
     }
 }
 
+/// Like [`Source::place`], for an array of rows. `rest` is the end of `row`, whose index is `y`.
+pub fn place_in_row(y: usize, row: &str, rest: &str) -> String {
+    format!("line {}, column {}: ", y + 1, row[..row.len() - rest.len()].chars().count() + 1)
+}
+
+pub fn without_controls(text: &str) -> Result<String, String> {
+    if text.chars().any(char::is_control) {
+        Err("must not contain control characters".into())
+    } else {
+        Ok(text.to_owned())
+    }
+}
+
 pub fn unexpected(part: &str, expected: &str) -> String {
     format!("{} is not {expected}", quoted(&part[..part.ceil_char_boundary(1)]))
 }

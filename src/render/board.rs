@@ -23,12 +23,12 @@ fn sides(layout: &Layout) -> [u64; 2] {
 
 pub fn png(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(), DrawError> {
     let size = cell_size(layout);
-    let mut tiles: Vec<Vec<u8>> = (0..=MINE).map(|shown| tile(shown, size)).collect();
     let two_colours = [PALETTE[usize::from(GROUND)], PALETTE[usize::from(MINE)]];
-    let palette = if size < DETAILED { &two_colours[..] } else { &PALETTE };
-    if size < DETAILED {
-        tiles[usize::from(MINE)].fill(1);
-    }
+    let (palette, tiles): (&[_], Vec<Vec<u8>>) = if size >= DETAILED {
+        (&PALETTE, (0..=MINE).map(|shown| tile(shown, size)).collect())
+    } else {
+        (&two_colours, (0..=MINE).map(|shown| vec![u8::from(shown == MINE); size * size]).collect())
+    };
     let mut lines = layout.rows().flat_map(|row| (0..size).map(move |line| (row, line)));
     write_png(sides(layout).map(|side| side * size as u64), palette, out, budget, |pixels| {
         let (row, line) = lines.next().unwrap_or_default();

@@ -38,11 +38,8 @@ const GLYPHS: [&str; 9] = [
     "......... ......... ......... ......... ......... ......... ......... ......... ....#....",
 ];
 
-/// The pixels of a cell that shows `shown`, row by row. A small cell only tells a mine from ground.
+/// The pixels of a cell that shows `shown`, row by row. `size` is at least [`DETAILED`].
 pub fn tile(shown: u8, size: usize) -> Vec<u8> {
-    if size < DETAILED {
-        return vec![if shown == MINE { MINE } else { GROUND }; size * size];
-    }
     let scale = size / DETAILED;
     let margin = (size - 9 * scale).div_ceil(2);
     let in_glyph = |at: usize| at.checked_sub(margin).map(|at| at / scale).filter(|&at| at < 9);

@@ -22,6 +22,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 const STRETCH_BYTES: usize = 64 << 10;
 const LONGEST_STRETCH: Duration = Duration::from_secs(10);
 
+const WORK_A_BYTE: u64 = 12;
+
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 
 /// What a route reads.
@@ -110,13 +112,12 @@ impl Input {
 
     /// Bytes that are not UTF-8 are refused in JSON. In a file they become U+FFFD.
     pub fn text(&self, budget: &mut Budget) -> Result<Cow<'_, str>, Problem> {
-        const WORK_A_BYTE: u64 = 12;
         budget.spend(WORK_A_BYTE * self.bytes.len() as u64)?;
         let mut bytes = Cow::Borrowed(&self.bytes[..]);
         // A .gz file may be compressed once more on its way.
         for layer in 0..2 {
             if bytes.starts_with(GZIP_MAGIC) || (self.says_gzip && layer == 0) {
-                bytes = self.unpack(&bytes, WORK_A_BYTE, budget)?.into();
+                bytes = self.unpack(&bytes, budget)?.into();
             }
         }
         // Decoding may triple the size, and strings with escapes are copied once more.
@@ -131,7 +132,7 @@ impl Input {
         Ok(text)
     }
 
-    fn unpack(&self, packed: &[u8], work_a_byte: u64, budget: &mut Budget) -> Result<Vec<u8>, Problem> {
+    fn unpack(&self, packed: &[u8], budget: &mut Budget) -> Result<Vec<u8>, Problem> {
         let (mut decoder, mut bytes) = (MultiGzDecoder::new(packed), Vec::new());
         // A member of a gzip stream costs its set-up, however short it is.
         budget.spend(100 * packed.len() as u64)?;
@@ -141,7 +142,7 @@ impl Input {
             let read = decoder.by_ref().take(piece).read_to_end(&mut bytes);
             let read =
                 read.map_err(|_| Problem::new(Code::MalformedBody, "the body is not valid gzip, or is cut short"))?;
-            budget.spend(work_a_byte * read as u64)?;
+            budget.spend(WORK_A_BYTE * read as u64)?;
             if bytes.len() > self.limit {
                 return Err(too_large(self.limit));
             }
@@ -169,17 +170,18 @@ impl Input {
 
 /// Also says whether every byte could be decoded.
 fn decode(bytes: Cow<'_, [u8]>) -> (Cow<'_, str>, bool) {
-    let from_bytes = match bytes[..] {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ if str::from_utf8(&bytes).is_err() => return (String::from_utf8_lossy(&bytes).into_owned().into(), false),
-        _ => {
-            return match bytes {
-                Cow::Borrowed(bytes) => (str::from_utf8(bytes).unwrap_or_default().into(), true),
-                Cow::Owned(bytes) => (String::from_utf8(bytes).unwrap_or_default().into(), true),
-            };
+    let lossy = |bytes: &[u8]| (String::from_utf8_lossy(bytes).into_owned().into(), false);
+    match bytes {
+        _ if bytes.starts_with(&[0xff, 0xfe]) => decode_utf16(&bytes, u16::from_le_bytes),
+        _ if bytes.starts_with(&[0xfe, 0xff]) => decode_utf16(&bytes, u16::from_be_bytes),
+        Cow::Borrowed(bytes) => str::from_utf8(bytes).map_or_else(|_| lossy(bytes), |text| (text.into(), true)),
+        Cow::Owned(bytes) => {
+            String::from_utf8(bytes).map_or_else(|error| lossy(error.as_bytes()), |text| (text.into(), true))
         }
-    };
+    }
+}
+
+fn decode_utf16(bytes: &[u8], from_bytes: impl Fn([u8; 2]) -> u16) -> (Cow<'static, str>, bool) {
     let (pairs, odd_byte) = bytes.as_chunks();
     let signs = char::decode_utf16(pairs.iter().map(|&pair| from_bytes(pair)));
     let is_sound = odd_byte.is_empty() && signs.clone().all(|sign| sign.is_ok());

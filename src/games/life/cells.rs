@@ -4,6 +4,7 @@
 
 use std::fmt;
 
+use crate::games::bits::set_bits;
 use crate::games::budget::{Budget, Stop, Use};
 
 /// No live cell lies further from zero, so that coordinates and sizes are exact in JSON.
@@ -106,10 +107,7 @@ impl Strip {
 
     /// The columns of the live cells.
     pub fn columns(self) -> impl Iterator<Item = i64> {
-        let rest = |&bits: &u64| Some(bits & bits.wrapping_sub(1));
-        std::iter::successors(Some(self.bits), rest)
-            .take_while(|&bits| bits != 0)
-            .map(move |bits| self.x + i64::from(bits.trailing_zeros()))
+        set_bits(self.bits).map(move |bit| self.x + bit as i64)
     }
 
     pub fn bounds(self) -> Area {

@@ -4,7 +4,7 @@ use super::field::{Field, MAX_SIDE, Size};
 use super::layout::Layout;
 use crate::games::budget::Budget;
 use crate::games::refusal::Refusal;
-use crate::games::text::{Source, lines, unexpected};
+use crate::games::text::{Source, lines, place_in_row, unexpected};
 
 const FIELD: &str = "layout";
 
@@ -18,8 +18,7 @@ pub fn read_text(text: &str, budget: &mut Budget) -> Result<Field, Refusal> {
 
 pub fn read_rows(rows: &[&str], budget: &mut Budget) -> Result<Field, Refusal> {
     read(rows, rows.iter().any(|row| spaces_separate(row)), budget, |y, part, detail| {
-        let column = rows[y][..rows[y].len() - part.len()].chars().count() + 1;
-        Refusal::invalid(format!("{FIELD}/{y}"), format!("line {}, column {column}: {detail}", y + 1))
+        Refusal::invalid(format!("{FIELD}/{y}"), place_in_row(y, rows[y], part) + &detail)
     })
 }
 

@@ -16,6 +16,7 @@ use crate::api::problem::{Code, Fault, Problem};
 use crate::api::routes::call::{Call, serve};
 use crate::games::budget::Budget;
 use crate::games::mines::Source;
+use crate::games::mines::field::Field;
 use crate::games::mines::layout::Layout;
 use crate::games::mines::stats::Stats;
 use crate::games::seed::Seed;
@@ -69,12 +70,13 @@ pub async fn create_board(
         let job = move |budget: &mut Budget| {
             let mut order = read_order(&input, budget)?;
             let owner = order.owner.take().ok_or_else(|| Problem::internal("a board has no owner"))?;
-            Ok((owner, make(order, &drawn, budget)?))
+            let Made { facts, field, fields } = make(order, &drawn, budget)?;
+            Ok((owner, facts, PackedMines::of(&field), fields))
         };
-        let Done { value: (owner, made), memory } =
+        let Done { value: (owner, facts, mines, fields), memory } =
             state.admission.run(job).await.map_err(|problem| problem.advised(ADVICE))?;
-        if let Some(summary) = state.store.insert(owner, made.facts, made.packed, idempotency.clone()).await? {
-            let value = made.fields.after(&BoardSummary::from(summary.clone()))?;
+        if let Some(summary) = state.store.insert(owner, facts, mines, idempotency.clone()).await? {
+            let value = fields.after(&BoardSummary::from(summary.clone()))?;
             return Ok(created(&summary, Done { value, memory }));
         }
     }
@@ -113,7 +115,7 @@ fn read_order(input: &Input, budget: &mut Budget) -> Result<Order, Problem> {
 
 struct Made {
     facts: Facts,
-    packed: PackedMines,
+    field: Field,
     fields: MineFields,
 }
 
@@ -125,7 +127,7 @@ fn make(Order { recipe, seed, .. }: Order, drawn: &Seed, budget: &mut Budget) ->
     let layout = Layout::of(&field, budget)?;
     let (mines, stats) = (field.mines().len() as u32, Stats::of(&layout, budget)?);
     let facts = Facts { size: field.size(), mines, seed: shown_seed, start, no_guess, stats };
-    Ok(Made { facts, packed: PackedMines::of(&field), fields: MineFields::write(&field, &layout, budget)? })
+    Ok(Made { facts, fields: MineFields::write(&field, &layout, budget)?, field })
 }
 
 async fn idempotency(request: &HttpRequest, input: &Arc<Input>, state: &State) -> Result<Option<Idempotency>, Problem> {

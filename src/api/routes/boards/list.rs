@@ -9,6 +9,7 @@ use super::answer::BoardSummary;
 use crate::api::State;
 use crate::api::input::{Fields, Query, Value};
 use crate::api::problem::Problem;
+use crate::games::text::without_controls;
 
 #[derive(Serialize, ToSchema)]
 struct RecentBoards {
@@ -89,6 +90,5 @@ fn read_cursor(value: Value) -> Result<Option<i64>, String> {
 
 /// An address has no spaces, so one in the query was a `+` that was not escaped.
 fn read_filter(value: Value) -> Result<String, String> {
-    let email = value.text()?.trim().replace(' ', "+");
-    if email.chars().any(char::is_control) { Err("must not contain control characters".into()) } else { Ok(email) }
+    without_controls(&value.text()?.trim().replace(' ', "+"))
 }

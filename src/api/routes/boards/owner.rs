@@ -1,6 +1,7 @@
 //! The name and email that a stored board has.
 
 use crate::api::input::Value;
+use crate::games::text::without_controls;
 
 fn read_line(value: Value, longest: usize) -> Result<String, String> {
     let text = value.text()?;
@@ -11,10 +12,7 @@ fn read_line(value: Value, longest: usize) -> Result<String, String> {
     if text.chars().count() > longest {
         return Err(format!("must be at most {longest} characters long"));
     }
-    if text.chars().any(char::is_control) {
-        return Err("must not contain control characters".into());
-    }
-    Ok(text.to_owned())
+    without_controls(text)
 }
 
 pub fn read_name(value: Value) -> Result<String, String> {

@@ -20,6 +20,8 @@ use crate::games::output::Output;
 use crate::render;
 use crate::store::Summary;
 
+const CACHING: &str = "private, no-cache";
+
 /// `matrix` is a JSON array of rows, with -1 for a mine. `text` is the rows of `layout`, a line each.
 /// `mbf` is a width byte, a height byte, a big-endian 16-bit count, then an x and a y byte a mine.
 #[derive(Clone, Copy, Deserialize, ToSchema)]
@@ -81,7 +83,7 @@ pub async fn read_board_layout(request: HttpRequest, state: web::Data<State>) ->
     fields.check()?;
     let summary = find(&request, &state).await?;
     let done = rebuild(&summary, &state, move |field, budget| format.write(field, budget)).await?;
-    Ok(done.send(HttpResponse::Ok().insert_header((header::CACHE_CONTROL, "private, no-cache"))))
+    Ok(done.send(HttpResponse::Ok().insert_header((header::CACHE_CONTROL, CACHING))))
 }
 
 /// Delete a board
@@ -159,7 +161,7 @@ fn tag(summary: &Summary) -> EntityTag {
 }
 
 pub fn cache_headers<'a>(response: &'a mut HttpResponseBuilder, summary: &Summary) -> &'a mut HttpResponseBuilder {
-    response.insert_header(ETag(tag(summary))).insert_header((header::CACHE_CONTROL, "private, no-cache"))
+    response.insert_header(ETag(tag(summary))).insert_header((header::CACHE_CONTROL, CACHING))
 }
 
 fn is_cached(request: &HttpRequest, summary: &Summary) -> bool {

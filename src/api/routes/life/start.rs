@@ -17,7 +17,7 @@ use crate::games::life::rule::{self, Bounds, Rule};
 use crate::games::life::setup::Setup;
 use crate::games::life::universe::Universe;
 use crate::games::refusal::Refusal;
-use crate::games::text::unexpected;
+use crate::games::text::{place_in_row, unexpected};
 
 #[derive(ToSchema)]
 pub struct Start<'a> {
@@ -139,8 +139,7 @@ fn read_grid(grid: Value, fields: &mut Fields, budget: &mut Budget) -> Result<Op
             let text = text.trim_end();
             let rest = drawing.add_signs(text, budget)?;
             if !rest.is_empty() {
-                let column = text[..text.len() - rest.len()].chars().count() + 1;
-                fields.fault(path, format!("line {}, column {column}: {}", y + 1, unexpected(rest, SIGNS)));
+                fields.fault(path, place_in_row(y, text, rest) + &unexpected(rest, SIGNS));
             }
         }
         if fields.is_full() {

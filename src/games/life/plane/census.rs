@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::leaf::{self, Leaf, SIDE};
 use super::tree::{EMPTY, Id, Tree, quarter_offsets};
+use crate::games::bits::set_bits;
 use crate::games::budget::{Budget, Stop, Use};
 use crate::games::life::cells::{Area, Point, Strip};
 
@@ -33,8 +34,8 @@ const fn series<const N: usize>(first: u64, factor: Option<u64>) -> [u64; N] {
 fn factor(offset: Point) -> u64 {
     let mut product = 1u64;
     for (squares, distance) in SQUARES.iter().zip(offset) {
-        for bit in (Strip { x: 0, y: 0, bits: distance as u64 }).columns() {
-            product = product.wrapping_mul(squares[bit as usize]);
+        for bit in set_bits(distance as u64) {
+            product = product.wrapping_mul(squares[bit]);
         }
     }
     product

@@ -5,6 +5,7 @@
 
 use foldhash::HashSet;
 
+use crate::games::bits::set_bits;
 use crate::games::budget::{Budget, Stop};
 use crate::games::mines::field::Size;
 
@@ -49,14 +50,6 @@ pub struct View {
 fn picture(covered: u8) -> u64 {
     let bits = u64::from(covered);
     ((bits & 7) | (bits & 8) << 5 | (bits & 16) << 6 | (bits >> 5) << 16) << 18
-}
-
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 impl View {

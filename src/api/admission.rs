@@ -19,10 +19,10 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
 use super::problem::{Code, Problem};
 use crate::config::Limits;
-use crate::games::budget::{Allowance, Budget, Host};
+use crate::games::budget::{Allowance, Budget, Supervisor};
 
 /// A holding this small is not counted, and so never refused.
-const PETTY_BYTES: u64 = 256 << 10;
+const UNTRACKED_BYTES: u64 = 256 << 10;
 
 /// The most that a job may use in a lane.
 struct Ceiling {
@@ -30,7 +30,7 @@ struct Ceiling {
     bytes: u64,
 }
 
-const INLINE: Ceiling = Ceiling { work: 400_000, bytes: PETTY_BYTES };
+const INLINE: Ceiling = Ceiling { work: 400_000, bytes: UNTRACKED_BYTES };
 const QUICK: Ceiling = Ceiling { work: 10_000_000, bytes: 8 << 20 };
 
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
@@ -41,16 +41,16 @@ struct Pool {
 }
 
 /// Memory that is counted until this is dropped.
-pub struct Reservation {
+pub struct PoolShare {
     pool: Arc<Pool>,
     bytes: u64,
 }
 
-impl Reservation {
+impl PoolShare {
     /// One holder may always have the whole pool, so whatever a request may do, it can do alone.
     pub fn resize(&mut self, bytes: u64) -> bool {
         let (old, capacity) = (self.bytes, self.pool.capacity);
-        let new = if bytes <= PETTY_BYTES { 0 } else { bytes.min(capacity) };
+        let new = if bytes <= UNTRACKED_BYTES { 0 } else { bytes.min(capacity) };
         let fitting = |used: u64| Some(used - old + new).filter(|&used| used <= capacity);
         let fits = new == old || self.pool.used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fitting).is_ok();
         if fits {
@@ -60,7 +60,7 @@ impl Reservation {
     }
 }
 
-impl Drop for Reservation {
+impl Drop for PoolShare {
     fn drop(&mut self) {
         self.resize(0);
     }
@@ -87,7 +87,7 @@ pub struct Load {
 /// What a job gave, with the memory that its answer may go on using.
 pub struct Done<T> {
     pub value: T,
-    pub memory: Reservation,
+    pub memory: PoolShare,
 }
 
 impl Admission {
@@ -115,8 +115,8 @@ impl Admission {
         }
     }
 
-    pub fn room_for_body(&self) -> Reservation {
-        Reservation { pool: self.bodies.clone(), bytes: 0 }
+    pub fn room_for_body(&self) -> PoolShare {
+        PoolShare { pool: self.bodies.clone(), bytes: 0 }
     }
 
     /// `job` may be started twice, so it must have no effects. Dropping the future stops it.
@@ -124,7 +124,7 @@ impl Admission {
         &self,
         job: impl Fn(&mut Budget) -> Result<T, Problem> + Send + 'static,
     ) -> Result<Done<T>, Problem> {
-        let memory = Reservation { pool: self.work.clone(), bytes: 0 };
+        let memory = PoolShare { pool: self.work.clone(), bytes: 0 };
         let mut trial = Trial { is_too_large: false };
         let outcome = job(&mut Budget::new(self.allowance, Some(&mut trial)));
         if !trial.is_too_large {
@@ -153,7 +153,7 @@ struct Trial {
     is_too_large: bool,
 }
 
-impl Host for Trial {
+impl Supervisor for Trial {
     fn permits(&mut self, work: u64, bytes: u64) -> bool {
         self.is_too_large |= work > INLINE.work || bytes > INLINE.bytes;
         !self.is_too_large
@@ -167,7 +167,7 @@ struct Lane<T> {
     heavy: Arc<Semaphore>,
     queue: Arc<Semaphore>,
     runtime: Handle,
-    memory: Reservation,
+    memory: PoolShare,
 }
 
 impl<T> Lane<T> {
@@ -185,7 +185,7 @@ impl<T> Lane<T> {
     }
 }
 
-impl<T> Host for Lane<T> {
+impl<T> Supervisor for Lane<T> {
     /// A job that outgrows the quick lane gives up its slot there, and blocks here for a heavy one.
     fn permits(&mut self, work: u64, bytes: u64) -> bool {
         if !self.is_heavy && (work > QUICK.work || bytes > QUICK.bytes) {

@@ -17,7 +17,7 @@ use utoipa_actix_web::AppExt;
 
 use self::admission::Admission;
 use self::metrics::Metrics;
-use self::middleware::doors::Doors;
+use self::middleware::doors::AccessControl;
 use self::routes::table::RouteTable;
 use crate::config::{Limits, Settings};
 use crate::store::Store;
@@ -27,7 +27,7 @@ pub struct State {
     pub store: Store,
     limits: Limits,
     admission: Admission,
-    doors: Doors,
+    doors: AccessControl,
     metrics: Metrics,
     routes: RouteTable,
     document: web::Bytes,
@@ -40,7 +40,7 @@ impl State {
             store,
             limits: settings.limits,
             admission: Admission::new(&settings.limits),
-            doors: Doors::new(&settings.api_keys, settings.cors_origins),
+            doors: AccessControl::new(&settings.api_keys, settings.cors_origins),
             metrics: Metrics::default(),
             routes: RouteTable::of(&document),
             document: format!("{document:#}\n").into(),

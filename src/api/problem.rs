@@ -7,7 +7,7 @@ use actix_web::{HttpResponse, ResponseError};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::games::budget::Stop;
+use crate::games::budget::BudgetError;
 use crate::games::refusal::Refusal;
 use crate::render::DrawError;
 use crate::store::StoreError;
@@ -175,10 +175,10 @@ impl Problem {
             Refusal::NotText(detail) => Self::new(Code::MalformedBody, detail),
             Refusal::NoGuessUnreachable(detail) => Self::new(Code::NoGuessUnreachable, detail),
             Refusal::TooMuch(detail) => Self::new(Code::WorkLimitExceeded, detail),
-            Refusal::Stopped(Stop::Work) => too_much("more work"),
-            Refusal::Stopped(Stop::Memory) => too_much("more memory"),
-            Refusal::Stopped(Stop::AnswerSize) => too_much("a larger answer"),
-            Refusal::Stopped(Stop::Interrupted) => Code::Overloaded.into(),
+            Refusal::Stopped(BudgetError::Work) => too_much("more work"),
+            Refusal::Stopped(BudgetError::Memory) => too_much("more memory"),
+            Refusal::Stopped(BudgetError::AnswerSize) => too_much("a larger answer"),
+            Refusal::Stopped(BudgetError::Interrupted) => Code::Overloaded.into(),
         }
     }
 
@@ -236,8 +236,8 @@ impl From<Refusal> for Problem {
     }
 }
 
-impl From<Stop> for Problem {
-    fn from(stop: Stop) -> Self {
+impl From<BudgetError> for Problem {
+    fn from(stop: BudgetError) -> Self {
         Refusal::from(stop).into()
     }
 }

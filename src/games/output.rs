@@ -1,6 +1,6 @@
 //! The bytes of an answer, paid for before they are written.
 
-use super::budget::{Budget, Stop, Use};
+use super::budget::{Budget, BudgetError, Purpose};
 
 #[derive(Default)]
 pub struct Output {
@@ -11,13 +11,13 @@ pub struct Output {
 
 impl Output {
     /// Refuses at once an answer that is known to grow by at least `more` bytes too many.
-    pub fn expect(&self, more: u64, budget: &mut Budget) -> Result<(), Stop> {
-        budget.hold(Use::Answer, more.saturating_add(self.bytes.len() as u64))
+    pub fn expect(&self, more: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        budget.hold(Purpose::Answer, more.saturating_add(self.bytes.len() as u64))
     }
 
     /// Pays for about `more` bytes, which the caller then writes.
     #[inline]
-    pub fn pay(&self, more: u64, budget: &mut Budget) -> Result<(), Stop> {
+    pub fn pay(&self, more: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         self.expect(more, budget)?;
         budget.spend(more.saturating_mul(2))
     }

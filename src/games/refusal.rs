@@ -1,6 +1,6 @@
 //! Why a game cannot be played as asked, in words for the caller.
 
-use super::budget::Stop;
+use super::budget::BudgetError;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
@@ -17,7 +17,7 @@ pub enum Refusal {
     NoGuessUnreachable(String),
     /// Valid, but beyond a limit. The text says what to lower.
     TooMuch(String),
-    Stopped(Stop),
+    Stopped(BudgetError),
 }
 
 impl Refusal {
@@ -26,8 +26,8 @@ impl Refusal {
     }
 }
 
-impl From<Stop> for Refusal {
-    fn from(stop: Stop) -> Self {
+impl From<BudgetError> for Refusal {
+    fn from(stop: BudgetError) -> Self {
         Self::Stopped(stop)
     }
 }

@@ -29,15 +29,15 @@ impl Seed {
     }
 
     /// `purpose` keeps the games' streams apart when they are given the same seed.
-    pub fn dice(&self, purpose: &str) -> Dice {
+    pub fn rng(&self, purpose: &str) -> SeededRng {
         let key = Sha256::new().chain_update(purpose).chain_update([0]).chain_update(&self.0);
-        Dice(ChaCha8Rng::from_seed(key.finalize().into()))
+        SeededRng(ChaCha8Rng::from_seed(key.finalize().into()))
     }
 }
 
-pub struct Dice(ChaCha8Rng);
+pub struct SeededRng(ChaCha8Rng);
 
-impl Dice {
+impl SeededRng {
     #[inline]
     pub fn word(&mut self) -> u32 {
         self.0.next_u32()

@@ -27,13 +27,13 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// A whole text, which can say where a part of it stands.
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
+pub struct SourceText<'a> {
     pub text: &'a str,
     /// The request's field that holds the text.
     pub field: &'static str,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SourceText<'a> {
     /// Drops the byte-order mark that a pasted file may carry, and DOS's end-of-file mark.
     pub fn new(text: &'a str, field: &'static str) -> Self {
         Self { text: text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'), field }
@@ -66,7 +66,7 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Like [`Source::place`], for an array of rows. `rest` is the end of `row`, whose index is `y`.
+/// Like [`SourceText::place`], for an array of rows. `rest` is the end of `row`, whose index is `y`.
 pub fn place_in_row(y: usize, row: &str, rest: &str) -> String {
     format!("line {}, column {}: ", y + 1, row[..row.len() - rest.len()].chars().count() + 1)
 }
@@ -92,7 +92,7 @@ mod tests {
         let text = "a\nb\r\nc\rd\r\r\né\u{2028}\n\nxéz";
         assert_eq!(lines(text).collect::<Vec<_>>(), ["a", "b", "c", "d", "é\u{2028}", "", "xéz"]);
         assert_eq!(lines("a\u{85}b\u{2028}").collect::<Vec<_>>(), ["a", "b"]);
-        let place = |sign| Source::new(text, "grid").place(&text[text.find(sign).unwrap()..]);
+        let place = |sign| SourceText::new(text, "grid").place(&text[text.find(sign).unwrap()..]);
         assert_eq!(['a', 'd', 'z'].map(place), ["line 1, column 1: ", "line 4, column 1: ", "line 7, column 3: "]);
     }
 }

@@ -1,7 +1,7 @@
 //! Life as a picture: exactly the grid, a square of pixels a cell, with no margin.
 
 use super::{DrawError, Rgb, encoder_failed, hex, open_svg, write_png};
-use crate::games::budget::{Budget, Use};
+use crate::games::budget::{Budget, Purpose};
 use crate::games::life::cells::{Area, Strip};
 use crate::games::life::universe::{Schedule, Universe};
 use crate::games::output::Output;
@@ -99,7 +99,7 @@ pub fn gif(
     let viewport = viewport_of_run(universe, schedule, style, budget)?;
     let [width, height] = viewport.pixels();
     // A frame's pixels, and at worst half as much again once they are compressed.
-    budget.hold(Use::Saved, width * height / 2 * 3)?;
+    budget.hold(Purpose::Saved, width * height / 2 * 3)?;
     let mut frame = gif::Frame {
         width: width as u16,
         height: height as u16,
@@ -112,7 +112,7 @@ pub fn gif(
     encoder.set_repeat(gif::Repeat::Infinite).map_err(encoder_failed)?;
     schedule.play(universe, budget, |_, universe, budget| {
         budget.spend(10_000 + 8 * width * height)?;
-        budget.hold(Use::Answer, encoder.get_ref().len() as u64 + width * height / 4)?;
+        budget.hold(Purpose::Answer, encoder.get_ref().len() as u64 + width * height / 4)?;
         let bands = frame.buffer.to_mut().chunks_exact_mut((width * viewport.cell_size) as usize);
         for (band, strips) in bands.zip(universe.cells(budget)?.rows(viewport.area)) {
             let (first, rest) = band.split_at_mut(width as usize);

@@ -6,7 +6,7 @@ mod tiles;
 
 use std::io::Write;
 
-use crate::games::budget::{Budget, Stop};
+use crate::games::budget::{Budget, BudgetError};
 use crate::games::output::Output;
 use crate::games::refusal::Refusal;
 
@@ -25,8 +25,8 @@ impl From<Refusal> for DrawError {
     }
 }
 
-impl From<Stop> for DrawError {
-    fn from(stop: Stop) -> Self {
+impl From<BudgetError> for DrawError {
+    fn from(stop: BudgetError) -> Self {
         Self::Refused(stop.into())
     }
 }

@@ -19,7 +19,7 @@ use tokio::sync::Semaphore;
 use self::connect::Pools;
 pub use self::row::PackedMines;
 use self::row::{Column, Entity, KeyedRow, SummaryRow};
-use crate::games::mines::field::{Cell, Size};
+use crate::games::mines::minefield::{Cell, Size};
 use crate::games::mines::stats::Stats;
 
 /// A database that takes longer is taken to be down.

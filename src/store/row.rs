@@ -4,7 +4,7 @@ use sea_orm::entity::prelude::*;
 use sea_orm::{NotSet, Set};
 
 use super::{Facts, Idempotency, Owner, StoreError, Summary};
-use crate::games::mines::field::{Field, Size};
+use crate::games::mines::minefield::{Minefield, Size};
 use crate::games::mines::stats::Stats;
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
@@ -67,15 +67,15 @@ pub struct KeyedRow {
 pub struct PackedMines(pub(super) Vec<u8>);
 
 impl PackedMines {
-    pub fn of(field: &Field) -> Self {
+    pub fn of(field: &Minefield) -> Self {
         Self(field.mines().as_flattened().iter().flat_map(|coordinate| coordinate.to_be_bytes()).collect())
     }
 
-    pub fn unpack(&self, facts: &Facts) -> Result<Field, StoreError> {
+    pub fn unpack(&self, facts: &Facts) -> Result<Minefield, StoreError> {
         let (packed, rest) = self.0.as_chunks();
         let mines = packed.iter().map(|&[a, b, c, d]| [u16::from_be_bytes([a, b]), u16::from_be_bytes([c, d])]);
         let is_whole = rest.is_empty() && packed.len() == facts.mines as usize;
-        let field = Field::from_sorted(facts.size, mines.collect()).filter(|_| is_whole);
+        let field = Minefield::from_sorted(facts.size, mines.collect()).filter(|_| is_whole);
         field.ok_or_else(|| StoreError::Corrupt("a stored list of mines does not fit its board".into()))
     }
 }

@@ -2,11 +2,11 @@
 
 #![expect(clippy::unwrap_used, clippy::expect_used, reason = "test helpers fail by panicking")]
 
+mod access;
 mod admission;
 mod board_designs;
 mod board_lists;
 mod boards;
-mod doors;
 mod durability;
 mod harness;
 mod idempotency;

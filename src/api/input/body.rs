@@ -9,11 +9,11 @@ use actix_web::{HttpRequest, web};
 use flate2::read::MultiGzDecoder;
 use futures_util::{FutureExt, StreamExt};
 
-use super::{Fields, Query, Value};
+use super::{Query, RequestFields, Value};
 use crate::api::State;
-use crate::api::admission::Reservation;
+use crate::api::admission::PoolShare;
 use crate::api::problem::{Code, Problem};
-use crate::games::budget::{Budget, Use};
+use crate::games::budget::{Budget, Purpose};
 use crate::games::refusal::quoted;
 
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
@@ -22,7 +22,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 const STRETCH_BYTES: usize = 64 << 10;
 const LONGEST_STRETCH: Duration = Duration::from_secs(10);
 
-const WORK_A_BYTE: u64 = 12;
+const WORK_PER_BYTE: u64 = 12;
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 
@@ -52,7 +52,7 @@ pub struct Input {
     label: Label,
     says_gzip: bool,
     limit: usize,
-    _memory: Reservation,
+    _memory: PoolShare,
 }
 
 impl Input {
@@ -112,7 +112,7 @@ impl Input {
 
     /// Bytes that are not UTF-8 are refused in JSON. In a file they become U+FFFD.
     pub fn text(&self, budget: &mut Budget) -> Result<Cow<'_, str>, Problem> {
-        budget.spend(WORK_A_BYTE * self.bytes.len() as u64)?;
+        budget.spend(WORK_PER_BYTE * self.bytes.len() as u64)?;
         let mut bytes = Cow::Borrowed(&self.bytes[..]);
         // A .gz file may be compressed once more on its way.
         for layer in 0..2 {
@@ -121,7 +121,7 @@ impl Input {
             }
         }
         // Decoding may triple the size, and strings with escapes are copied once more.
-        budget.hold(Use::Input, if bytes.is_ascii() { 2 } else { 4 } * bytes.len() as u64)?;
+        budget.hold(Purpose::Input, if bytes.is_ascii() { 2 } else { 4 } * bytes.len() as u64)?;
         let (mut text, is_sound) = decode(bytes);
         if !is_sound && !self.is_file(text.trim_start_matches('\u{feff}')) {
             return Err(Problem::new(Code::MalformedBody, "the body is not valid UTF-8 or UTF-16 text"));
@@ -138,11 +138,11 @@ impl Input {
         budget.spend(100 * packed.len() as u64)?;
         loop {
             let piece = (bytes.len() as u64).clamp(4 << 10, 1 << 20);
-            budget.hold(Use::Input, packed.len() as u64 + bytes.len() as u64 + piece)?;
+            budget.hold(Purpose::Input, packed.len() as u64 + bytes.len() as u64 + piece)?;
             let read = decoder.by_ref().take(piece).read_to_end(&mut bytes);
             let read =
                 read.map_err(|_| Problem::new(Code::MalformedBody, "the body is not valid gzip, or is cut short"))?;
-            budget.spend(WORK_A_BYTE * read as u64)?;
+            budget.spend(WORK_PER_BYTE * read as u64)?;
             if bytes.len() > self.limit {
                 return Err(too_large(self.limit));
             }
@@ -153,9 +153,9 @@ impl Input {
     }
 
     /// `text` is what [`Self::text`] gave.
-    pub fn fields<'a>(&'a self, text: &'a str) -> Result<Fields<'a>, Problem> {
+    pub fn fields<'a>(&'a self, text: &'a str) -> Result<RequestFields<'a>, Problem> {
         match (text.trim_start().is_empty(), self.content) {
-            (true, Content::OptionalJson) => return Ok(Fields::of_query(&self.query)),
+            (true, Content::OptionalJson) => return Ok(RequestFields::of_query(&self.query)),
             (true, _) => return Err(Problem::new(Code::MalformedBody, "the body is empty; send a JSON object")),
             (false, _) => {}
         }
@@ -164,7 +164,7 @@ impl Input {
             let hint = if is_file { "; send a pattern file as Content-Type: text/plain" } else { "" };
             Problem::new(Code::MalformedBody, format!("the body is not JSON: {error}{hint}"))
         })?;
-        Fields::new(body, &self.query)
+        RequestFields::new(body, &self.query)
     }
 }
 

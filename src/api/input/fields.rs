@@ -29,12 +29,12 @@ impl Query {
 
     /// For a route that has no parameters.
     pub fn refuse_any(request: &HttpRequest) -> Result<(), Problem> {
-        Fields::of_query(&Self::of(request)).check()
+        RequestFields::of_query(&Self::of(request)).check()
     }
 }
 
 #[derive(Default)]
-pub struct Fields<'a> {
+pub struct RequestFields<'a> {
     /// The path to this object, ending in a slash, or nothing for the body itself.
     prefix: String,
     /// The query's come first, and so override the body's.
@@ -44,7 +44,7 @@ pub struct Fields<'a> {
     faults: Vec<Fault>,
 }
 
-impl<'a> Fields<'a> {
+impl<'a> RequestFields<'a> {
     pub fn of_query(query: &'a Query) -> Self {
         let members = query.0.iter().map(|(name, text)| (name.into(), Value::parameter(text))).collect();
         Self { members, known: Vec::with_capacity(16), ..Self::default() }

@@ -20,13 +20,13 @@ pub fn changes_boards(method: &str, path: &str) -> bool {
     matches!(method, "POST" | "DELETE") && path.split('/').nth(1) == Some("boards") && path != "/boards/preview"
 }
 
-pub struct Doors {
+pub struct AccessControl {
     /// Hashes have one length, so comparing them takes the same time for every guess.
     key_hashes: Vec<[u8; 32]>,
     origins: Vec<String>,
 }
 
-impl Doors {
+impl AccessControl {
     pub fn new(keys: &[String], origins: Vec<String>) -> Self {
         Self { key_hashes: keys.iter().map(|key| Sha256::digest(key).into()).collect(), origins }
     }

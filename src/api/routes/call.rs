@@ -4,14 +4,14 @@ use actix_web::{HttpRequest, HttpResponse, web};
 
 use crate::api::State;
 use crate::api::answer::Answer;
-use crate::api::input::{Content, Fields, Input};
+use crate::api::input::{Content, Input, RequestFields};
 use crate::api::problem::Problem;
 use crate::config::Limits;
 use crate::games::budget::Budget;
 
 /// A request whose fields are ready to be read.
 pub struct Call<'a> {
-    pub fields: Fields<'a>,
+    pub fields: RequestFields<'a>,
     /// The whole body, unpacked.
     pub text: &'a str,
     /// If so, the fields are only the query's.
@@ -33,7 +33,7 @@ pub async fn serve(
     let job = move |budget: &mut Budget| {
         let text = &input.text(budget)?;
         let is_file = input.is_file(text);
-        let fields = if is_file { Fields::of_query(&input.query) } else { input.fields(text)? };
+        let fields = if is_file { RequestFields::of_query(&input.query) } else { input.fields(text)? };
         play(&mut Call { fields, text, is_file, may_be_flattened: input.may_be_flattened(), limits }, budget)
     };
     let done = state.admission.run(job).await.map_err(|problem| problem.advised(advice))?;

@@ -15,7 +15,7 @@ struct Health {
 
 /// Check that the process serves
 ///
-/// It does not touch the database. Use it as a liveness probe.
+/// It does not touch the database. Purpose it as a liveness probe.
 #[utoipa::path(tag = "Operations", responses(
     (status = 200, description = "The process serves", body = Health, examples(("ok" = (value = json!({"status": "ok"}))))),
 ))]
@@ -26,7 +26,7 @@ pub async fn check_health() -> web::Json<Health> {
 
 /// Check that the database answers too
 ///
-/// Use it as a readiness probe.
+/// Purpose it as a readiness probe.
 #[utoipa::path(tag = "Operations", responses(
     (status = 200, description = "The database answers", body = Health, examples(("ok" = (value = json!({"status": "ok"}))))),
 ))]

@@ -7,13 +7,13 @@ use utoipa::ToSchema;
 
 use crate::api::State;
 use crate::api::answer::{Answer, JSON, add_fields};
-use crate::api::input::{Content, Fields, Value};
+use crate::api::input::{Content, RequestFields, Value};
 use crate::api::openapi::schemas::Pair;
 use crate::api::problem::Problem;
 use crate::api::routes::call::{Call, serve};
 use crate::config::Limits;
 use crate::games::MAX_INTEGER;
-use crate::games::budget::{Budget, Use};
+use crate::games::budget::{Budget, Purpose};
 use crate::games::output::Output;
 use crate::games::refusal::Refusal;
 use crate::games::shells::{self, Constraint, Outcome, Reason, Swap};
@@ -113,7 +113,7 @@ pub async fn find_ball(
 ) -> Result<HttpResponse, Problem> {
     let play = |call: &mut Call, budget: &mut Budget| {
         // A short constraint takes many times its text, and each swap may be listed as blocked.
-        budget.hold(Use::Cells, budget.limit(Use::Cells).min(8 * call.text.len() as u64))?;
+        budget.hold(Purpose::Cells, budget.limit(Purpose::Cells).min(8 * call.text.len() as u64))?;
         budget.spend(20 * call.text.len() as u64)?;
         ShellsRequest::read(&mut call.fields, &call.limits)?.play(&call.limits, budget)
     };
@@ -121,7 +121,7 @@ pub async fn find_ball(
 }
 
 impl ShellsRequest {
-    fn read(fields: &mut Fields, limits: &Limits) -> Result<Self, Problem> {
+    fn read(fields: &mut RequestFields, limits: &Limits) -> Result<Self, Problem> {
         let cups = fields.field("cups", |cups| cups.whole(2..=MAX_INTEGER));
         let positions = || 0..=cups.map_or(MAX_INTEGER, |cups| cups - 1);
         let position = |value: Value| value.whole(positions());
@@ -172,7 +172,7 @@ impl ShellsRequest {
             move_limit: given.move_limit,
             space_refusal: given.space_refusal.into_iter().flatten().collect(),
         }));
-        budget.hold(Use::Engine, 160 * constraints.len() as u64 + 16 * traced_cups.unwrap_or(0))?;
+        budget.hold(Purpose::Engine, 160 * constraints.len() as u64 + 16 * traced_cups.unwrap_or(0))?;
         let outcome = shells::play(self.start, &self.swaps, &constraints);
         let mut out = Output { bytes: Vec::with_capacity(64), ..Output::default() };
         out.pay(64 * outcome.blocked.len() as u64, budget)?;

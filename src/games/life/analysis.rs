@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::cells::Point;
 use super::universe::Universe;
-use crate::games::budget::{Budget, Stop, Use};
+use crate::games::budget::{Budget, BudgetError, Purpose};
 use crate::games::refusal::Refusal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,7 @@ struct Search {
 }
 
 impl Search {
-    fn run_to(&mut self, end: u64, stride: u64, budget: &mut Budget) -> Result<Option<Recurrence>, Stop> {
+    fn run_to(&mut self, end: u64, stride: u64, budget: &mut Budget) -> Result<Option<Recurrence>, BudgetError> {
         while self.generation < end {
             if let Some(found) = self.advance(stride.min(end - self.generation), budget)? {
                 return Ok(Some(found));
@@ -80,9 +80,9 @@ impl Search {
         Ok(None)
     }
 
-    fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<Option<Recurrence>, Stop> {
+    fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<Option<Recurrence>, BudgetError> {
         const ENTRY_BYTES: u64 = 128;
-        budget.hold(Use::Saved, self.seen.len() as u64 * ENTRY_BYTES)?;
+        budget.hold(Purpose::Saved, self.seen.len() as u64 * ENTRY_BYTES)?;
         budget.spend(300)?;
         self.universe.advance(generations, budget)?;
         self.generation += generations;
@@ -98,19 +98,19 @@ impl Search {
     }
 }
 
-fn after(universe: &Universe, generations: u64, budget: &mut Budget) -> Result<Universe, Stop> {
+fn after(universe: &Universe, generations: u64, budget: &mut Budget) -> Result<Universe, BudgetError> {
     let mut later = universe.saved(budget)?;
     later.advance(generations, budget)?;
     later.saved(budget)
 }
 
-fn shift_after(universe: &mut Universe, generations: u64, budget: &mut Budget) -> Result<Option<Point>, Stop> {
+fn shift_after(universe: &mut Universe, generations: u64, budget: &mut Budget) -> Result<Option<Point>, BudgetError> {
     let mut later = after(universe, generations, budget)?;
     universe.shift_to(&mut later, budget)
 }
 
 /// Divides `span` by each of its prime factors that the pattern can do without.
-fn least_period(in_cycle: &mut Universe, span: u64, budget: &mut Budget) -> Result<(u64, Point), Stop> {
+fn least_period(in_cycle: &mut Universe, span: u64, budget: &mut Budget) -> Result<(u64, Point), BudgetError> {
     let (mut period, mut unfactored, mut factor) = (span, span, 2);
     while unfactored > 1 {
         budget.spend(10)?;
@@ -130,7 +130,7 @@ fn least_period(in_cycle: &mut Universe, span: u64, budget: &mut Budget) -> Resu
 }
 
 /// Moves `universe` to the first generation that recurs, which is at most `latest`, by bisection.
-fn settle(universe: &mut Universe, mut latest: u64, period: u64, budget: &mut Budget) -> Result<u64, Stop> {
+fn settle(universe: &mut Universe, mut latest: u64, period: u64, budget: &mut Budget) -> Result<u64, BudgetError> {
     let mut ahead = after(universe, period, budget)?;
     if universe.shift_to(&mut ahead, budget)?.is_some() {
         return Ok(0);

@@ -19,10 +19,10 @@ use std::hash::BuildHasher;
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 
-use super::adders::{Circuit, Conway, Gates, Sum, add};
 use super::cells::{Cells, CellsBuilder};
+use super::kernel::{Circuit, Conway, Gates, Sum, add};
 use super::rule::{Bounds, Edges, Rule};
-use crate::games::budget::{Budget, Stop, Use};
+use crate::games::budget::{Budget, BudgetError, Purpose};
 
 const BANDS: usize = 8;
 
@@ -32,7 +32,7 @@ const BANDS: usize = 8;
 struct Line([u64; BANDS]);
 
 #[derive(Clone)]
-struct Layout {
+struct Bands {
     bounds: Bounds,
     columns: usize,
     band_height: usize,
@@ -40,20 +40,20 @@ struct Layout {
     halo: Vec<[(usize, usize); 2]>,
 }
 
-impl Layout {
+impl Bands {
     fn new(bounds: Bounds) -> Self {
         let height = bounds.height as usize;
         let columns = bounds.width.div_ceil(64) as usize;
-        let mut layout = Self { bounds, columns, band_height: height.div_ceil(BANDS), halo: Vec::new() };
+        let mut bands = Self { bounds, columns, band_height: height.div_ceil(BANDS), halo: Vec::new() };
         for band in 0..BANDS {
-            for line in [0, layout.band_height + 1] {
-                let row_plus_one = layout.first_row(band) + line;
+            for line in [0, bands.band_height + 1] {
+                let row_plus_one = bands.first_row(band) + line;
                 if bounds.edges == Edges::Torus || (1..=height).contains(&row_plus_one) {
-                    layout.halo.push([(line, band), layout.find((row_plus_one + height - 1) % height)]);
+                    bands.halo.push([(line, band), bands.find((row_plus_one + height - 1) % height)]);
                 }
             }
         }
-        layout
+        bands
     }
 
     fn column_lines(&self) -> usize {
@@ -86,7 +86,7 @@ impl Layout {
 
 #[derive(Clone)]
 pub struct Bounded {
-    layout: Layout,
+    bands: Bands,
     circuit: Circuit,
     vectors: Level,
     lines: Vec<Line>,
@@ -94,27 +94,27 @@ pub struct Bounded {
 
 impl Bounded {
     /// `cells` lie within `bounds`, whose sides are at least 1.
-    pub fn new(bounds: Bounds, rule: Rule, cells: &Cells, budget: &mut Budget) -> Result<Self, Stop> {
-        let layout = Layout::new(bounds);
+    pub fn new(bounds: Bounds, rule: Rule, cells: &Cells, budget: &mut Budget) -> Result<Self, BudgetError> {
+        let bands = Bands::new(bounds);
         // The grid, the next generation, and the copy that finds periods.
-        budget.hold(Use::Engine, 3 * (layout.lines() * size_of::<Line>()) as u64)?;
-        budget.spend(layout.lines() as u64 * 50 + cells.bytes())?;
-        let mut lines = vec![Line::default(); layout.lines()];
+        budget.hold(Purpose::Engine, 3 * (bands.lines() * size_of::<Line>()) as u64)?;
+        budget.spend(bands.lines() as u64 * 50 + cells.bytes())?;
+        let mut lines = vec![Line::default(); bands.lines()];
         for strip in cells.strips().iter().flat_map(|strip| strip.aligned()) {
-            let column = strip.x as usize / 64 * layout.column_lines();
+            let column = strip.x as usize / 64 * bands.column_lines();
             for band in 0..BANDS {
-                let row = (strip.y as usize).wrapping_sub(layout.first_row(band));
-                if row < layout.band_height {
+                let row = (strip.y as usize).wrapping_sub(bands.first_row(band));
+                if row < bands.band_height {
                     lines[column + row + 1].0[band] |= strip.bits;
                 }
             }
         }
-        layout.fill_halo(&mut lines);
-        Ok(Self { layout, circuit: Circuit::new(rule), vectors: Level::new(), lines })
+        bands.fill_halo(&mut lines);
+        Ok(Self { bands, circuit: Circuit::new(rule), vectors: Level::new(), lines })
     }
 
     pub fn bounds(&self) -> Bounds {
-        self.layout.bounds
+        self.bands.bounds
     }
 
     pub fn bytes(&self) -> u64 {
@@ -123,8 +123,8 @@ impl Bounded {
 
     /// Skips whole periods once the run has become periodic, which Brent's method finds: the
     /// grid is compared with a copy that is renewed at ever longer intervals.
-    pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), Stop> {
-        let cost = 30 + self.layout.columns as u64 * (15 + self.layout.column_lines() as u64 * self.circuit.cost());
+    pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        let cost = 30 + self.bands.columns as u64 * (15 + self.bands.column_lines() as u64 * self.circuit.cost());
         let (mut left, mut since_copy, mut interval) = (generations, 0, 4);
         budget.spend(2 * cost)?;
         let mut next = self.lines.clone();
@@ -146,18 +146,18 @@ impl Bounded {
     }
 
     fn step_into(&self, next: &mut [Line]) {
-        let (layout, lines) = (&self.layout, &self.lines[..]);
+        let (bands, lines) = (&self.bands, &self.lines[..]);
         match &self.circuit {
-            Circuit::Conway => dispatch!(self.vectors, simd => step(simd, &Conway, layout, lines, next)),
-            Circuit::Other(gates) => dispatch!(self.vectors, simd => step(simd, gates, layout, lines, next)),
+            Circuit::Conway => dispatch!(self.vectors, simd => step(simd, &Conway, bands, lines, next)),
+            Circuit::Other(gates) => dispatch!(self.vectors, simd => step(simd, gates, bands, lines, next)),
         }
-        layout.fill_halo(next);
+        bands.fill_halo(next);
     }
 
-    pub fn cells(&self, budget: &mut Budget) -> Result<Cells, Stop> {
+    pub fn cells(&self, budget: &mut Budget) -> Result<Cells, BudgetError> {
         budget.spend(self.bytes())?;
         let mut cells = CellsBuilder::default();
-        for row in 0..self.layout.bounds.height as usize {
+        for row in 0..self.bands.bounds.height as usize {
             for (column, bits) in self.words(row).enumerate() {
                 cells.add([column as i64 * 64, row as i64], bits, budget)?;
             }
@@ -165,18 +165,18 @@ impl Bounded {
         Ok(cells.finish())
     }
 
-    pub fn population(&self, budget: &mut Budget) -> Result<u64, Stop> {
+    pub fn population(&self, budget: &mut Budget) -> Result<u64, BudgetError> {
         budget.spend(self.bytes() / 2)?;
         let mut population = 0;
-        for row in 0..self.layout.bounds.height as usize {
+        for row in 0..self.bands.bounds.height as usize {
             population += self.words(row).map(|bits| u64::from(bits.count_ones())).sum::<u64>();
         }
         Ok(population)
     }
 
     fn words(&self, row: usize) -> impl Iterator<Item = u64> {
-        let (line, lane) = self.layout.find(row);
-        let columns = self.lines.chunks_exact(self.layout.column_lines()).take(self.layout.columns);
+        let (line, lane) = self.bands.find(row);
+        let columns = self.lines.chunks_exact(self.bands.column_lines()).take(self.bands.columns);
         columns.map(move |column| column[line].0[lane])
     }
 
@@ -184,7 +184,7 @@ impl Bounded {
         self.lines == other.lines
     }
 
-    pub fn fingerprint(&self, budget: &mut Budget) -> Result<u64, Stop> {
+    pub fn fingerprint(&self, budget: &mut Budget) -> Result<u64, BudgetError> {
         budget.spend(self.bytes() / 8)?;
         Ok(foldhash::quality::FixedState::default().hash_one(&self.lines))
     }
@@ -212,12 +212,12 @@ impl Columns<'_> {
 }
 
 #[inline(always)]
-fn step<S: Simd>(simd: S, gates: &impl Gates, layout: &Layout, lines: &[Line], next: &mut [Line]) {
-    let height = layout.column_lines();
+fn step<S: Simd>(simd: S, gates: &impl Gates, bands: &Bands, lines: &[Line], next: &mut [Line]) {
+    let height = bands.column_lines();
     let column = |index: usize| &lines[index * height..][..height];
-    let last = layout.columns - 1;
-    let last_bit = |index: usize| if index == last { (layout.bounds.width as u32 - 1) % 64 } else { 63 };
-    let beyond = |wrapped: usize| if layout.bounds.edges == Edges::Torus { wrapped } else { layout.columns };
+    let last = bands.columns - 1;
+    let last_bit = |index: usize| if index == last { (bands.bounds.width as u32 - 1) % 64 } else { 63 };
+    let beyond = |wrapped: usize| if bands.bounds.edges == Edges::Torus { wrapped } else { bands.columns };
     for index in 0..=last {
         let west = if index == 0 { beyond(last) } else { index - 1 };
         let east = if index == last { beyond(0) } else { index + 1 };

@@ -5,7 +5,7 @@
 use std::fmt;
 
 use crate::games::bits::set_bits;
-use crate::games::budget::{Budget, Stop, Use};
+use crate::games::budget::{Budget, BudgetError, Purpose};
 
 /// No live cell lies further from zero, so that coordinates and sizes are exact in JSON.
 pub const MAX_COORDINATE: i64 = 1_000_000_000_000_000;
@@ -205,7 +205,7 @@ pub struct CellsBuilder(Vec<Strip>);
 impl CellsBuilder {
     /// Adds the cells `[x + n, y]` for each set bit `n`.
     #[inline]
-    pub fn add(&mut self, [x, y]: Point, bits: u64, budget: &mut Budget) -> Result<(), Stop> {
+    pub fn add(&mut self, [x, y]: Point, bits: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         for strip in (Strip { x, y, bits }).aligned() {
             match self.0.last_mut() {
                 Some(last) if (last.x, last.y) == (strip.x, strip.y) => last.bits |= strip.bits,
@@ -220,7 +220,7 @@ impl CellsBuilder {
     }
 
     #[inline]
-    pub fn add_run(&mut self, [x, y]: Point, length: u64, budget: &mut Budget) -> Result<(), Stop> {
+    pub fn add_run(&mut self, [x, y]: Point, length: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         self.expect(length / 64, budget)?;
         for done in (0..length).step_by(64) {
             let bits = u64::MAX >> (64 - (length - done).min(64));
@@ -231,9 +231,9 @@ impl CellsBuilder {
 
     /// Refuses at once when `more` strips are known to be too many.
     #[inline]
-    pub fn expect(&self, more: u64, budget: &mut Budget) -> Result<(), Stop> {
+    pub fn expect(&self, more: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         let strips = more.saturating_add(self.0.len() as u64);
-        budget.hold(Use::Cells, strips.saturating_mul(Strip::BYTES))
+        budget.hold(Purpose::Cells, strips.saturating_mul(Strip::BYTES))
     }
 
     pub fn finish(mut self) -> Cells {

@@ -3,11 +3,11 @@
 //! [`formats`] reads a file into a [`Pattern`], [`setup`] places that in a [`Universe`], and one
 //! of two engines runs it: [`bounded`] on a torus or box, [`plane`] elsewhere.
 
-mod adders;
 pub mod analysis;
 mod bounded;
 pub mod cells;
 pub mod formats;
+mod kernel;
 pub mod pattern;
 mod plane;
 pub mod random;

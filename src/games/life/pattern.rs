@@ -2,23 +2,23 @@
 
 use super::cells::{Area, Cells};
 use super::formats::Format;
-use super::plane::census::Census;
-use super::plane::square::Square;
+use super::plane::quadtree::Quadtree;
+use super::plane::summary::Summaries;
 use super::rule::{self, Bounds, Rule, RuleError};
-use crate::games::budget::{Budget, Stop};
+use crate::games::budget::{Budget, BudgetError};
 use crate::games::refusal::{Refusal, quoted};
 
 pub enum Content {
     Cells(Cells),
     /// A macrocell file may hold more cells than any list could.
-    Tree(Box<Square>),
+    Tree(Box<Quadtree>),
 }
 
 impl Content {
-    pub fn into_cells(self, budget: &mut Budget) -> Result<Cells, Stop> {
+    pub fn into_cells(self, budget: &mut Budget) -> Result<Cells, BudgetError> {
         match self {
             Self::Cells(cells) => Ok(cells),
-            Self::Tree(square) => square.cells(&mut Census::default(), budget),
+            Self::Tree(square) => square.cells(&mut Summaries::default(), budget),
         }
     }
 }

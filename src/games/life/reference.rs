@@ -42,8 +42,8 @@ pub fn step_plane(live: &Live, rule: Rule) -> Live {
 }
 
 pub fn soup(width: u64, height: u64, seed: u64) -> Live {
-    let mut dice = Seed::from_entropy(seed).dice("test");
-    grid(width, height).filter(|_| dice.below(5) < 2).collect()
+    let mut rng = Seed::from_entropy(seed).rng("test");
+    grid(width, height).filter(|_| rng.below(5) < 2).collect()
 }
 
 pub fn moved(live: &Live, [dx, dy]: Point) -> Live {

@@ -6,7 +6,7 @@ use super::bounded::Bounded;
 use super::cells::{Area, DenseLimit, MAX_COORDINATE, Point};
 use super::pattern::{Anchor, Content, Pattern};
 use super::plane::Plane;
-use super::plane::square::Square;
+use super::plane::quadtree::Quadtree;
 use super::rule::{Bounds, Edges, Rule};
 use super::universe::{Engine, Universe};
 use crate::games::budget::Budget;
@@ -153,7 +153,7 @@ impl Setup {
                     let field = if self.origin.is_some() { "origin" } else { field };
                     return Err(Refusal::invalid(field, format!("puts live cells beyond ±{MAX_COORDINATE}")));
                 }
-                Square::from_cells(&cells, budget)?
+                Quadtree::from_cells(&cells, budget)?
             }
         };
         Ok(Plane::new(square, rule))

@@ -6,7 +6,7 @@ use super::formats::{self, Format};
 use super::plane::Plane;
 use super::rule::{Bounds, Rule};
 use crate::games::MAX_INTEGER;
-use crate::games::budget::{Budget, Stop, Use};
+use crate::games::budget::{Budget, BudgetError, Purpose};
 use crate::games::refusal::Refusal;
 
 pub(super) enum Engine {
@@ -42,7 +42,7 @@ impl Universe {
         Ok(())
     }
 
-    pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), Stop> {
+    pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         match &mut self.engine {
             Engine::Bounded(grid) => grid.advance(generations, budget),
             Engine::Plane(plane) => plane.advance(generations, budget),
@@ -68,7 +68,7 @@ impl Universe {
         Ok(extent)
     }
 
-    pub fn cells(&mut self, budget: &mut Budget) -> Result<Cells, Stop> {
+    pub fn cells(&mut self, budget: &mut Budget) -> Result<Cells, BudgetError> {
         match &mut self.engine {
             Engine::Bounded(grid) => grid.cells(budget),
             Engine::Plane(plane) => plane.cells(budget),
@@ -76,21 +76,21 @@ impl Universe {
     }
 
     /// A copy to come back to. Up to five are taken to be held at a time.
-    pub fn saved(&self, budget: &mut Budget) -> Result<Self, Stop> {
+    pub fn saved(&self, budget: &mut Budget) -> Result<Self, BudgetError> {
         let (bytes, engine) = match &self.engine {
             Engine::Bounded(grid) => (grid.bytes(), Engine::Bounded(grid.clone())),
             Engine::Plane(plane) => {
                 let copy = plane.compacted(budget)?;
-                (copy.square().tree.bytes(), Engine::Plane(copy))
+                (copy.square().store.bytes(), Engine::Plane(copy))
             }
         };
-        budget.hold(Use::Saved, 5 * bytes)?;
+        budget.hold(Purpose::Saved, 5 * bytes)?;
         budget.spend(100 + bytes / 8)?;
         Ok(Self { rule: self.rule, engine })
     }
 
     /// Equal for equal patterns; on the plane, wherever they lie.
-    pub(super) fn fingerprint(&mut self, budget: &mut Budget) -> Result<u64, Stop> {
+    pub(super) fn fingerprint(&mut self, budget: &mut Budget) -> Result<u64, BudgetError> {
         match &mut self.engine {
             Engine::Bounded(grid) => grid.fingerprint(budget),
             Engine::Plane(plane) => Ok(plane.summary(budget)?.fingerprint()),
@@ -98,7 +98,7 @@ impl Universe {
     }
 
     /// How far the pattern has moved, if `later` is the same pattern cell for cell.
-    pub(super) fn shift_to(&mut self, later: &mut Self, budget: &mut Budget) -> Result<Option<Point>, Stop> {
+    pub(super) fn shift_to(&mut self, later: &mut Self, budget: &mut Budget) -> Result<Option<Point>, BudgetError> {
         match (&mut self.engine, &mut later.engine) {
             (Engine::Bounded(grid), Engine::Bounded(later)) => Ok(grid.has_cells_of(later).then_some([0, 0])),
             (Engine::Plane(plane), Engine::Plane(later)) => {
@@ -127,7 +127,7 @@ impl Schedule {
     }
 
     /// Runs the universe to the end, and shows it to `see` with each frame's generation.
-    pub fn play<E: From<Stop>>(
+    pub fn play<E: From<BudgetError>>(
         self,
         universe: &mut Universe,
         budget: &mut Budget,

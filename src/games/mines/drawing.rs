@@ -1,22 +1,22 @@
 //! Reads a board that someone has drawn.
 
-use super::field::{Field, MAX_SIDE, Size};
 use super::layout::Layout;
+use super::minefield::{MAX_SIDE, Minefield, Size};
 use crate::games::budget::Budget;
 use crate::games::refusal::Refusal;
-use crate::games::text::{Source, lines, place_in_row, unexpected};
+use crate::games::text::{SourceText, lines, place_in_row, unexpected};
 
 const FIELD: &str = "layout";
 
-pub fn read_text(text: &str, budget: &mut Budget) -> Result<Field, Refusal> {
-    let source = Source::new(text, FIELD);
+pub fn read_text(text: &str, budget: &mut Budget) -> Result<Minefield, Refusal> {
+    let source = SourceText::new(text, FIELD);
     let spaces_separate = spaces_separate(source.text);
     let is_a_row = |line: &&str| !(if spaces_separate { line.trim() } else { line }).is_empty();
     let rows: Vec<&str> = lines(source.text).filter(is_a_row).take(usize::from(MAX_SIDE) + 1).collect();
     read(&rows, spaces_separate, budget, |_, part, detail| source.fault(part, detail))
 }
 
-pub fn read_rows(rows: &[&str], budget: &mut Budget) -> Result<Field, Refusal> {
+pub fn read_rows(rows: &[&str], budget: &mut Budget) -> Result<Minefield, Refusal> {
     read(rows, rows.iter().any(|row| spaces_separate(row)), budget, |y, part, detail| {
         Refusal::invalid(format!("{FIELD}/{y}"), place_in_row(y, rows[y], part) + &detail)
     })
@@ -32,7 +32,7 @@ fn read(
     spaces_separate: bool,
     budget: &mut Budget,
     fault: impl Fn(usize, &str, String) -> Refusal,
-) -> Result<Field, Refusal> {
+) -> Result<Minefield, Refusal> {
     budget.spend(rows.iter().map(|row| 12 * row.len() as u64).sum())?;
     let cells = |y: usize| rows[y].char_indices().filter(move |(_, sign)| !(spaces_separate && sign.is_whitespace()));
     let width = if rows.is_empty() { 0 } else { cells(0).count() };
@@ -52,7 +52,7 @@ fn read(
         }
     }
     let mut signs = (0..rows.len()).flat_map(cells);
-    let field = Field::from_fn(size, |_| signs.next().is_some_and(|(_, sign)| sign == '*'));
+    let field = Minefield::from_fn(size, |_| signs.next().is_some_and(|(_, sign)| sign == '*'));
     for (y, counts) in Layout::of(&field, budget)?.rows().enumerate() {
         for ((at, sign), &count) in cells(y).zip(counts) {
             if sign.to_digit(10).is_some_and(|digit| digit != u32::from(count)) {

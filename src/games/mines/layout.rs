@@ -1,7 +1,7 @@
 //! What each cell of a board shows, rebuilt from the list of mines.
 
-use super::field::{Field, Size};
-use crate::games::budget::{Budget, Stop, Use};
+use super::minefield::{Minefield, Size};
+use crate::games::budget::{Budget, BudgetError, Purpose};
 
 /// Any lower value is the number of mines around a safe cell.
 pub const MINE: u8 = 9;
@@ -15,9 +15,9 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of(field: &Field, budget: &mut Budget) -> Result<Self, Stop> {
+    pub fn of(field: &Minefield, budget: &mut Budget) -> Result<Self, BudgetError> {
         let size = field.size();
-        budget.hold(Use::Cells, 8 * size.padded_cells() as u64)?;
+        budget.hold(Purpose::Cells, 8 * size.padded_cells() as u64)?;
         budget.spend(3 * size.padded_cells() as u64)?;
         let mines = field.padded();
         let mut padded = vec![OUTSIDE; mines.len()];

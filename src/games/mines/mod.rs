@@ -2,32 +2,32 @@
 
 pub mod drawing;
 pub mod export;
-pub mod field;
 pub mod layout;
+pub mod minefield;
 mod no_guess;
 mod placement;
 mod solver;
 pub mod stats;
 
-use self::field::{Cell, Field, Size};
+use self::minefield::{Cell, Minefield, Size};
 use self::solver::Game;
-use super::budget::{Budget, Stop, Use};
+use super::budget::{Budget, BudgetError, Purpose};
 use super::refusal::Refusal;
 use super::seed::Seed;
 
 pub use self::placement::most_mines;
 
 /// Where a board's mines come from.
-pub enum Source {
+pub enum MineSource {
     /// `mines` is at most [`most_mines`].
     Random {
         size: Size,
         mines: usize,
     },
-    Design(Field),
+    Design(Minefield),
 }
 
-impl Source {
+impl MineSource {
     pub fn size(&self) -> Size {
         match self {
             Self::Random { size, .. } => *size,
@@ -45,28 +45,28 @@ impl Source {
 
 /// A valid request for a board: `start` is on it, and safe in a design.
 pub struct Recipe {
-    pub source: Source,
+    pub source: MineSource,
     pub start: Option<Cell>,
     pub no_guess: bool,
 }
 
 impl Recipe {
     /// A design does not use `seed`.
-    pub fn make(self, seed: &Seed, budget: &mut Budget) -> Result<Field, Refusal> {
-        const BYTES_A_CELL: u64 = 24;
+    pub fn make(self, seed: &Seed, budget: &mut Budget) -> Result<Minefield, Refusal> {
+        const BYTES_PER_CELL: u64 = 24;
         let size = self.source.size();
-        budget.hold(Use::Engine, size.cells() as u64 * BYTES_A_CELL)?;
+        budget.hold(Purpose::Engine, size.cells() as u64 * BYTES_PER_CELL)?;
         budget.spend(size.cells() as u64 * 8)?;
         match (self.source, self.start.filter(|_| self.no_guess)) {
-            (Source::Random { mines, .. }, None) => {
-                Ok(placement::scatter(size, mines, self.start, &mut seed.dice("mines")))
+            (MineSource::Random { mines, .. }, None) => {
+                Ok(placement::scatter(size, mines, self.start, &mut seed.rng("mines")))
             }
-            (Source::Random { mines, .. }, Some(start)) => {
-                let found = no_guess::generate(size, mines, start, &mut seed.dice("mines"), budget);
+            (MineSource::Random { mines, .. }, Some(start)) => {
+                let found = no_guess::generate(size, mines, start, &mut seed.rng("mines"), budget);
                 or_unreachable(found, "no board that needs no guess was found; lower mines, or move start")
             }
-            (Source::Design(field), None) => Ok(field),
-            (Source::Design(field), Some(start)) => {
+            (MineSource::Design(field), None) => Ok(field),
+            (MineSource::Design(field), Some(start)) => {
                 let proven = Game::new(&field, start).solve(budget).map(|is_cleared| is_cleared.then_some(field));
                 or_unreachable(proven, "deduction alone did not clear this design from start")
             }
@@ -74,10 +74,10 @@ impl Recipe {
     }
 }
 
-fn or_unreachable(found: Result<Option<Field>, Stop>, detail: &str) -> Result<Field, Refusal> {
+fn or_unreachable(found: Result<Option<Minefield>, BudgetError>, detail: &str) -> Result<Minefield, Refusal> {
     match found {
         Ok(Some(field)) => Ok(field),
-        Ok(None) | Err(Stop::Work) => Err(Refusal::NoGuessUnreachable(detail.into())),
+        Ok(None) | Err(BudgetError::Work) => Err(Refusal::NoGuessUnreachable(detail.into())),
         Err(stop) => Err(stop.into()),
     }
 }

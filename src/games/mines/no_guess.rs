@@ -7,15 +7,15 @@
 //!
 //! A board is returned only from a pass that starts afresh and repairs nothing.
 
-use super::field::{Cell, Field, Size};
+use super::minefield::{Cell, Minefield, Size};
 use super::placement::{is_kept_free, scatter};
 use super::solver::Game;
-use super::solver::view::State;
-use crate::games::budget::{Budget, Stop};
-use crate::games::seed::Dice;
+use super::solver::view::Cover;
+use crate::games::budget::{Budget, BudgetError};
+use crate::games::seed::SeededRng;
 
 /// On a small board a fresh placement soon does better than more repairs.
-const PASSES_A_PLACEMENT: usize = 100;
+const PASSES_PER_PLACEMENT: usize = 100;
 const PLACEMENTS: usize = 200;
 
 /// How many stuck numbers are compared to find a repair that changes little.
@@ -25,33 +25,33 @@ pub fn generate(
     size: Size,
     mines: usize,
     start: Cell,
-    dice: &mut Dice,
+    rng: &mut SeededRng,
     budget: &mut Budget,
-) -> Result<Option<Field>, Stop> {
+) -> Result<Option<Minefield>, BudgetError> {
     for _ in 0..PLACEMENTS {
-        let mut field = scatter(size, mines, Some(start), dice);
-        for _ in 0..PASSES_A_PLACEMENT {
+        let mut field = scatter(size, mines, Some(start), rng);
+        for _ in 0..PASSES_PER_PLACEMENT {
             budget.spend(500 + 6 * size.padded_cells() as u64)?;
             let mut game = Game::new(&field, start);
             if game.play_simply(budget)? {
                 return Ok(Some(field));
             }
-            field = Workshop { game, start, surplus: 0, dice }.repair(budget)?;
+            field = Repairer { game, start, surplus: 0, rng }.repair(budget)?;
         }
     }
     Ok(None)
 }
 
-struct Workshop<'a> {
+struct Repairer<'a> {
     game: Game,
     start: Cell,
     /// The mines on the board, less the mines asked for.
     surplus: isize,
-    dice: &'a mut Dice,
+    rng: &'a mut SeededRng,
 }
 
-impl Workshop<'_> {
-    fn repair(mut self, budget: &mut Budget) -> Result<Field, Stop> {
+impl Repairer<'_> {
+    fn repair(mut self, budget: &mut Budget) -> Result<Minefield, BudgetError> {
         loop {
             budget.spend(400)?;
             match self.cheap_repair() {
@@ -66,7 +66,7 @@ impl Workshop<'_> {
         }
         self.restore_count(budget)?;
         let size = self.game.view.size;
-        Ok(Field::from_fn(size, |cell| self.game.mines[size.index(cell)] == 1))
+        Ok(Minefield::from_fn(size, |cell| self.game.mines[size.index(cell)] == 1))
     }
 
     /// A stuck number, and whether its covered neighbours are to become mines.
@@ -74,7 +74,7 @@ impl Workshop<'_> {
         let view = &mut self.game.view;
         let mut options = Vec::with_capacity(2 * CANDIDATES);
         while options.len() < 2 * CANDIDATES && !view.stuck.is_empty() {
-            let drawn = self.dice.below(view.stuck.len());
+            let drawn = self.rng.below(view.stuck.len());
             let number = view.stuck[drawn];
             if !view.is_frontier(number) {
                 view.stuck.swap_remove(drawn);
@@ -82,7 +82,7 @@ impl Workshop<'_> {
             }
             let mines = view.need(number) as isize;
             let both = [(number, -mines), (number, view.covered_around(number).count() as isize - mines)];
-            let first = self.dice.below(2);
+            let first = self.rng.below(2);
             options.extend([both[first], both[1 - first]]);
         }
         let cost = |&(number, change): &(usize, isize)| {
@@ -99,7 +99,7 @@ impl Workshop<'_> {
         let Game { mines, view, .. } = &self.game;
         let mut near =
             view.covered_around(number).filter(|&cell| mines[cell] == 1).flat_map(|mine| view.size.around(mine));
-        near.any(|cell| view.state(cell) != State::Outside && mines[cell] == 0 && self.game.number(cell) == 1)
+        near.any(|cell| view.state(cell) != Cover::Outside && mines[cell] == 0 && self.game.number(cell) == 1)
     }
 
     /// `cell` is covered.
@@ -113,12 +113,12 @@ impl Workshop<'_> {
     }
 
     /// Deals with safe cells that are walled in by mines: fills a small pocket, and breaches a large one.
-    fn open_pockets(&mut self, budget: &mut Budget) -> Result<(), Stop> {
+    fn open_pockets(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
         let size = self.game.view.size;
         budget.spend(2 * size.cells() as u64)?;
         let mut seen = vec![false; size.padded_cells()];
         for first in size.rows().flatten() {
-            if self.game.view.state(first) != State::Covered || std::mem::replace(&mut seen[first], true) {
+            if self.game.view.state(first) != Cover::Covered || std::mem::replace(&mut seen[first], true) {
                 continue;
             }
             let (mut pocket, mut next) = (vec![first], 0);
@@ -135,8 +135,8 @@ impl Workshop<'_> {
                 continue;
             }
             let around = pocket.iter().flat_map(|&cell| size.around(cell));
-            let walls: Vec<usize> = around.filter(|&cell| self.game.view.state(cell) == State::Flagged).collect();
-            if let Some(wall) = self.dice.pick(&walls) {
+            let walls: Vec<usize> = around.filter(|&cell| self.game.view.state(cell) == Cover::Flagged).collect();
+            if let Some(wall) = self.rng.pick(&walls) {
                 self.game.view.unflag(wall);
                 self.set(wall, false);
                 self.game.view.open(wall, self.game.number(wall));
@@ -146,11 +146,11 @@ impl Workshop<'_> {
     }
 
     /// Adds or removes mines anywhere. The next pass repairs what that breaks.
-    fn restore_count(&mut self, budget: &mut Budget) -> Result<(), Stop> {
+    fn restore_count(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
         let size = self.game.view.size;
         while self.surplus != 0 {
             budget.spend(20)?;
-            let cell = [size.width, size.height].map(|side| self.dice.below(side.into()) as u16);
+            let cell = [size.width, size.height].map(|side| self.rng.below(side.into()) as u16);
             let mine = &mut self.game.mines[size.index(cell)];
             if (*mine == 1) == (self.surplus > 0) && !is_kept_free(Some(self.start), cell) {
                 *mine ^= 1;
@@ -173,8 +173,8 @@ mod tests {
         let (mut three_bv, mut on_rim) = (0, 0);
         let is_on_rim = |&&[x, y]: &&Cell| x == 0 || y == 0 || x + 1 == size.width || y + 1 == size.height;
         for seed in 0..boards {
-            let (dice, budget) = (&mut Seed::from_entropy(seed).dice("test"), &mut Budget::ample());
-            let field = generate(size, mines, size.middle(), dice, budget).unwrap().unwrap();
+            let (rng, budget) = (&mut Seed::from_entropy(seed).rng("test"), &mut Budget::ample());
+            let field = generate(size, mines, size.middle(), rng, budget).unwrap().unwrap();
             assert_eq!(field.mines().len(), mines);
             three_bv += Stats::of(&Layout::of(&field, budget).unwrap(), budget).unwrap().three_bv;
             on_rim += field.mines().iter().filter(is_on_rim).count();

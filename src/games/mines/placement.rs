@@ -1,7 +1,7 @@
 //! Uniform placement. What a seed gives is a promise: it must never change.
 
-use super::field::{Cell, Field, Size};
-use crate::games::seed::Dice;
+use super::minefield::{Cell, Minefield, Size};
+use crate::games::seed::SeededRng;
 
 /// Whether a cell is the first click or next to it.
 pub fn is_kept_free(start: Option<Cell>, [x, y]: Cell) -> bool {
@@ -19,15 +19,15 @@ pub fn most_mines(size: Size, start: Option<Cell>) -> usize {
 }
 
 /// Floyd's sampling, over the allowed cells in reading order: one draw a mine at any density.
-pub fn scatter(size: Size, mines: usize, start: Option<Cell>, dice: &mut Dice) -> Field {
+pub fn scatter(size: Size, mines: usize, start: Option<Cell>, rng: &mut SeededRng) -> Minefield {
     let mut is_taken = vec![false; places(size, start)];
     for last in is_taken.len() - mines..is_taken.len() {
-        let drawn = dice.below(last + 1);
+        let drawn = rng.below(last + 1);
         let place = if is_taken[drawn] { last } else { drawn };
         is_taken[place] = true;
     }
     let mut is_taken = is_taken.into_iter();
-    Field::from_fn(size, |cell| !is_kept_free(start, cell) && is_taken.next() == Some(true))
+    Minefield::from_fn(size, |cell| !is_kept_free(start, cell) && is_taken.next() == Some(true))
 }
 
 #[cfg(test)]
@@ -39,10 +39,10 @@ mod tests {
 
     #[test]
     fn every_placement_away_from_the_start_is_equally_likely() {
-        let mut dice = Seed::from_entropy(1).dice("test");
+        let mut rng = Seed::from_entropy(1).rng("test");
         let mut counts = BTreeMap::new();
         for _ in 0..56_000 {
-            let field = scatter(Size { width: 4, height: 3 }, 3, Some([0, 0]), &mut dice);
+            let field = scatter(Size { width: 4, height: 3 }, 3, Some([0, 0]), &mut rng);
             assert!(field.mines().len() == 3 && field.mines().iter().all(|&[x, y]| x > 1 || y > 1));
             *counts.entry(field.mines().to_vec()).or_insert(0.0) += 1.0;
         }

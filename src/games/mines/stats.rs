@@ -1,7 +1,7 @@
 //! How much clicking a board takes.
 
 use super::layout::{Layout, MINE, OUTSIDE};
-use crate::games::budget::{Budget, Stop};
+use crate::games::budget::{Budget, BudgetError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stats {
@@ -12,7 +12,7 @@ pub struct Stats {
 
 impl Stats {
     /// Each opening takes one click, and so does each number that no opening reveals.
-    pub fn of(layout: &Layout, budget: &mut Budget) -> Result<Self, Stop> {
+    pub fn of(layout: &Layout, budget: &mut Budget) -> Result<Self, BudgetError> {
         budget.spend(15 * layout.size.cells() as u64)?;
         let zeros: Vec<bool> = layout.padded.iter().map(|&shown| shown == 0).collect();
         let mut hidden: Vec<bool> = layout.padded.iter().map(|shown| ![0, MINE, OUTSIDE].contains(shown)).collect();

@@ -9,8 +9,8 @@ use crate::api::openapi::schemas::Pair;
 use crate::api::problem::Problem;
 use crate::games::budget::Budget;
 use crate::games::mines::export;
-use crate::games::mines::field::{Cell, Field};
 use crate::games::mines::layout::Layout;
+use crate::games::mines::minefield::{Cell, Minefield};
 use crate::games::mines::stats::Stats;
 use crate::games::output::Output;
 use crate::store::{Facts, Summary};
@@ -88,7 +88,7 @@ pub struct BoardPreview {
 pub struct MineFields(Output);
 
 impl MineFields {
-    pub fn write(field: &Field, layout: &Layout, budget: &mut Budget) -> Result<Self, Problem> {
+    pub fn write(field: &Minefield, layout: &Layout, budget: &mut Budget) -> Result<Self, Problem> {
         let mut out = Output::default();
         export::positions(field, out.text(",\"mine_positions\":"), budget)?;
         export::rows(layout, out.text(",\"layout\":"), budget)?;

@@ -7,7 +7,7 @@ use actix_web::{HttpRequest, HttpResponse, post, web};
 
 use super::answer::{Board, BoardFacts, BoardPreview, BoardSummary, MineFields};
 use super::read::{cache_headers, whole_board};
-use super::request::{BoardRequest, Order, PreviewRequest};
+use super::request::{BoardRequest, BoardSpec, PreviewRequest};
 use crate::api::State;
 use crate::api::admission::Done;
 use crate::api::answer::Answer;
@@ -15,9 +15,9 @@ use crate::api::input::{Content, Input};
 use crate::api::problem::{Code, Fault, Problem};
 use crate::api::routes::call::{Call, serve};
 use crate::games::budget::Budget;
-use crate::games::mines::Source;
-use crate::games::mines::field::Field;
+use crate::games::mines::MineSource;
 use crate::games::mines::layout::Layout;
+use crate::games::mines::minefield::Minefield;
 use crate::games::mines::stats::Stats;
 use crate::games::seed::Seed;
 use crate::store::{Facts, Idempotency, PackedMines, Summary};
@@ -70,7 +70,7 @@ pub async fn create_board(
         let job = move |budget: &mut Budget| {
             let mut order = read_order(&input, budget)?;
             let owner = order.owner.take().ok_or_else(|| Problem::internal("a board has no owner"))?;
-            let Made { facts, field, fields } = make(order, &drawn, budget)?;
+            let GeneratedBoard { facts, field, fields } = make(order, &drawn, budget)?;
             Ok((owner, facts, PackedMines::of(&field), fields))
         };
         let Done { value: (owner, facts, mines, fields), memory } =
@@ -102,32 +102,36 @@ pub async fn preview_board(
 ) -> Result<HttpResponse, Problem> {
     let drawn = Seed::from_entropy(rand::random());
     let play = move |call: &mut Call, budget: &mut Budget| {
-        let made = make(Order::read(&mut call.fields, false, budget)?, &drawn, budget)?;
+        let made = make(BoardSpec::read(&mut call.fields, false, budget)?, &drawn, budget)?;
         made.fields.after(&BoardFacts::from(made.facts))
     };
     serve(request, body, &state, Content::Json, ADVICE, play).await
 }
 
-fn read_order(input: &Input, budget: &mut Budget) -> Result<Order, Problem> {
+fn read_order(input: &Input, budget: &mut Budget) -> Result<BoardSpec, Problem> {
     let text = input.text(budget)?;
-    Order::read(&mut input.fields(&text)?, true, budget)
+    BoardSpec::read(&mut input.fields(&text)?, true, budget)
 }
 
-struct Made {
+struct GeneratedBoard {
     facts: Facts,
-    field: Field,
+    field: Minefield,
     fields: MineFields,
 }
 
-fn make(Order { recipe, seed, .. }: Order, drawn: &Seed, budget: &mut Budget) -> Result<Made, Problem> {
+fn make(
+    BoardSpec { recipe, seed, .. }: BoardSpec,
+    drawn: &Seed,
+    budget: &mut Budget,
+) -> Result<GeneratedBoard, Problem> {
     let seed = seed.as_ref().unwrap_or(drawn);
-    let shown_seed = matches!(recipe.source, Source::Random { .. }).then(|| seed.as_str().to_owned());
+    let shown_seed = matches!(recipe.source, MineSource::Random { .. }).then(|| seed.as_str().to_owned());
     let (start, no_guess) = (recipe.start, recipe.no_guess);
     let field = recipe.make(seed, budget)?;
     let layout = Layout::of(&field, budget)?;
     let (mines, stats) = (field.mines().len() as u32, Stats::of(&layout, budget)?);
     let facts = Facts { size: field.size(), mines, seed: shown_seed, start, no_guess, stats };
-    Ok(Made { facts, fields: MineFields::write(&field, &layout, budget)?, field })
+    Ok(GeneratedBoard { facts, fields: MineFields::write(&field, &layout, budget)?, field })
 }
 
 async fn idempotency(request: &HttpRequest, input: &Arc<Input>, state: &State) -> Result<Option<Idempotency>, Problem> {

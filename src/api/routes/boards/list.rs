@@ -7,7 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::answer::BoardSummary;
 use crate::api::State;
-use crate::api::input::{Fields, Query, Value};
+use crate::api::input::{Query, RequestFields, Value};
 use crate::api::problem::Problem;
 use crate::games::text::without_controls;
 
@@ -70,7 +70,7 @@ pub async fn list_boards(request: HttpRequest, state: web::Data<State>) -> Resul
 
 impl PageQuery {
     fn read(query: &Query) -> Result<Self, Problem> {
-        let mut fields = Fields::of_query(query);
+        let mut fields = RequestFields::of_query(query);
         let limit = fields.scalar("limit", |limit| limit.whole(1..=100)).unwrap_or(20);
         let cursor = fields.scalar("cursor", read_cursor).flatten();
         let email = fields.scalar("email", read_filter).filter(|email| !email.is_empty());

@@ -9,13 +9,13 @@ use super::answer::{Board, BoardSummary, MineFields};
 use crate::api::State;
 use crate::api::admission::Done;
 use crate::api::answer::{Answer, JSON, PNG, SVG, TEXT};
-use crate::api::input::{Fields, Query, Value};
+use crate::api::input::{Query, RequestFields, Value};
 use crate::api::openapi::schemas::Binary;
 use crate::api::problem::{Code, Fault, Problem};
-use crate::games::budget::{Budget, Use};
+use crate::games::budget::{Budget, Purpose};
 use crate::games::mines::export;
-use crate::games::mines::field::Field;
 use crate::games::mines::layout::Layout;
+use crate::games::mines::minefield::Minefield;
 use crate::games::output::Output;
 use crate::render;
 use crate::store::Summary;
@@ -78,7 +78,7 @@ pub async fn read_board(request: HttpRequest, state: web::Data<State>) -> Result
 #[get("/boards/{id:[0-9]+}/layout")]
 pub async fn read_board_layout(request: HttpRequest, state: web::Data<State>) -> Result<HttpResponse, Problem> {
     let query = Query::of(&request);
-    let mut fields = Fields::of_query(&query);
+    let mut fields = RequestFields::of_query(&query);
     let format = fields.scalar("format", Value::choice).unwrap_or(LayoutFormat::Matrix);
     fields.check()?;
     let summary = find(&request, &state).await?;
@@ -102,7 +102,7 @@ pub async fn delete_board(request: HttpRequest, state: web::Data<State>) -> Resu
 }
 
 impl LayoutFormat {
-    fn write(self, field: &Field, budget: &mut Budget) -> Result<Answer, Problem> {
+    fn write(self, field: &Minefield, budget: &mut Budget) -> Result<Answer, Problem> {
         let (rows, mut out) = (Layout::of(field, budget)?, Output::default());
         let media_type = match self {
             Self::Matrix => export::matrix(&rows, &mut out, budget).map(|()| JSON)?,
@@ -131,7 +131,7 @@ async fn find(request: &HttpRequest, state: &State) -> Result<Summary, Problem> 
 async fn rebuild(
     summary: &Summary,
     state: &State,
-    write: impl Fn(&Field, &mut Budget) -> Result<Answer, Problem> + Send + 'static,
+    write: impl Fn(&Minefield, &mut Budget) -> Result<Answer, Problem> + Send + 'static,
 ) -> Result<Done<Answer>, Problem> {
     // While it is loaded and waits for its turn, the list of mines counts as a body does.
     let (facts, mut memory) = (summary.facts.clone(), state.admission.room_for_body());
@@ -140,7 +140,7 @@ async fn rebuild(
     }
     let mines = state.store.mines(summary).await?.ok_or(Code::NotFound)?;
     let job = move |budget: &mut Budget| {
-        budget.hold(Use::Input, facts.packed_bytes())?;
+        budget.hold(Purpose::Input, facts.packed_bytes())?;
         budget.spend(facts.packed_bytes())?;
         write(&mines.unpack(&facts)?, budget)
     };

@@ -5,12 +5,12 @@ use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use super::owner::{read_email, read_name};
-use crate::api::input::{Fields, Value};
+use crate::api::input::{RequestFields, Value};
 use crate::api::openapi::schemas::{Drawing, Pair, SeedValue};
 use crate::api::problem::Problem;
-use crate::games::budget::{Budget, Use};
-use crate::games::mines::field::{Cell, Field, MAX_SIDE, Size};
-use crate::games::mines::{Recipe, Source, drawing, most_mines};
+use crate::games::budget::{Budget, Purpose};
+use crate::games::mines::minefield::{Cell, MAX_SIDE, Minefield, Size};
+use crate::games::mines::{MineSource, Recipe, drawing, most_mines};
 use crate::games::refusal::Refusal;
 use crate::games::seed::Seed;
 use crate::store::Owner;
@@ -48,7 +48,7 @@ pub struct PreviewRequest<'a> {
     preset: Option<Preset>,
     /// Your own design: any number of mines, no cell twice.
     #[schema(value_type = Option<Vec<Pair>>)]
-    mine_positions: Option<Field>,
+    mine_positions: Option<Minefield>,
     /// Your own design, drawn.
     #[schema(value_type = Option<Drawing>)]
     layout: Option<Value<'a>>,
@@ -77,14 +77,14 @@ pub struct BoardRequest<'a> {
 }
 
 /// A request that has been found valid.
-pub struct Order {
+pub struct BoardSpec {
     pub owner: Option<Owner>,
     pub recipe: Recipe,
     pub seed: Option<Seed>,
 }
 
-impl Order {
-    pub fn read(fields: &mut Fields, needs_owner: bool, budget: &mut Budget) -> Result<Self, Problem> {
+impl BoardSpec {
+    pub fn read(fields: &mut RequestFields, needs_owner: bool, budget: &mut Budget) -> Result<Self, Problem> {
         let BoardRequest { name, email, board } = BoardRequest::read(fields, needs_owner, budget)?;
         let (seed, owner) = (board.seed.clone(), name.zip(email).map(|(name, email)| Owner { name, email }));
         let recipe = board.recipe(fields, budget)?;
@@ -96,11 +96,11 @@ impl Order {
         let Recipe { source, start, no_guess } = &self.recipe;
         let (Size { width, height }, mines) = (source.size(), source.mines());
         let owner = self.owner.as_ref().map(|owner| [&owner.name, &owner.email]);
-        let (seed, is_design) = (self.seed.as_ref().map(Seed::as_str), matches!(source, Source::Design(_)));
+        let (seed, is_design) = (self.seed.as_ref().map(Seed::as_str), matches!(source, MineSource::Design(_)));
         let mut hash = Sha256::new_with_prefix(
             serde_json::json!([owner, width, height, mines, seed, start, no_guess, is_design]).to_string(),
         );
-        if let Source::Design(field) = source {
+        if let MineSource::Design(field) = source {
             field.mines().as_flattened().iter().for_each(|coordinate| hash.update(coordinate.to_be_bytes()));
         }
         hash.finalize().to_vec()
@@ -108,7 +108,7 @@ impl Order {
 }
 
 impl<'a> BoardRequest<'a> {
-    fn read(fields: &mut Fields<'a>, needs_owner: bool, budget: &mut Budget) -> Result<Self, Problem> {
+    fn read(fields: &mut RequestFields<'a>, needs_owner: bool, budget: &mut Budget) -> Result<Self, Problem> {
         let (name, email) = (fields.field("name", read_name), fields.field("email", read_email));
         if needs_owner {
             fields.require(&["name", "email"]);
@@ -118,7 +118,7 @@ impl<'a> BoardRequest<'a> {
 }
 
 impl<'a> PreviewRequest<'a> {
-    fn read(fields: &mut Fields<'a>, budget: &mut Budget) -> Result<Self, Problem> {
+    fn read(fields: &mut RequestFields<'a>, budget: &mut Budget) -> Result<Self, Problem> {
         let [width, height] = ["width", "height"].map(|side| fields.field(side, |side| side.whole(1..=MAX_SIDE)));
         // Its range follows from the other fields, and is checked with them.
         let mines =
@@ -139,26 +139,26 @@ impl<'a> PreviewRequest<'a> {
         })
     }
 
-    fn recipe(mut self, fields: &mut Fields, budget: &mut Budget) -> Result<Option<Recipe>, Problem> {
+    fn recipe(mut self, fields: &mut RequestFields, budget: &mut Budget) -> Result<Option<Recipe>, Problem> {
         let source = self.source(fields, budget)?;
         let stated = Size { width: self.width.unwrap_or(MAX_SIDE), height: self.height.unwrap_or(MAX_SIDE) };
-        let size = source.as_ref().map_or(stated, Source::size);
+        let size = source.as_ref().map_or(stated, MineSource::size);
         let start = self.start.and_then(|start| read_cell(fields, &"start", start, size));
         let Some(source) = source else { return Ok(None) };
         let start = start.or((self.no_guess && self.start.is_none()).then(|| size.middle()));
         let (Size { width, height }, most) = (size, most_mines(size, start));
         match &source {
-            Source::Random { mines: 0, .. } => fields.fault("mines", "must be at least 1 on a random board"),
-            Source::Random { mines, .. } if *mines > most => {
+            MineSource::Random { mines: 0, .. } => fields.fault("mines", "must be at least 1 on a random board"),
+            MineSource::Random { mines, .. } if *mines > most => {
                 let free = start.map(|[x, y]| format!(" that opens at [{x}, {y}]")).unwrap_or_default();
                 fields.fault("mines", format!("must be at most {most} on a {width}x{height} board{free}"));
             }
-            Source::Design(_) if self.seed.is_some() => {
+            MineSource::Design(_) if self.seed.is_some() => {
                 fields.fault("seed", "is only for random boards, not for a design")
             }
             _ => {}
         }
-        if let (Source::Design(field), Some([x, y])) = (&source, start)
+        if let (MineSource::Design(field), Some([x, y])) = (&source, start)
             && field.mines().contains(&[x, y])
         {
             fields.fault("start", format!("must be a safe cell, but [{x}, {y}] is a mine"));
@@ -166,28 +166,28 @@ impl<'a> PreviewRequest<'a> {
         Ok(Some(Recipe { source, start, no_guess: self.no_guess }))
     }
 
-    fn source(&mut self, fields: &mut Fields, budget: &mut Budget) -> Result<Option<Source>, Problem> {
+    fn source(&mut self, fields: &mut RequestFields, budget: &mut Budget) -> Result<Option<MineSource>, Problem> {
         let drawn = self.layout.map(|layout| fields.absorb(read_drawing(layout, budget))).transpose()?.flatten();
         let (name, source) = if self.layout.is_some() {
-            ("layout", drawn.map(Source::Design))
+            ("layout", drawn.map(MineSource::Design))
         } else if fields.has("mine_positions") {
             fields.require(&["width", "height"]);
             let has_size = self.width.is_some() && self.height.is_some();
-            ("mine_positions", self.mine_positions.take().filter(|_| has_size).map(Source::Design))
+            ("mine_positions", self.mine_positions.take().filter(|_| has_size).map(MineSource::Design))
         } else if fields.has("preset") {
-            ("preset", self.preset.map(Preset::board).map(|(size, mines)| Source::Random { size, mines }))
+            ("preset", self.preset.map(Preset::board).map(|(size, mines)| MineSource::Random { size, mines }))
         } else {
             for name in ["width", "height", "mines"].into_iter().filter(|name| !fields.has(name)).collect::<Vec<_>>() {
                 fields.fault(name, "is required, unless a preset or a layout is given");
             }
             let size = self.width.zip(self.height).map(|(width, height)| Size { width, height });
-            return Ok(size.zip(self.mines).map(|(size, mines)| Source::Random { size, mines }));
+            return Ok(size.zip(self.mines).map(|(size, mines)| MineSource::Random { size, mines }));
         };
         let Some(source) = source else { return Ok(None) };
         let (size, mines) = (source.size(), source.mines());
-        let same_mines = |listed: &Field| match &source {
-            Source::Design(field) => field.mines() == listed.mines(),
-            Source::Random { .. } => false,
+        let same_mines = |listed: &Minefield| match &source {
+            MineSource::Design(field) => field.mines() == listed.mines(),
+            MineSource::Random { .. } => false,
         };
         let agreement = [
             ("width", self.width.is_none_or(|width| width == size.width)),
@@ -206,12 +206,16 @@ impl<'a> PreviewRequest<'a> {
     }
 }
 
-fn read_cell(fields: &mut Fields, path: &dyn std::fmt::Display, cell: Value, size: Size) -> Option<Cell> {
+fn read_cell(fields: &mut RequestFields, path: &dyn std::fmt::Display, cell: Value, size: Size) -> Option<Cell> {
     fields.pair(path, cell, [0..=size.width - 1, 0..=size.height - 1])
 }
 
 /// With no size, the positions can only be compared with a drawing, so the largest board will do.
-fn read_positions(fields: &mut Fields, size: Option<Size>, budget: &mut Budget) -> Result<Option<Field>, Problem> {
+fn read_positions(
+    fields: &mut RequestFields,
+    size: Option<Size>,
+    budget: &mut Budget,
+) -> Result<Option<Minefield>, Problem> {
     let size = size.unwrap_or(Size { width: MAX_SIDE, height: MAX_SIDE });
     let mut is_mine = Vec::new();
     let index = |[x, y]: Cell| usize::from(y) * usize::from(size.width) + usize::from(x);
@@ -224,13 +228,13 @@ fn read_positions(fields: &mut Fields, size: Option<Size>, budget: &mut Budget) 
         Some(())
     });
     if listed.is_some() {
-        budget.hold(Use::Cells, 5 * size.cells() as u64)?;
+        budget.hold(Purpose::Cells, 5 * size.cells() as u64)?;
         budget.spend(2 * size.cells() as u64)?;
     }
-    Ok(listed.map(|_| Field::from_fn(size, |cell| is_mine.get(index(cell)) == Some(&true))))
+    Ok(listed.map(|_| Minefield::from_fn(size, |cell| is_mine.get(index(cell)) == Some(&true))))
 }
 
-fn read_drawing(layout: Value, budget: &mut Budget) -> Result<Field, Refusal> {
+fn read_drawing(layout: Value, budget: &mut Budget) -> Result<Minefield, Refusal> {
     let Some(rows) = layout.items() else {
         let text =
             layout.text().map_err(|_| Refusal::invalid("layout", layout.must_be("an array of rows, or one text")))?;

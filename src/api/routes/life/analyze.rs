@@ -8,7 +8,7 @@ use super::Model;
 use super::start::Start;
 use crate::api::State;
 use crate::api::answer::{Answer, JSON};
-use crate::api::input::{Content, Fields};
+use crate::api::input::{Content, RequestFields};
 use crate::api::openapi::schemas::{Binary, Pair};
 use crate::api::problem::Problem;
 use crate::api::routes::call::{Call, serve};
@@ -102,7 +102,7 @@ fn play(call: &mut Call, budget: &mut Budget) -> Result<Answer, Problem> {
 }
 
 impl<'a> AnalyzeRequest<'a> {
-    fn read(fields: &mut Fields<'a>) -> Self {
+    fn read(fields: &mut RequestFields<'a>) -> Self {
         let start = Start::read(fields);
         // Anywhere else, `generations` is more likely a slip for `max_generations`.
         if start.is_an_answer() {

@@ -8,7 +8,7 @@ use super::start::Start;
 use super::step::{read_every, read_generations, schedule};
 use crate::api::State;
 use crate::api::answer::{Answer, PNG, SVG, TEXT};
-use crate::api::input::{Content, Fields};
+use crate::api::input::{Content, RequestFields};
 use crate::api::openapi::schemas::Binary;
 use crate::api::problem::Problem;
 use crate::api::routes::call::{Call, serve};
@@ -127,7 +127,7 @@ fn play(call: &mut Call, budget: &mut Budget) -> Result<Answer, Problem> {
 }
 
 impl<'a> ExportRequest<'a> {
-    fn read(fields: &mut Fields<'a>) -> Self {
+    fn read(fields: &mut RequestFields<'a>) -> Self {
         const ONLY_GIF: &str = "is only for format gif";
         let start = Start::read(fields);
         let format = fields.scalar("format", |format| {

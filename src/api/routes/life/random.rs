@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use super::{Model, add_grid};
 use crate::api::State;
 use crate::api::answer::{Answer, JSON, add_fields};
-use crate::api::input::{Content, Fields, Value};
+use crate::api::input::{Content, RequestFields, Value};
 use crate::api::openapi::schemas::{Grid, GridFormat, SeedValue};
 use crate::api::problem::Problem;
 use crate::api::routes::call::{Call, serve};
@@ -84,7 +84,7 @@ pub async fn random_life(
 }
 
 impl RandomRequest {
-    fn read(fields: &mut Fields, limits: &Limits) -> Result<Self, Problem> {
+    fn read(fields: &mut RequestFields, limits: &Limits) -> Result<Self, Problem> {
         let dense = limits.dense();
         let [width, height] =
             ["width", "height"].map(|side| fields.scalar(side, |side| side.whole(1..=dense.side)).unwrap_or(5));

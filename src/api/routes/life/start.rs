@@ -3,12 +3,12 @@
 use utoipa::ToSchema;
 
 use super::Model;
-use crate::api::input::{Fields, Value};
+use crate::api::input::{RequestFields, Value};
 use crate::api::openapi::schemas::{Grid, Pair};
 use crate::api::problem::Problem;
 use crate::api::routes::call::Call;
 use crate::games::MAX_INTEGER;
-use crate::games::budget::{Budget, Stop};
+use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::cells::{CellsBuilder, MAX_COORDINATE, Point};
 use crate::games::life::formats::picture::{Drawing, SIGNS};
 use crate::games::life::formats::{self, Format};
@@ -57,7 +57,7 @@ pub struct Start<'a> {
 const PLANE: std::ops::RangeInclusive<i64> = -MAX_COORDINATE..=MAX_COORDINATE;
 
 impl<'a> Start<'a> {
-    pub fn read(fields: &mut Fields<'a>) -> Self {
+    pub fn read(fields: &mut RequestFields<'a>) -> Self {
         let [width, height] = ["width", "height"].map(|side| fields.scalar(side, |side| side.whole(0..=MAX_INTEGER)));
         for (side, other) in [("width", "height"), ("height", "width")] {
             if fields.has(other) && !fields.has(side) {
@@ -108,7 +108,7 @@ impl<'a> Start<'a> {
         };
         let field = if self.live_cells.is_some() { "live_cells" } else { "grid" };
         let pattern = pattern.map_err(|refusal| match refusal {
-            Refusal::Stopped(Stop::Memory) => {
+            Refusal::Stopped(BudgetError::Memory) => {
                 Refusal::invalid(field, "has too many live cells to hold; send a smaller pattern")
             }
             other => other,
@@ -122,7 +122,7 @@ impl<'a> Start<'a> {
     }
 }
 
-fn read_grid(grid: Value, fields: &mut Fields, budget: &mut Budget) -> Result<Option<Pattern>, Refusal> {
+fn read_grid(grid: Value, fields: &mut RequestFields, budget: &mut Budget) -> Result<Option<Pattern>, Refusal> {
     let Some(rows) = grid.items() else {
         let text =
             grid.text().map_err(|_| Refusal::invalid("grid", grid.must_be("a matrix, an array of rows, or text")))?;
@@ -154,9 +154,9 @@ fn add_bits(
     row: Value,
     path: &dyn std::fmt::Display,
     drawing: &mut Drawing,
-    fields: &mut Fields,
+    fields: &mut RequestFields,
     budget: &mut Budget,
-) -> Result<(), Stop> {
+) -> Result<(), BudgetError> {
     let cells = fields.keep(path, row.items().ok_or_else(|| row.must_be("an array of 0 and 1")));
     for (x, cell) in cells.into_iter().flatten().enumerate() {
         match fields.keep(format_args!("{path}/{x}"), cell.bit()) {
@@ -171,7 +171,7 @@ fn add_bits(
 fn read_cells(
     list: Value,
     setup: &Setup,
-    fields: &mut Fields,
+    fields: &mut RequestFields,
     budget: &mut Budget,
 ) -> Result<Option<Pattern>, Refusal> {
     let items = list.items().ok_or_else(|| Refusal::invalid("live_cells", list.must_be("an array of [x, y]")))?;

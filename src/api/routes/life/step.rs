@@ -8,7 +8,7 @@ use super::start::Start;
 use super::{Model, add_grid};
 use crate::api::State;
 use crate::api::answer::{Answer, JSON, add_fields};
-use crate::api::input::{Content, Fields, Value};
+use crate::api::input::{Content, RequestFields, Value};
 use crate::api::openapi::schemas::{Binary, Grid, GridFormat, Pair};
 use crate::api::problem::Problem;
 use crate::api::routes::call::{Call, serve};
@@ -139,7 +139,7 @@ fn play(call: &mut Call, budget: &mut Budget) -> Result<Answer, Problem> {
 }
 
 impl<'a> StepRequest<'a> {
-    fn read(fields: &mut Fields<'a>) -> Self {
+    fn read(fields: &mut RequestFields<'a>) -> Self {
         let start = Start::read(fields);
         let history = fields.scalar("history", Value::boolean).unwrap_or(false);
         let every = read_every(fields, history, "needs \"history\": true");
@@ -148,11 +148,11 @@ impl<'a> StepRequest<'a> {
     }
 }
 
-pub fn read_generations(fields: &mut Fields) -> Option<u64> {
+pub fn read_generations(fields: &mut RequestFields) -> Option<u64> {
     fields.scalar("generations", |generations| generations.whole(0..=MAX_INTEGER))
 }
 
-pub fn read_every(fields: &mut Fields, has_frames: bool, or_else: &str) -> Option<u64> {
+pub fn read_every(fields: &mut RequestFields, has_frames: bool, or_else: &str) -> Option<u64> {
     fields.scalar("every", |every| if has_frames { every.whole(1..=MAX_INTEGER) } else { Err(or_else.into()) })
 }
 

@@ -1,7 +1,7 @@
 //! Writes the formats that show every cell, live or dead.
 
 use super::Format;
-use crate::games::budget::{Budget, Stop};
+use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::cells::{Area, Cells};
 use crate::games::output::Output;
 
@@ -38,7 +38,7 @@ pub fn write_dense(
     format: Format,
     out: &mut Output,
     budget: &mut Budget,
-) -> Result<(), Stop> {
+) -> Result<(), BudgetError> {
     let Some(signs) = Signs::of(format) else { return Ok(()) };
     out.expect(signs.bytes(area), budget)?;
     out.bytes.reserve(signs.bytes(area) as usize + 256);

@@ -2,7 +2,7 @@
 
 use super::recognise::File;
 use super::{Format, read_point};
-use crate::games::budget::{Budget, Stop};
+use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::cells::{Cells, CellsBuilder};
 use crate::games::life::pattern::{Anchor, Pattern};
 use crate::games::life::rule::Bounds;
@@ -24,7 +24,7 @@ pub fn read(file: &mut File, budget: &mut Budget) -> Result<Pattern, Refusal> {
     Ok(Pattern::scattered(Format::Life106, cells.finish(), Anchor::Middle))
 }
 
-pub fn write(cells: Cells, bounds: Option<Bounds>, out: &mut Output, budget: &mut Budget) -> Result<(), Stop> {
+pub fn write(cells: Cells, bounds: Option<Bounds>, out: &mut Output, budget: &mut Budget) -> Result<(), BudgetError> {
     let cells = cells.moved(bounds.map_or([0, 0], |bounds| bounds.middle().map(|middle| -middle)));
     out.expect(4 * cells.population(), budget)?;
     out.text("#Life 1.06").end_line();

@@ -6,17 +6,17 @@ use foldhash::HashMap;
 
 use super::Format;
 use super::recognise::{FLATTENED, File};
-use crate::games::budget::{Budget, Stop, Use};
+use crate::games::budget::{Budget, BudgetError, Purpose};
 use crate::games::life::cells::{CellsBuilder, MAX_COORDINATE};
 use crate::games::life::pattern::{Anchor, Content, Pattern};
-use crate::games::life::plane::census::Census;
 use crate::games::life::plane::leaf::{self, Leaf};
-use crate::games::life::plane::square::{CENTRE, Square};
-use crate::games::life::plane::tree::{EMPTY, Id, Tree, quarter_offsets};
+use crate::games::life::plane::nodes::{EMPTY, Id, NodeStore, quarter_offsets};
+use crate::games::life::plane::quadtree::{CENTRE, Quadtree};
+use crate::games::life::plane::summary::Summaries;
 use crate::games::life::rule::Rule;
 use crate::games::output::Output;
 use crate::games::refusal::{Refusal, quoted};
-use crate::games::text::{Source, lines};
+use crate::games::text::{SourceText, lines};
 
 const PICTURE_LEVEL: u8 = 3;
 
@@ -29,14 +29,14 @@ pub fn read(file: &mut File, budget: &mut Budget) -> Result<Pattern, Refusal> {
     if let Some(first) = filled.next().filter(|first| first.contains(['$', '#'])) {
         return Err(source.fault(first, format!("the first line runs on into the pattern; {FLATTENED}")));
     }
-    let mut reader = Reader { source, tree: Tree::default(), squares: Vec::new() };
+    let mut reader = Reader { source, store: NodeStore::default(), squares: Vec::new() };
     let mut last = "";
     for line in filled {
         if let Some(rule) = line.strip_prefix("#R") {
             file.note_rule(rule);
         } else if !line.starts_with('#') {
             budget.spend(250)?;
-            budget.hold(Use::Engine, reader.tree.bytes() + size_of_val(&reader.squares[..]) as u64)?;
+            budget.hold(Purpose::Engine, reader.store.bytes() + size_of_val(&reader.squares[..]) as u64)?;
             let square = if line.starts_with(['.', '*', '$']) { reader.picture(line)? } else { reader.node(line)? };
             reader.squares.push(square);
             last = line;
@@ -50,8 +50,8 @@ pub fn read(file: &mut File, budget: &mut Budget) -> Result<Pattern, Refusal> {
 }
 
 struct Reader<'a> {
-    source: Source<'a>,
-    tree: Tree,
+    source: SourceText<'a>,
+    store: NodeStore,
     /// Each line's level and id. A square smaller than a leaf fills the top left of one.
     squares: Vec<(u8, Id)>,
 }
@@ -72,7 +72,7 @@ impl Reader<'_> {
                 _ => return Err(self.source.stray(&line[at..], "a sign of an 8x8 square, which has ., * and $")),
             }
         }
-        Ok((PICTURE_LEVEL, self.tree.add_leaf(&leaf)))
+        Ok((PICTURE_LEVEL, self.store.add_leaf(&leaf)))
     }
 
     fn node(&mut self, line: &str) -> Result<(u8, Id), Refusal> {
@@ -95,13 +95,13 @@ impl Reader<'_> {
             return Err(source.fault(extra, "a node has only four quarters"));
         }
         if level > leaf::LEVEL {
-            return Ok((level, self.tree.join(level, quarters)));
+            return Ok((level, self.store.join(level, quarters)));
         }
         let mut leaf = Leaf::default();
         for (quarter, [dx, dy]) in quarters.into_iter().zip(quarter_offsets(level)) {
-            (0..1 << (level - 1)).for_each(|y| leaf.add(y + dy as usize, self.tree.leaf(quarter).row(y) << dx));
+            (0..1 << (level - 1)).for_each(|y| leaf.add(y + dy as usize, self.store.leaf(quarter).row(y) << dx));
         }
-        Ok((level, self.tree.add_leaf(&leaf)))
+        Ok((level, self.store.add_leaf(&leaf)))
     }
 
     /// At level 0 the number is a cell's state, as Golly's many-state algorithms write it.
@@ -111,7 +111,7 @@ impl Reader<'_> {
             (0, _) if number == 1 => {
                 let mut cell = Leaf::default();
                 cell.add(0, 1);
-                Ok(self.tree.add_leaf(&cell))
+                Ok(self.store.add_leaf(&cell))
             }
             (0, _) => Err(format!("state {number} is neither dead nor live")),
             (_, Some(Some(&(found, id)))) if found == level => Ok(id),
@@ -120,12 +120,12 @@ impl Reader<'_> {
         }
     }
 
-    fn finish(self, budget: &mut Budget) -> Result<Pattern, Stop> {
+    fn finish(self, budget: &mut Budget) -> Result<Pattern, BudgetError> {
         let (level, root) = self.squares.last().copied().unwrap_or((PICTURE_LEVEL, EMPTY));
         let mut cells = CellsBuilder::default();
         if level <= leaf::LEVEL {
             let [left, top] = CENTRE.map(|middle| middle - (1 << (level - 1)));
-            for (y, bits) in self.tree.leaf(root).live_rows() {
+            for (y, bits) in self.store.leaf(root).live_rows() {
                 cells.add([left, top + y as i64], bits.into(), budget)?;
             }
         }
@@ -133,17 +133,17 @@ impl Reader<'_> {
         if level <= leaf::LEVEL {
             return Ok(small);
         }
-        let mut square = Square { tree: self.tree, root, level }.compacted();
+        let mut square = Quadtree { store: self.store, root, level }.compacted();
         square.grow();
         square.shrink();
-        let area = square.summary(&mut Census::default(), budget)?.bounds;
+        let area = square.summary(&mut Summaries::default(), budget)?.bounds;
         Ok(Pattern { content: Content::Tree(Box::new(square)), area, ..small })
     }
 }
 
-pub fn write(square: &Square, rule: Rule, out: &mut Output, budget: &mut Budget) -> Result<(), Stop> {
+pub fn write(square: &Quadtree, rule: Rule, out: &mut Output, budget: &mut Budget) -> Result<(), BudgetError> {
     out.text("[M2] (parlor)").end_line().text(&format!("#R {rule}")).end_line();
-    let mut writer = Writer { tree: &square.tree, out, budget, numbers: HashMap::default(), written: 0 };
+    let mut writer = Writer { store: &square.store, out, budget, numbers: HashMap::default(), written: 0 };
     writer.square(square.level, square.root).map(drop)
 }
 
@@ -156,16 +156,16 @@ enum Key {
 }
 
 /// Its methods write a square unless it is written already, and give its number.
-struct Writer<'a, 'host> {
-    tree: &'a Tree,
+struct Writer<'a, 'job> {
+    store: &'a NodeStore,
     out: &'a mut Output,
-    budget: &'a mut Budget<'host>,
+    budget: &'a mut Budget<'job>,
     numbers: HashMap<Key, u32>,
     written: u32,
 }
 
 impl Writer<'_, '_> {
-    fn square(&mut self, level: u8, id: Id) -> Result<u32, Stop> {
+    fn square(&mut self, level: u8, id: Id) -> Result<u32, BudgetError> {
         if id == EMPTY {
             return Ok(0);
         }
@@ -175,14 +175,14 @@ impl Writer<'_, '_> {
         let mut quarters = [0; 4];
         for (index, quarter) in quarters.iter_mut().enumerate() {
             *quarter = match level {
-                leaf::LEVEL => self.part(self.tree.leaf(id), level - 1, quarter_offsets(level)[index])?,
-                _ => self.square(level - 1, self.tree.quarters(id)[index])?,
+                leaf::LEVEL => self.part(self.store.leaf(id), level - 1, quarter_offsets(level)[index])?,
+                _ => self.square(level - 1, self.store.quarters(id)[index])?,
             };
         }
         self.node(level, quarters, Key::InTree(level, id))
     }
 
-    fn part(&mut self, leaf: &Leaf, level: u8, [x, y]: [i64; 2]) -> Result<u32, Stop> {
+    fn part(&mut self, leaf: &Leaf, level: u8, [x, y]: [i64; 2]) -> Result<u32, BudgetError> {
         self.budget.spend(20)?;
         if level == PICTURE_LEVEL {
             return self.picture(std::array::from_fn(|row| (leaf.row(y as usize + row) >> x) as u8));
@@ -198,7 +198,7 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn picture(&mut self, rows: [u8; 8]) -> Result<u32, Stop> {
+    fn picture(&mut self, rows: [u8; 8]) -> Result<u32, BudgetError> {
         let Some(last) = rows.iter().rposition(|&bits| bits != 0) else { return Ok(0) };
         if let Some(&number) = self.numbers.get(&Key::Picture(rows)) {
             return Ok(number);
@@ -210,7 +210,7 @@ impl Writer<'_, '_> {
         self.end_line(Key::Picture(rows))
     }
 
-    fn node(&mut self, level: u8, quarters: [u32; 4], key: Key) -> Result<u32, Stop> {
+    fn node(&mut self, level: u8, quarters: [u32; 4], key: Key) -> Result<u32, BudgetError> {
         self.out.number(level);
         for quarter in quarters {
             self.out.text(" ").number(quarter);
@@ -218,10 +218,10 @@ impl Writer<'_, '_> {
         self.end_line(key)
     }
 
-    fn end_line(&mut self, key: Key) -> Result<u32, Stop> {
+    fn end_line(&mut self, key: Key) -> Result<u32, BudgetError> {
         self.out.end_line().pay(80, self.budget)?;
         self.written += 1;
-        self.budget.hold(Use::Cells, u64::from(self.written) * 2 * size_of::<(Key, u32)>() as u64)?;
+        self.budget.hold(Purpose::Cells, u64::from(self.written) * 2 * size_of::<(Key, u32)>() as u64)?;
         self.numbers.insert(key, self.written);
         Ok(self.written)
     }

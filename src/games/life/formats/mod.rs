@@ -16,10 +16,10 @@ use self::dense::write_dense;
 pub use self::recognise::read;
 use super::cells::{Area, DenseLimit, MAX_COORDINATE, Point};
 use super::universe::{Engine, Extent, Universe};
-use crate::games::budget::{Budget, Stop, Use};
+use crate::games::budget::{Budget, BudgetError, Purpose};
 use crate::games::output::Output;
 use crate::games::refusal::{Refusal, quoted};
-use crate::games::text::Source;
+use crate::games::text::SourceText;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -62,7 +62,7 @@ pub fn write(
     let extent = universe.extent(budget)?;
     let (rule, bounds, area) = (universe.rule, universe.bounds(), extent.area);
     // Where earlier frames have filled the answer, this grid is not to blame for its size.
-    let had_room = (out.bytes.len() as u64) < budget.limit(Use::Answer) / 100;
+    let had_room = (out.bytes.len() as u64) < budget.limit(Purpose::Answer) / 100;
     let written = match (format, &universe.engine) {
         (Format::Macrocell, Engine::Plane(plane)) => {
             return Ok(macrocell::write(plane.square(), rule, out, budget).map(|()| extent)?);
@@ -77,8 +77,8 @@ pub fn write(
     };
     match written {
         Ok(()) => Ok(extent),
-        Err(Stop::Memory) => Err(too_large(extent, format, bounds.is_some(), budget)),
-        Err(Stop::AnswerSize) if had_room => Err(too_large(extent, format, bounds.is_some(), budget)),
+        Err(BudgetError::Memory) => Err(too_large(extent, format, bounds.is_some(), budget)),
+        Err(BudgetError::AnswerSize) if had_room => Err(too_large(extent, format, bounds.is_some(), budget)),
         Err(stop) => Err(stop.into()),
     }
 }
@@ -89,7 +89,7 @@ pub fn macrocell_needs_the_plane() -> Refusal {
 
 fn too_large(Extent { area, population }: Extent, format: Format, is_bounded: bool, budget: &Budget) -> Refusal {
     // At worst each live cell takes a strip of its own, and a long count in the text.
-    let rle_holds_it = population.saturating_mul(24) <= budget.limit(Use::Cells).min(budget.limit(Use::Answer));
+    let rle_holds_it = population.saturating_mul(24) <= budget.limit(Purpose::Cells).min(budget.limit(Purpose::Answer));
     let remedy = match (is_bounded, format != Format::Rle && rle_holds_it) {
         (true, _) => "ask for format rle, or use a smaller grid",
         (false, true) => "ask for format rle or macrocell",
@@ -100,7 +100,7 @@ fn too_large(Extent { area, population }: Extent, format: Format, is_bounded: bo
 }
 
 /// Reads two coordinates, with spaces or a comma between them.
-fn read_point(source: Source, text: &str) -> Result<Point, Refusal> {
+fn read_point(source: SourceText, text: &str) -> Result<Point, Refusal> {
     let mut words = text.split(|sign: char| sign.is_whitespace() || sign == ',').filter(|word| !word.is_empty());
     let mut coordinate = || {
         let word = words.next().ok_or_else(|| source.fault(&text[text.len()..], "two coordinates are needed"))?;

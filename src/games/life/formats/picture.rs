@@ -1,11 +1,11 @@
 //! Reads grids that are drawn cell by cell: pictures, `.cells` files, and rows in JSON.
 
 use super::Format;
-use crate::games::budget::{Budget, Stop};
+use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::cells::{Area, CellsBuilder};
 use crate::games::life::pattern::{Anchor, Pattern};
 use crate::games::refusal::Refusal;
-use crate::games::text::{Source, is_line_end, lines};
+use crate::games::text::{SourceText, is_line_end, lines};
 
 pub const SIGNS: &str = "a cell; live are # * @ O o X x 1, and dead are . - _ 0";
 
@@ -61,18 +61,18 @@ pub struct Drawing {
 
 impl Drawing {
     #[inline]
-    pub fn add_cell(&mut self, is_live: bool, budget: &mut Budget) -> Result<(), Stop> {
+    pub fn add_cell(&mut self, is_live: bool, budget: &mut Budget) -> Result<(), BudgetError> {
         self.bits |= u64::from(is_live) << (self.length % 64);
         self.length += 1;
         if self.length.is_multiple_of(64) { self.flush(self.length - 64, budget) } else { Ok(()) }
     }
 
-    fn flush(&mut self, x: u64, budget: &mut Budget) -> Result<(), Stop> {
+    fn flush(&mut self, x: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         self.cells.add([x as i64, self.area.height as i64], std::mem::take(&mut self.bits), budget)
     }
 
     /// Adds the signs of `row`. Gives what is left of it, from the first thing that is no sign.
-    pub fn add_signs<'a>(&mut self, row: &'a str, budget: &mut Budget) -> Result<&'a str, Stop> {
+    pub fn add_signs<'a>(&mut self, row: &'a str, budget: &mut Budget) -> Result<&'a str, BudgetError> {
         if let Some(mut numbers) = decimals(row) {
             return numbers.try_for_each(|is_live| self.add_cell(is_live, budget)).map(|()| "");
         }
@@ -92,7 +92,7 @@ impl Drawing {
     }
 
     /// `blame` says where the row stands, should it be the first with another length.
-    pub fn end_row(&mut self, budget: &mut Budget, blame: impl FnOnce(String) -> Refusal) -> Result<(), Stop> {
+    pub fn end_row(&mut self, budget: &mut Budget, blame: impl FnOnce(String) -> Refusal) -> Result<(), BudgetError> {
         budget.spend(10)?;
         self.flush(self.length / 64 * 64, budget)?;
         let length = std::mem::take(&mut self.length);
@@ -111,7 +111,7 @@ impl Drawing {
     }
 }
 
-pub(super) fn read(source: Source, budget: &mut Budget) -> Result<Pattern, Refusal> {
+pub(super) fn read(source: SourceText, budget: &mut Budget) -> Result<Pattern, Refusal> {
     let format = format_of(source.text);
     let mut drawing = Drawing::default();
     let mut empty_lines = 0;

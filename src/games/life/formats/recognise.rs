@@ -5,14 +5,14 @@ use super::{life105, life106, macrocell, rle};
 use crate::games::budget::Budget;
 use crate::games::life::pattern::{FileRule, Pattern};
 use crate::games::refusal::Refusal;
-use crate::games::text::{Source, lines};
+use crate::games::text::{SourceText, lines};
 
 /// Said of a file whose lines seem to have been joined.
 pub const FLATTENED: &str = "if curl sent this file, use --data-binary: -d strips the line breaks";
 
 /// A file being read, and the rule that it has stated so far.
 pub struct File<'a> {
-    pub source: Source<'a>,
+    pub source: SourceText<'a>,
     rule: Option<&'a str>,
 }
 
@@ -29,7 +29,7 @@ impl<'a> File<'a> {
 /// `may_be_flattened` is set when the text may have lost its line breaks on the way.
 pub fn read(text: &str, may_be_flattened: bool, budget: &mut Budget) -> Result<Pattern, Refusal> {
     budget.spend(8 * text.len() as u64)?;
-    let mut file = File { source: Source::new(text, "grid"), rule: None };
+    let mut file = File { source: SourceText::new(text, "grid"), rule: None };
     let pattern = read_by_content(&mut file, may_be_flattened, budget);
     let rule = file.rule.map(|text| FileRule::parse(text, &file.source.place(text)));
     match (pattern, rule) {

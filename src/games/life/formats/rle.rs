@@ -2,13 +2,13 @@
 
 use super::recognise::{FLATTENED, File};
 use super::{Format, read_point};
-use crate::games::budget::{Budget, Stop};
+use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::cells::{Area, Cells, CellsBuilder, MAX_COORDINATE, Point};
 use crate::games::life::pattern::{Anchor, Pattern};
 use crate::games::life::rule::{self, Bounds, Rule, RuleError};
 use crate::games::output::Output;
 use crate::games::refusal::{Refusal, quoted};
-use crate::games::text::{Source, lines};
+use crate::games::text::{SourceText, lines};
 
 const LONGEST_SIDE: u64 = 2 * MAX_COORDINATE as u64 + 1;
 const LINE_LENGTH: usize = 70;
@@ -126,7 +126,7 @@ fn read_settings<'a>(file: &mut File<'a>, mut rest: &'a str) -> Result<&'a str, 
 }
 
 /// Under a header, `.` and `A` are also cells, as Golly writes them for some algorithms.
-fn read_runs(source: Source, body: &str, has_header: bool, budget: &mut Budget) -> Result<Cells, Refusal> {
+fn read_runs(source: SourceText, body: &str, has_header: bool, budget: &mut Budget) -> Result<Cells, Refusal> {
     let mut cells = CellsBuilder::default();
     let (mut x, mut y) = (0, 0);
     // The count so far, and where it starts.
@@ -173,7 +173,7 @@ pub fn write(
     bounds: Option<Bounds>,
     out: &mut Output,
     budget: &mut Budget,
-) -> Result<(), Stop> {
+) -> Result<(), BudgetError> {
     let Area { left, top, width, height } = area;
     if bounds.is_none() {
         out.text(&format!("#CXRLE Pos={left},{top}")).end_line();

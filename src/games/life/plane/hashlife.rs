@@ -1,9 +1,9 @@
 //! Gosper's HashLife: the future of a square's middle depends on the square alone, so it is
 //! worked out once for each distinct square.
 
-use super::leaf::{self, Kernel};
-use super::tree::{EMPTY, Id, Quarters, Tree};
-use crate::games::budget::{Budget, Stop, Use};
+use super::leaf::{self, LeafKernel};
+use super::nodes::{EMPTY, Id, NodeStore, Quarters};
+use crate::games::budget::{Budget, BudgetError, Purpose};
 
 /// The work of one node that is not yet known, which takes thirteen look-ups.
 const NODE_COST: u64 = 300;
@@ -15,38 +15,38 @@ const CACHED_BYTES: u64 = 16 << 20;
 ///
 /// It may be of any length. At each level a square then advances either by the most that it can,
 /// or by one remainder that is the same for the whole level. So a node remembers two results.
-pub struct Stride<'a, 'host> {
-    pub tree: &'a mut Tree,
-    pub kernel: &'a Kernel,
-    pub budget: &'a mut Budget<'host>,
+pub struct Stride<'a, 'job> {
+    pub store: &'a mut NodeStore,
+    pub kernel: &'a LeafKernel,
+    pub budget: &'a mut Budget<'job>,
     /// Shared only by strides of the same length. Never 0.
     pub number: u32,
-    /// The stride ends with [`Stop::Memory`] when the tree outgrows this many bytes.
+    /// The stride ends with [`BudgetError::Memory`] when the tree outgrows this many bytes.
     pub room: u64,
 }
 
 impl Stride<'_, '_> {
     /// The middle of a square after `generations`, which is at most a quarter of its width.
     #[inline]
-    pub fn middle_after(&mut self, level: u8, quarters: Quarters, generations: u64) -> Result<Id, Stop> {
+    pub fn middle_after(&mut self, level: u8, quarters: Quarters, generations: u64) -> Result<Id, BudgetError> {
         if quarters == [EMPTY; 4] {
             return Ok(EMPTY);
         }
         if generations == 0 && level > leaf::LEVEL + 1 {
-            let inner = std::array::from_fn(|index| self.tree.quarters(quarters[index])[3 - index]);
-            return Ok(self.tree.join(level - 1, inner));
+            let inner = std::array::from_fn(|index| self.store.quarters(quarters[index])[3 - index]);
+            return Ok(self.store.join(level - 1, inner));
         }
         if generations == 0 {
             return self.step_leaves(quarters, 0);
         }
-        let id = self.tree.join(level, quarters);
+        let id = self.store.join(level, quarters);
         self.recall(level, id, generations)
     }
 
     #[inline]
-    fn recall(&mut self, level: u8, id: Id, generations: u64) -> Result<Id, Stop> {
+    fn recall(&mut self, level: u8, id: Id, generations: u64) -> Result<Id, BudgetError> {
         let is_full = generations == 1 << (level - 2);
-        let node = self.tree.node(id);
+        let node = self.store.node(id);
         if is_full && node.knows_full {
             return Ok(node.full);
         }
@@ -55,7 +55,7 @@ impl Stride<'_, '_> {
         }
         let quarters = node.quarters;
         let result = self.work_out(level, quarters, generations)?;
-        let node = self.tree.node(id);
+        let node = self.store.node(id);
         if is_full {
             (node.full, node.knows_full) = (result, true);
         } else {
@@ -65,29 +65,29 @@ impl Stride<'_, '_> {
     }
 
     #[inline]
-    fn spend(&mut self, units: u64) -> Result<(), Stop> {
-        self.budget.spend(if self.tree.bytes() > CACHED_BYTES { units + 300 } else { units })
+    fn spend(&mut self, units: u64) -> Result<(), BudgetError> {
+        self.budget.spend(if self.store.bytes() > CACHED_BYTES { units + 300 } else { units })
     }
 
-    fn step_leaves(&mut self, quarters: Quarters, generations: u64) -> Result<Id, Stop> {
+    fn step_leaves(&mut self, quarters: Quarters, generations: u64) -> Result<Id, BudgetError> {
         self.spend(self.kernel.cost(generations))?;
-        let middle = self.kernel.middle_after(quarters.map(|id| self.tree.leaf(id)), generations);
-        Ok(self.tree.add_leaf(&middle))
+        let middle = self.kernel.middle_after(quarters.map(|id| self.store.leaf(id)), generations);
+        Ok(self.store.add_leaf(&middle))
     }
 
-    fn work_out(&mut self, level: u8, quarters: Quarters, generations: u64) -> Result<Id, Stop> {
+    fn work_out(&mut self, level: u8, quarters: Quarters, generations: u64) -> Result<Id, BudgetError> {
         if level == leaf::LEVEL + 1 {
             return self.step_leaves(quarters, generations);
         }
-        if self.tree.bytes() > self.room {
-            return Err(Stop::Memory);
+        if self.store.bytes() > self.room {
+            return Err(BudgetError::Memory);
         }
-        self.budget.hold(Use::Engine, self.tree.bytes())?;
+        self.budget.hold(Purpose::Engine, self.store.bytes())?;
         self.spend(NODE_COST)?;
 
         // Nine overlapping squares go the first part of the way, then four made of their middles.
         let first = generations.min(1 << (level - 3));
-        let [nw, ne, sw, se] = quarters.map(|id| self.tree.quarters(id));
+        let [nw, ne, sw, se] = quarters.map(|id| self.store.quarters(id));
         let parts = [
             [nw[0], nw[1], ne[0], ne[1]],
             [nw[2], nw[3], ne[2], ne[3]],
@@ -109,7 +109,7 @@ impl Stride<'_, '_> {
         for (index, quarter) in result.iter_mut().enumerate() {
             *quarter = self.middle_after(level - 1, window(&middles, index % 2, index / 2), generations - first)?;
         }
-        Ok(self.tree.join(level - 1, result))
+        Ok(self.store.join(level - 1, result))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch, u64x8};
 
-use crate::games::life::adders::{Circuit, Conway, Gates, Sum, add};
+use crate::games::life::kernel::{Circuit, Conway, Gates, Sum, add};
 
 pub const LEVEL: u8 = 5;
 pub const SIDE: usize = 1 << LEVEL;
@@ -28,12 +28,12 @@ impl Leaf {
 }
 
 #[derive(Clone, Copy)]
-pub struct Kernel {
+pub struct LeafKernel {
     pub circuit: Circuit,
     pub vectors: Level,
 }
 
-impl Kernel {
+impl LeafKernel {
     /// The middle of a 64x64 square after at most 16 generations, which is as long as nothing
     /// from outside can reach it.
     pub fn middle_after(&self, quarters: [&Leaf; 4], generations: u64) -> Leaf {

@@ -6,8 +6,8 @@
 
 use foldhash::HashMap;
 
-use super::view::{State, Verdict, View};
-use crate::games::budget::{Budget, Stop, Use};
+use super::view::{Cover, Verdict, View};
+use crate::games::budget::{Budget, BudgetError, Purpose};
 
 /// Beyond this nothing is concluded, which is always safe.
 const MAX_STATES: usize = 2_000_000;
@@ -71,9 +71,14 @@ fn plan(view: &View, numbers: &[usize]) -> Option<Vec<Choice>> {
 }
 
 /// With `use_total`, `numbers` is the whole frontier, and the mines left must also add up.
-pub fn forced(view: &View, numbers: &[usize], use_total: bool, budget: &mut Budget) -> Result<Vec<Verdict>, Stop> {
+pub fn forced(
+    view: &View,
+    numbers: &[usize],
+    use_total: bool,
+    budget: &mut Budget,
+) -> Result<Vec<Verdict>, BudgetError> {
     budget.spend(600 * numbers.len() as u64)?;
-    budget.hold(Use::Cells, 400 * numbers.len() as u64)?;
+    budget.hold(Purpose::Cells, 400 * numbers.len() as u64)?;
     let Some(choices) = plan(view, numbers) else { return Ok(Vec::new()) };
     let (left, unseen_cells) = (view.unflagged_mines, view.covered - choices.len());
     if use_total && choices.len() < left && left < unseen_cells {
@@ -90,7 +95,7 @@ pub fn forced(view: &View, numbers: &[usize], use_total: bool, budget: &mut Budg
             return Ok(Vec::new());
         }
         budget.spend(100 + 80 * states.len() as u64)?;
-        budget.hold(Use::Saved, 8 * total_states as u64 + 256 * states.len() as u64)?;
+        budget.hold(Purpose::Saved, 8 * total_states as u64 + 256 * states.len() as u64)?;
         let mut next = Vec::new();
         let mut follow = |(placed, total): Partial, mine: usize| {
             let state = (choice.decide(placed, mine)?, if use_total { total + mine } else { 0 });
@@ -118,8 +123,8 @@ pub fn forced(view: &View, numbers: &[usize], use_total: bool, budget: &mut Budg
         is_valid = layer.iter().map(|next| next.iter().any(|&next| leads_on(next))).collect();
     }
     if use_total && states.iter().all(|&(_, total)| total == left || !fits(total)) {
-        let is_unseen = |&cell: &usize| view.size.around(cell).iter().all(|&near| view.state(near) != State::Open);
-        let covered = view.size.rows().flatten().filter(|&cell| view.state(cell) == State::Covered);
+        let is_unseen = |&cell: &usize| view.size.around(cell).iter().all(|&near| view.state(near) != Cover::Open);
+        let covered = view.size.rows().flatten().filter(|&cell| view.state(cell) == Cover::Covered);
         verdicts.extend(covered.filter(is_unseen).map(|cell| Verdict { cell, is_mine: false }));
     }
     Ok(verdicts)

@@ -8,9 +8,9 @@ mod layouts;
 mod tests;
 pub mod view;
 
-use self::view::{State, Verdict, View};
-use super::field::{Cell, Field};
-use crate::games::budget::{Budget, Stop};
+use self::view::{Cover, Verdict, View};
+use super::minefield::{Cell, Minefield};
+use crate::games::budget::{Budget, BudgetError};
 
 /// How many numbers are first weighed together, round one that simpler rules left open.
 const WINDOW: usize = 16;
@@ -24,14 +24,14 @@ pub struct Game {
 
 impl Game {
     /// `start` is safe.
-    pub fn new(field: &Field, start: Cell) -> Self {
+    pub fn new(field: &Minefield, start: Cell) -> Self {
         let size = field.size();
         let verdicts = vec![Verdict { cell: size.index(start), is_mine: false }];
         Self { mines: field.padded(), view: View::new(size, field.mines().len()), verdicts }
     }
 
     /// Whether the board can be cleared. The cheapest reasoning that makes progress is used.
-    pub fn solve(&mut self, budget: &mut Budget) -> Result<bool, Stop> {
+    pub fn solve(&mut self, budget: &mut Budget) -> Result<bool, BudgetError> {
         while !self.play_simply(budget)? {
             while let Some(number) = self.view.stuck.pop_if(|_| self.verdicts.is_empty()) {
                 let numbers = self.view.connected(number, WINDOW, &mut Default::default());
@@ -47,7 +47,7 @@ impl Game {
         Ok(true)
     }
 
-    fn weigh_whole_frontier(&self, budget: &mut Budget) -> Result<Vec<Verdict>, Stop> {
+    fn weigh_whole_frontier(&self, budget: &mut Budget) -> Result<Vec<Verdict>, BudgetError> {
         budget.spend(2 * self.mines.len() as u64)?;
         let (mut frontier, mut verdicts, mut seen) = (Vec::new(), Vec::new(), Default::default());
         for number in (0..self.mines.len()).filter(|&cell| self.view.is_frontier(cell)) {
@@ -59,17 +59,17 @@ impl Game {
     }
 
     /// Plays as far as single numbers and pairs of them lead. Says whether the board is cleared.
-    pub fn play_simply(&mut self, budget: &mut Budget) -> Result<bool, Stop> {
+    pub fn play_simply(&mut self, budget: &mut Budget) -> Result<bool, BudgetError> {
         loop {
             while let Some(Verdict { cell, is_mine }) = self.verdicts.pop() {
-                if self.view.state(cell) != State::Covered {
+                if self.view.state(cell) != Cover::Covered {
                     continue;
                 }
                 budget.spend(60)?;
                 // A wrong deduction must never pass for a solved board.
                 if is_mine != (self.mines[cell] == 1) {
                     debug_assert!(false, "a deduction was wrong");
-                    return Err(Stop::Work);
+                    return Err(BudgetError::Work);
                 }
                 if is_mine { self.view.flag(cell) } else { self.view.open(cell, self.number(cell)) }
             }

@@ -1,13 +1,13 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::games::mines::field::Size;
+use crate::games::mines::minefield::Size;
 use crate::games::mines::no_guess::generate;
 use crate::games::mines::placement::{most_mines, scatter};
 use crate::games::seed::Seed;
 
 /// Keeps every layout that agrees with all that is open, and opens the cells safe in all of them.
-fn brute_force_clears(field: &Field, start: Cell) -> bool {
+fn brute_force_clears(field: &Minefield, start: Cell) -> bool {
     let size = field.size();
     let bit = |[x, y]: Cell| 1u32 << (y * size.width + x);
     let cells: Vec<Cell> = (0..size.height).flat_map(|y| (0..size.width).map(move |x| [x, y])).collect();
@@ -38,7 +38,7 @@ proptest! {
 
     #[test]
     fn clears_exactly_the_boards_that_brute_force_clears((size, start, mines) in small_board(), opens: bool, seed: u64) {
-        let field = scatter(size, mines, opens.then_some(start), &mut Seed::from_entropy(seed).dice("test"));
+        let field = scatter(size, mines, opens.then_some(start), &mut Seed::from_entropy(seed).rng("test"));
         if !field.mines().contains(&start) {
             let is_cleared = Game::new(&field, start).solve(&mut Budget::ample()).unwrap();
             prop_assert_eq!(is_cleared, brute_force_clears(&field, start));
@@ -51,7 +51,7 @@ proptest! {
 
     #[test]
     fn brute_force_clears_every_generated_board((size, start, mines) in small_board(), seed: u64) {
-        let found = generate(size, mines, start, &mut Seed::from_entropy(seed).dice("test"), &mut Budget::ample());
+        let found = generate(size, mines, start, &mut Seed::from_entropy(seed).rng("test"), &mut Budget::ample());
         if let Some(field) = found.unwrap() {
             prop_assert_eq!(field.mines().len(), mines);
             prop_assert!(brute_force_clears(&field, start));

@@ -6,11 +6,11 @@
 use foldhash::HashSet;
 
 use crate::games::bits::set_bits;
-use crate::games::budget::{Budget, Stop};
-use crate::games::mines::field::Size;
+use crate::games::budget::{Budget, BudgetError};
+use crate::games::mines::minefield::Size;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum State {
+pub enum Cover {
     Covered,
     Flagged,
     Open,
@@ -24,8 +24,8 @@ pub struct Verdict {
 }
 
 #[derive(Clone, Copy)]
-struct Square {
-    state: State,
+struct Tile {
+    state: Cover,
     /// Bit `n` is set while neighbour `n` is covered. The opposite neighbour is `7 - n`.
     covered: u8,
     /// The number, once it is open, less the flags round it.
@@ -35,7 +35,7 @@ struct Square {
 
 pub struct View {
     pub size: Size,
-    squares: Vec<Square>,
+    tiles: Vec<Tile>,
     pub covered: usize,
     pub unflagged_mines: usize,
     /// Numbers that decide all their covered neighbours.
@@ -56,35 +56,35 @@ impl View {
     pub fn new(size: Size, mines: usize) -> Self {
         const NEIGHBOURS: [u8; 4] = [0b0000_0111, 0b1110_0000, 0b0010_1001, 0b1001_0100];
         let [above, below, left, right] = NEIGHBOURS;
-        let outside = Square { state: State::Outside, covered: 0, need: 0, awaits_pairs: false };
-        let mut squares = vec![outside; size.padded_cells()];
+        let outside = Tile { state: Cover::Outside, covered: 0, need: 0, awaits_pairs: false };
+        let mut tiles = vec![outside; size.padded_cells()];
         for (y, row) in (0..).zip(size.rows()) {
             let beyond = if y == 0 { above } else { 0 } | if y + 1 == size.height { below } else { 0 };
-            squares[row.clone()].fill(Square { state: State::Covered, covered: !beyond, ..outside });
-            squares[row.start].covered &= !left;
-            squares[row.end - 1].covered &= !right;
+            tiles[row.clone()].fill(Tile { state: Cover::Covered, covered: !beyond, ..outside });
+            tiles[row.start].covered &= !left;
+            tiles[row.end - 1].covered &= !right;
         }
         let (singles, pairs, stuck) = Default::default();
-        Self { size, squares, covered: size.cells(), unflagged_mines: mines, singles, pairs, stuck }
+        Self { size, tiles, covered: size.cells(), unflagged_mines: mines, singles, pairs, stuck }
     }
 
-    pub fn state(&self, cell: usize) -> State {
-        self.squares[cell].state
+    pub fn state(&self, cell: usize) -> Cover {
+        self.tiles[cell].state
     }
 
     /// Whether a cell is an open number with covered neighbours.
     pub fn is_frontier(&self, cell: usize) -> bool {
-        self.squares[cell].state == State::Open && self.squares[cell].covered != 0
+        self.tiles[cell].state == Cover::Open && self.tiles[cell].covered != 0
     }
 
     /// How many of a number's covered neighbours are mines.
     pub fn need(&self, number: usize) -> usize {
-        self.squares[number].need as usize
+        self.tiles[number].need as usize
     }
 
     pub fn covered_around(&self, cell: usize) -> impl Iterator<Item = usize> + use<> {
         let around = self.size.around(cell);
-        set_bits(self.squares[cell].covered.into()).map(move |neighbour| around[neighbour])
+        set_bits(self.tiles[cell].covered.into()).map(move |neighbour| around[neighbour])
     }
 
     pub fn is_cleared(&self) -> bool {
@@ -92,23 +92,23 @@ impl View {
     }
 
     pub fn open(&mut self, cell: usize, number: u8) {
-        self.uncover(cell, State::Open, 0);
-        self.squares[cell].need += number.cast_signed();
+        self.uncover(cell, Cover::Open, 0);
+        self.tiles[cell].need += number.cast_signed();
         self.notice(cell);
     }
 
     pub fn flag(&mut self, cell: usize) {
         self.unflagged_mines -= 1;
-        self.uncover(cell, State::Flagged, 1);
+        self.uncover(cell, Cover::Flagged, 1);
     }
 
     #[inline]
-    fn uncover(&mut self, cell: usize, state: State, mines: i8) {
+    fn uncover(&mut self, cell: usize, state: Cover, mines: i8) {
         self.covered -= 1;
-        self.squares[cell].state = state;
+        self.tiles[cell].state = state;
         for (index, neighbour) in self.size.around(cell).into_iter().enumerate() {
-            self.squares[neighbour].covered &= !(0x80 >> index);
-            self.squares[neighbour].need -= mines;
+            self.tiles[neighbour].covered &= !(0x80 >> index);
+            self.tiles[neighbour].need -= mines;
             self.notice(neighbour);
         }
     }
@@ -117,8 +117,8 @@ impl View {
     pub fn change_numbers(&mut self, cell: usize, by: i8) {
         self.unflagged_mines = self.unflagged_mines.saturating_add_signed(by.into());
         for neighbour in self.size.around(cell) {
-            if self.state(neighbour) == State::Open {
-                self.squares[neighbour].need += by;
+            if self.state(neighbour) == Cover::Open {
+                self.tiles[neighbour].need += by;
                 self.notice(neighbour);
             }
         }
@@ -128,17 +128,17 @@ impl View {
     pub fn unflag(&mut self, cell: usize) {
         self.covered += 1;
         self.unflagged_mines += 1;
-        self.squares[cell].state = State::Covered;
+        self.tiles[cell].state = Cover::Covered;
         for (index, neighbour) in self.size.around(cell).into_iter().enumerate() {
-            self.squares[neighbour].covered |= 0x80 >> index;
-            self.squares[neighbour].need += 1;
+            self.tiles[neighbour].covered |= 0x80 >> index;
+            self.tiles[neighbour].need += 1;
         }
     }
 
     #[inline]
     fn notice(&mut self, cell: usize) {
-        let square = &mut self.squares[cell];
-        if square.state != State::Open || square.covered == 0 {
+        let square = &mut self.tiles[cell];
+        if square.state != Cover::Open || square.covered == 0 {
             return;
         }
         if square.need == 0 || square.need == square.covered.count_ones() as i8 {
@@ -149,15 +149,15 @@ impl View {
     }
 
     /// Adds the verdicts of the first rule that has any.
-    pub fn deduce(&mut self, verdicts: &mut Vec<Verdict>, budget: &mut Budget) -> Result<(), Stop> {
+    pub fn deduce(&mut self, verdicts: &mut Vec<Verdict>, budget: &mut Budget) -> Result<(), BudgetError> {
         while let Some(number) = self.singles.pop_if(|_| verdicts.is_empty()) {
-            let Square { covered, need, .. } = self.squares[number as usize];
+            let Tile { covered, need, .. } = self.tiles[number as usize];
             if need == 0 || need == covered.count_ones() as i8 {
                 verdicts.extend(self.covered_around(number as usize).map(|cell| Verdict { cell, is_mine: need > 0 }));
             }
         }
         while let Some(number) = self.pairs.pop_if(|_| verdicts.is_empty()) {
-            self.squares[number as usize].awaits_pairs = false;
+            self.tiles[number as usize].awaits_pairs = false;
             if self.is_frontier(number as usize) {
                 budget.spend(100)?;
                 self.compare_with_nearby(number as usize, verdicts);
@@ -165,7 +165,7 @@ impl View {
             }
         }
         if verdicts.is_empty() && self.unflagged_mines == 0 {
-            let covered = (0..self.squares.len()).filter(|&cell| self.state(cell) == State::Covered);
+            let covered = (0..self.tiles.len()).filter(|&cell| self.state(cell) == Cover::Covered);
             verdicts.extend(covered.map(|cell| Verdict { cell, is_mine: false }));
         }
         Ok(())
@@ -175,12 +175,12 @@ impl View {
     /// those cells are mines, and the cells that only the other has are safe.
     fn compare_with_nearby(&self, number: usize, verdicts: &mut Vec<Verdict>) {
         let stride = self.size.stride();
-        let own = self.squares[number];
+        let own = self.tiles[number];
         let own_cells = picture(own.covered);
         for (row, column) in (0..5).flat_map(|row| (0..5).map(move |column| (row, column))) {
-            let other = self.squares[number + row * stride + column - 2 * stride - 2];
+            let other = self.tiles[number + row * stride + column - 2 * stride - 2];
             let other_cells = picture(other.covered) >> 18 << (8 * row + column);
-            if other.state != State::Open || own_cells & other_cells == 0 {
+            if other.state != Cover::Open || own_cells & other_cells == 0 {
                 continue;
             }
             let (only_own, only_other) = (own_cells & !other_cells, other_cells & !own_cells);
@@ -203,7 +203,7 @@ impl View {
         let mut next = 0;
         while next < found.len() && found.len() < most {
             let near = self.covered_around(found[next]).flat_map(|cell| self.size.around(cell));
-            found.extend(near.filter(|&number| self.state(number) == State::Open && seen.insert(number)));
+            found.extend(near.filter(|&number| self.state(number) == Cover::Open && seen.insert(number)));
             next += 1;
         }
         found

@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 
 use super::leaf::{self, Leaf, SIDE};
-use super::tree::{EMPTY, Id, Tree, quarter_offsets};
+use super::nodes::{EMPTY, Id, NodeStore, quarter_offsets};
 use crate::games::bits::set_bits;
-use crate::games::budget::{Budget, Stop, Use};
+use crate::games::budget::{Budget, BudgetError, Purpose};
 use crate::games::life::cells::{Area, Point, Strip};
 
 /// The hash of a pattern is the sum of `BASES[0]^x * BASES[1]^y` over its cells, modulo 2^64.
@@ -43,7 +43,7 @@ fn factor(offset: Point) -> u64 {
 
 /// The counts saturate.
 #[derive(Clone, Copy, Default)]
-pub struct Summary {
+pub struct SquareSummary {
     pub bounds: Area,
     pub population: u64,
     pub leaves: u64,
@@ -52,7 +52,7 @@ pub struct Summary {
     hash: u64,
 }
 
-impl Summary {
+impl SquareSummary {
     fn of_leaf(leaf: &Leaf) -> Self {
         let mut summary = Self { leaves: 1, ..Self::default() };
         for (y, bits) in leaf.live_rows() {
@@ -92,12 +92,12 @@ impl Summary {
 
 /// Remembers the summary of each square that it has seen in one tree.
 #[derive(Clone, Default)]
-pub struct Census(HashMap<(u8, Id), Summary>);
+pub struct Summaries(HashMap<(u8, Id), SquareSummary>);
 
-impl Census {
+impl Summaries {
     /// Twice the entries, for the table's spare room.
     fn bytes(&self) -> u64 {
-        (2 * self.0.len() * size_of::<((u8, Id), Summary)>()) as u64
+        (2 * self.0.len() * size_of::<((u8, Id), SquareSummary)>()) as u64
     }
 
     /// Forgets everything once it has grown large.
@@ -108,21 +108,27 @@ impl Census {
     }
 
     /// Measured from the square's top left.
-    pub fn summary(&mut self, tree: &Tree, level: u8, id: Id, budget: &mut Budget) -> Result<Summary, Stop> {
+    pub fn summary(
+        &mut self,
+        store: &NodeStore,
+        level: u8,
+        id: Id,
+        budget: &mut Budget,
+    ) -> Result<SquareSummary, BudgetError> {
         if id == EMPTY {
-            return Ok(Summary::default());
+            return Ok(SquareSummary::default());
         }
         if let Some(&known) = self.0.get(&(level, id)) {
             return Ok(known);
         }
         budget.spend(if level == leaf::LEVEL { 400 } else { 150 })?;
-        budget.hold(Use::Saved, self.bytes())?;
-        let mut summary = Summary::default();
+        budget.hold(Purpose::Saved, self.bytes())?;
+        let mut summary = SquareSummary::default();
         if level == leaf::LEVEL {
-            summary = Summary::of_leaf(tree.leaf(id));
+            summary = SquareSummary::of_leaf(store.leaf(id));
         } else {
-            for (quarter, offset) in tree.quarters(id).into_iter().zip(quarter_offsets(level)) {
-                summary = summary.plus(self.summary(tree, level - 1, quarter, budget)?.placed_at(offset));
+            for (quarter, offset) in store.quarters(id).into_iter().zip(quarter_offsets(level)) {
+                summary = summary.plus(self.summary(store, level - 1, quarter, budget)?.placed_at(offset));
             }
         }
         self.0.insert((level, id), summary);

@@ -50,21 +50,21 @@ impl Index {
 }
 
 #[derive(Clone)]
-pub struct Tree {
+pub struct NodeStore {
     leaves: Vec<Leaf>,
     nodes: Vec<Node>,
     leaf_index: Index,
     node_index: Index,
 }
 
-impl Default for Tree {
+impl Default for NodeStore {
     fn default() -> Self {
         let (leaves, nodes) = (vec![Leaf::default()], vec![Node::default()]);
         Self { leaves, nodes, leaf_index: Index::default(), node_index: Index::default() }
     }
 }
 
-impl Tree {
+impl NodeStore {
     /// Counted from the items, not measured, so that it is the same on every machine.
     pub fn bytes(&self) -> u64 {
         const INDEX_ENTRY: usize = 20;

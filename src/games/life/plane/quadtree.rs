@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::census::{Census, Summary};
 use super::leaf::{self, Leaf, SIDE};
-use super::tree::{EMPTY, Id, Tree, quarter_offsets};
-use crate::games::budget::{Budget, Stop, Use};
+use super::nodes::{EMPTY, Id, NodeStore, quarter_offsets};
+use super::summary::{SquareSummary, Summaries};
+use crate::games::budget::{Budget, BudgetError, Purpose};
 use crate::games::life::cells::{Cells, CellsBuilder, Point};
 
 /// The least level at which a root's quarters have quarters of their own.
@@ -15,8 +15,8 @@ pub const MIN_LEVEL: u8 = leaf::LEVEL + 2;
 pub const CENTRE: Point = [0, 1];
 
 #[derive(Clone)]
-pub struct Square {
-    pub tree: Tree,
+pub struct Quadtree {
+    pub store: NodeStore,
     pub root: Id,
     pub level: u8,
 }
@@ -24,9 +24,9 @@ pub struct Square {
 /// A leaf and where it starts, counted in leaves from [`CENTRE`].
 type Placed = (Point, Id);
 
-impl Square {
-    pub fn from_cells(cells: &Cells, budget: &mut Budget) -> Result<Self, Stop> {
-        let mut square = Self { tree: Tree::default(), root: EMPTY, level: MIN_LEVEL };
+impl Quadtree {
+    pub fn from_cells(cells: &Cells, budget: &mut Budget) -> Result<Self, BudgetError> {
+        let mut square = Self { store: NodeStore::default(), root: EMPTY, level: MIN_LEVEL };
         let mut leaves = square.add_leaves(cells, budget)?;
         let reach = leaves.iter().flat_map(|(at, _)| *at).map(|at| at.max(!at) as u64).max().unwrap_or(0);
         square.level = MIN_LEVEL.max(leaf::LEVEL + 1 + (u64::BITS - reach.leading_zeros()) as u8);
@@ -38,7 +38,7 @@ impl Square {
         Ok(square)
     }
 
-    fn add_leaves(&mut self, cells: &Cells, budget: &mut Budget) -> Result<Vec<Placed>, Stop> {
+    fn add_leaves(&mut self, cells: &Cells, budget: &mut Budget) -> Result<Vec<Placed>, BudgetError> {
         let leaf_row = |y: i64| (y - CENTRE[1]) >> leaf::LEVEL;
         let mut placed = Vec::new();
         for band in cells.strips().chunk_by(|a, b| leaf_row(a.y) == leaf_row(b.y)) {
@@ -46,7 +46,7 @@ impl Square {
             for strip in band.iter().flat_map(|strip| strip.aligned()) {
                 budget.spend(60)?;
                 let unsorted = placed.len() * size_of::<Placed>() + leaves.len() * 4 * size_of::<Leaf>();
-                budget.hold(Use::Engine, self.tree.bytes() + unsorted as u64)?;
+                budget.hold(Purpose::Engine, self.store.bytes() + unsorted as u64)?;
                 for (half, bits) in [(0, strip.bits as u32), (1, (strip.bits >> 32) as u32)] {
                     if bits != 0 {
                         let leaf = leaves.entry((strip.x >> leaf::LEVEL) + half).or_default();
@@ -54,17 +54,17 @@ impl Square {
                     }
                 }
             }
-            placed.extend(leaves.iter().map(|(&x, leaf)| ([x, leaf_row(band[0].y)], self.tree.add_leaf(leaf))));
+            placed.extend(leaves.iter().map(|(&x, leaf)| ([x, leaf_row(band[0].y)], self.store.add_leaf(leaf))));
         }
         Ok(placed)
     }
 
-    fn assemble(&mut self, level: u8, leaves: &mut [Placed], budget: &mut Budget) -> Result<Id, Stop> {
+    fn assemble(&mut self, level: u8, leaves: &mut [Placed], budget: &mut Budget) -> Result<Id, BudgetError> {
         if level == leaf::LEVEL {
             return Ok(leaves[0].1);
         }
         budget.spend(60 + 10 * leaves.len() as u64)?;
-        budget.hold(Use::Engine, self.tree.bytes())?;
+        budget.hold(Purpose::Engine, self.store.bytes())?;
         let bit = level - 1 - leaf::LEVEL;
         let quarter = |([x, y], _): &Placed| ((y >> bit & 1) * 2 + (x >> bit & 1)) as usize;
         leaves.sort_unstable_by_key(quarter);
@@ -73,22 +73,22 @@ impl Square {
             let index = quarter(&group[0]);
             quarters[index] = self.assemble(level - 1, group, budget)?;
         }
-        Ok(self.tree.join(level, quarters))
+        Ok(self.store.join(level, quarters))
     }
 
     fn top_left(&self) -> Point {
         CENTRE.map(|middle| middle - (1 << (self.level - 1)))
     }
 
-    /// `census` may have been used before, but only on this tree.
-    pub fn summary(&self, census: &mut Census, budget: &mut Budget) -> Result<Summary, Stop> {
-        Ok(census.summary(&self.tree, self.level, self.root, budget)?.placed_at(self.top_left()))
+    /// `summaries` may have been used before, but only on this tree.
+    pub fn summary(&self, summaries: &mut Summaries, budget: &mut Budget) -> Result<SquareSummary, BudgetError> {
+        Ok(summaries.summary(&self.store, self.level, self.root, budget)?.placed_at(self.top_left()))
     }
 
     /// Counts first: a few nodes can stand for more cells than any list could hold.
-    pub fn cells(&self, census: &mut Census, budget: &mut Budget) -> Result<Cells, Stop> {
+    pub fn cells(&self, summaries: &mut Summaries, budget: &mut Budget) -> Result<Cells, BudgetError> {
         let mut cells = CellsBuilder::default();
-        let summary = self.summary(census, budget)?;
+        let summary = self.summary(summaries, budget)?;
         // Two rows of leaves may share a strip, and each leaf is listed on the way.
         cells.expect((summary.rows / 2).saturating_add(summary.leaves), budget)?;
         let mut leaves = Vec::new();
@@ -98,7 +98,7 @@ impl Square {
             budget.spend(200 * band.len() as u64)?;
             for row in 0..SIDE {
                 for &([x, y], id) in band {
-                    cells.add([x, y + row as i64], self.tree.leaf(id).row(row).into(), budget)?;
+                    cells.add([x, y + row as i64], self.store.leaf(id).row(row).into(), budget)?;
                 }
             }
         }
@@ -112,7 +112,7 @@ impl Square {
         [x, y]: Point,
         found: &mut Vec<(Point, Id)>,
         budget: &mut Budget,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), BudgetError> {
         if id == EMPTY {
             return Ok(());
         }
@@ -121,7 +121,7 @@ impl Square {
             return Ok(());
         }
         budget.spend(15)?;
-        for (quarter, [dx, dy]) in self.tree.quarters(id).into_iter().zip(quarter_offsets(level)) {
+        for (quarter, [dx, dy]) in self.store.quarters(id).into_iter().zip(quarter_offsets(level)) {
             self.list_leaves(level - 1, quarter, [x + dx, y + dy], found, budget)?;
         }
         Ok(())
@@ -129,31 +129,31 @@ impl Square {
 
     /// Doubles the side, with empty space all round.
     pub fn grow(&mut self) {
-        let old = self.tree.quarters(self.root);
+        let old = self.store.quarters(self.root);
         let quarters = std::array::from_fn(|index| {
             let mut corner = [EMPTY; 4];
             corner[3 - index] = old[index];
-            self.tree.join(self.level, corner)
+            self.store.join(self.level, corner)
         });
         self.level += 1;
-        self.root = self.tree.join(self.level, quarters);
+        self.root = self.store.join(self.level, quarters);
     }
 
     /// Halves the side for as long as only empty space is lost.
     pub fn shrink(&mut self) {
         while self.level > MIN_LEVEL {
-            let parts = self.tree.quarters(self.root).map(|quarter| self.tree.quarters(quarter));
+            let parts = self.store.quarters(self.root).map(|quarter| self.store.quarters(quarter));
             if (0..4).any(|outer| (0..4).any(|inner| inner != 3 - outer && parts[outer][inner] != EMPTY)) {
                 return;
             }
             self.level -= 1;
-            self.root = self.tree.join(self.level, std::array::from_fn(|outer| parts[outer][3 - outer]));
+            self.root = self.store.join(self.level, std::array::from_fn(|outer| parts[outer][3 - outer]));
         }
     }
 
     /// The same pattern, without all that earlier generations left in the tree.
     pub fn compacted(&self) -> Self {
-        let (tree, root) = self.tree.extract(self.level, self.root);
-        Self { tree, root, level: self.level }
+        let (store, root) = self.store.extract(self.level, self.root);
+        Self { store, root, level: self.level }
     }
 }

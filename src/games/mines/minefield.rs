@@ -54,12 +54,12 @@ impl Size {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Field {
+pub struct Minefield {
     size: Size,
     mines: Vec<Cell>,
 }
 
-impl Field {
+impl Minefield {
     /// `mines` must be on the board and in reading order, with none twice.
     pub fn from_sorted(size: Size, mines: Vec<Cell>) -> Option<Self> {
         let in_order = mines.is_sorted_by(|[x, y], [next_x, next_y]| (y, x) < (next_y, next_x));

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::games::budget::Allowance;
-use crate::games::life::cells::DenseLimit;
+use crate::games::life::area::DenseLimit;
 
 /// A JSON REST service for three games: Minesweeper boards, the Game of Life and the shell game.
 ///
@@ -130,7 +130,7 @@ pub struct Limits {
 
 impl Limits {
     pub fn allowance(&self) -> Allowance {
-        Allowance { work: self.work, memory_bytes: self.engine_bytes, answer_bytes: self.answer_bytes }
+        Allowance { work: self.work, engine_bytes: self.engine_bytes, answer_bytes: self.answer_bytes }
     }
 
     pub fn dense(&self) -> DenseLimit {

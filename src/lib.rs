@@ -27,10 +27,7 @@ pub fn run() -> ExitCode {
             runtime.map_err(|error| error.to_string()).and_then(|runtime| runtime.block_on(server::serve(settings)))
         }
         Some(Command::Healthcheck) => server::check_readiness(&settings),
-        Some(Command::Openapi) => {
-            let document = api::openapi::document().map_err(std::io::Error::from);
-            document.and_then(|document| writeln!(stdout(), "{document:#}")).map_err(|error| error.to_string())
-        }
+        Some(Command::Openapi) => print_document().map_err(|error| error.to_string()),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -39,6 +36,10 @@ pub fn run() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn print_document() -> std::io::Result<()> {
+    stdout().write_all(api::openapi::document()?.as_bytes())
 }
 
 /// Property tests draw the same cases on every run.

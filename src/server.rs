@@ -3,11 +3,13 @@
 use std::any::Any;
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
 use std::time::Duration;
 
-use actix_web::{HttpServer, web};
+use actix_web::HttpServer;
 
-use crate::api::{self, State};
+use crate::api::State;
+use crate::api::router::Router;
 use crate::config::Settings;
 use crate::store::Store;
 use crate::telemetry;
@@ -24,10 +26,10 @@ pub async fn serve(settings: Settings) -> Result<(), String> {
 
     let is_open = settings.api_keys.is_empty();
     let store = Store::open(&settings.database_url, settings.database_connections).await?;
-    let state = web::Data::new(State::new(settings, store).map_err(|error| error.to_string())?);
+    let state = Arc::new(State::new(settings, store).map_err(|error| error.to_string())?);
     let stop = stop_signal().map_err(|error| format!("cannot listen for signals: {error}"))?;
-    let shared = state.clone();
-    let server = HttpServer::new(move || api::app(shared.clone()))
+    let router = Router::new(state.clone());
+    let server = HttpServer::new(move || router.app())
         // So that a caller who disconnects drops the handler, which stops the work.
         .h1_allow_half_closed(false)
         .tcp_nodelay(true)

@@ -1,4 +1,4 @@
-//! Sends what a job wrote.
+//! The body of a successful answer, and sending it.
 
 use std::io::{self, ErrorKind};
 use std::time::Duration;
@@ -7,15 +7,16 @@ use actix_web::body::SizedStream;
 use actix_web::http::header::{CONTENT_TYPE, HeaderValue};
 use actix_web::web::Bytes;
 use actix_web::{HttpResponse, HttpResponseBuilder};
-use serde::Serialize;
 use tokio::sync::mpsc;
 
-use super::admission::Done;
-use super::problem::Problem;
+use super::admission::{Done, PoolShare};
+use super::json::{JsonValue, JsonWriter};
 use crate::games::output::Output;
 
 pub const JSON: &str = "application/json";
 pub const TEXT: &str = "text/plain; charset=utf-8";
+pub const BINARY: &str = "application/octet-stream";
+pub const GIF: &str = "image/gif";
 pub const PNG: &str = "image/png";
 pub const SVG: &str = "image/svg+xml";
 
@@ -25,43 +26,49 @@ const PIECE_BYTES: usize = 64 << 10;
 const LONGEST_PIECE: Duration = Duration::from_secs(30);
 
 pub struct Answer {
-    pub media_type: &'static str,
-    pub bytes: Vec<u8>,
+    media_type: &'static str,
+    parts: Vec<Output>,
 }
 
 impl Answer {
-    pub fn new(media_type: &'static str, out: Output) -> Self {
-        Self { media_type, bytes: out.bytes }
+    pub fn file(media_type: &'static str, out: Output) -> Self {
+        Self { media_type, parts: vec![out] }
     }
-}
 
-/// Writes the fields of `object`, and no braces. The games write large fields beside them.
-pub fn add_fields(object: &impl Serialize, out: &mut Output) -> Result<(), Problem> {
-    let start = out.bytes.len();
-    serde_json::to_writer(&mut out.bytes, object)?;
-    out.bytes.pop();
-    out.bytes.remove(start);
-    Ok(())
+    pub fn json(value: impl JsonValue) -> Self {
+        let mut json = JsonWriter::default();
+        value.write(&mut json);
+        Self { media_type: JSON, parts: json.into_parts() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.parts.iter().map(|part| part.bytes.len()).sum()
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        let mut parts = self.parts.into_iter();
+        let mut bytes = parts.next().map(|first| first.bytes).unwrap_or_default();
+        parts.for_each(|part| bytes.extend(part.bytes));
+        bytes
+    }
+
+    /// For a small answer, whose memory nobody counts.
+    pub fn send(self, response: &mut HttpResponseBuilder) -> HttpResponse {
+        response.insert_header((CONTENT_TYPE, HeaderValue::from_static(self.media_type))).body(self.into_bytes())
+    }
 }
 
 impl Done<Answer> {
     pub fn send(self, response: &mut HttpResponseBuilder) -> HttpResponse {
-        let Self { value: Answer { media_type, bytes }, mut memory } = self;
-        response.insert_header((CONTENT_TYPE, HeaderValue::from_static(media_type)));
-        if bytes.len() <= PIECE_BYTES {
-            return response.body(bytes);
+        let Self { value: answer, mut memory } = self;
+        let length = answer.len() as u64;
+        if length <= PIECE_BYTES as u64 {
+            return answer.send(response);
         }
-        let length = bytes.len() as u64;
         memory.resize(length);
-        let (pieces, mut receiver) = mpsc::channel(1);
-        tokio::spawn(async move {
-            for piece in bytes.chunks(PIECE_BYTES) {
-                if pieces.send_timeout(Bytes::copy_from_slice(piece), LONGEST_PIECE).await.is_err() {
-                    break;
-                }
-            }
-            drop(memory);
-        });
+        response.insert_header((CONTENT_TYPE, HeaderValue::from_static(answer.media_type)));
+        let (sender, mut receiver) = mpsc::channel(1);
+        tokio::spawn(hand_over(answer, memory, sender));
         let mut left = length;
         let stream = futures_util::stream::poll_fn(move |context| {
             receiver.poll_recv(context).map(|piece: Option<Bytes>| match piece {
@@ -69,9 +76,19 @@ impl Done<Answer> {
                     left -= piece.len() as u64;
                     Some(Ok(piece))
                 }
-                None => (left > 0).then(|| Err(io::Error::from(ErrorKind::TimedOut))),
+                None if left > 0 => Some(Err(io::Error::from(ErrorKind::TimedOut))),
+                None => None,
             })
         });
         response.body(SizedStream::new(length, stream))
+    }
+}
+
+/// A task of its own holds the answer, because a connection that is not read from never wakes.
+async fn hand_over(answer: Answer, _memory: PoolShare, connection: mpsc::Sender<Bytes>) {
+    for piece in answer.parts.iter().flat_map(|part| part.bytes.chunks(PIECE_BYTES)) {
+        if connection.send_timeout(Bytes::copy_from_slice(piece), LONGEST_PIECE).await.is_err() {
+            return;
+        }
     }
 }

@@ -12,22 +12,22 @@ use prometheus_client::registry::Registry;
 use super::State;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-pub struct Route {
+pub struct RouteLabels {
     pub method: &'static str,
     /// The template, so that there are few of them.
     pub route: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-struct Outcome {
+struct StatusLabels {
     status: u16,
     #[prometheus(flatten)]
-    route: Route,
+    route: RouteLabels,
 }
 
 pub struct Metrics {
-    requests: Family<Outcome, Counter>,
-    latency: Family<Route, Histogram>,
+    requests: Family<StatusLabels, Counter>,
+    latency: Family<RouteLabels, Histogram>,
 }
 
 impl Default for Metrics {
@@ -38,9 +38,9 @@ impl Default for Metrics {
 }
 
 impl Metrics {
-    pub fn record(&self, route: Route, status: u16, latency: Duration) {
+    pub fn record(&self, route: RouteLabels, status: u16, latency: Duration) {
         self.latency.get_or_create(&route).observe(latency.as_secs_f64());
-        self.requests.get_or_create(&Outcome { route, status }).inc();
+        self.requests.get_or_create(&StatusLabels { route, status }).inc();
     }
 }
 

@@ -2,25 +2,32 @@
 //!
 //! Work is counted, never timed, so a request is accepted or refused alike on every machine.
 //! A unit is meant to take about a nanosecond on a current core.
+//!
+//! Memory is counted by its holders. Whatever grows with a caller's input keeps a [`Reservation`],
+//! and the reservations that are alive together must fit the allowance.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The most that one request may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
     pub work: u64,
-    /// For the engine. Lists of cells, and saved states, may each take half as much again.
-    pub memory_bytes: u64,
+    /// What an engine that can trade memory for time plans with.
+    pub engine_bytes: u64,
     pub answer_bytes: u64,
 }
 
-/// What memory is held for. Each purpose counts at the most it has needed so far.
-#[derive(Clone, Copy, Debug)]
-pub enum Purpose {
-    /// The body, unpacked and decoded. The limit on bodies bounds it.
-    Input,
-    Cells,
-    Engine,
-    Saved,
-    Answer,
+impl Allowance {
+    /// For any one list of cells.
+    pub fn list_bytes(self) -> u64 {
+        self.engine_bytes / 2
+    }
+
+    /// For everything together: a full list of cells, beside a full engine or a full answer.
+    pub fn total_bytes(self) -> u64 {
+        self.list_bytes().saturating_add(self.engine_bytes.max(self.answer_bytes))
+    }
 }
 
 /// Why work ended before it was done.
@@ -35,23 +42,35 @@ pub enum BudgetError {
 
 /// Whoever runs the work. It is asked as the totals grow, and may block or call the work off.
 pub trait Supervisor {
-    fn permits(&mut self, work: u64, bytes: u64) -> bool;
+    fn permits(&mut self, work: u64, peak_bytes: u64) -> bool;
 }
 
 const WORK_BETWEEN_CHECKS: u64 = 100_000;
+
+/// The bytes that are reserved now. Reservations share it, so that dropping one needs no budget.
+#[derive(Debug, Default)]
+struct Ledger {
+    total: AtomicU64,
+    for_answers: AtomicU64,
+}
 
 pub struct Budget<'job> {
     allowance: Allowance,
     supervisor: Option<&'job mut dyn Supervisor>,
     spent: u64,
     next_check: u64,
-    held: [u64; 5],
+    ledger: Arc<Ledger>,
+    peak_bytes: u64,
 }
 
 impl<'job> Budget<'job> {
     pub fn new(allowance: Allowance, supervisor: Option<&'job mut dyn Supervisor>) -> Self {
         let next_check = WORK_BETWEEN_CHECKS.min(allowance.work);
-        Self { allowance, supervisor, spent: 0, next_check, held: [0; 5] }
+        Self { allowance, supervisor, spent: 0, next_check, ledger: Arc::default(), peak_bytes: 0 }
+    }
+
+    pub fn allowance(&self) -> Allowance {
+        self.allowance
     }
 
     /// Call before doing the work.
@@ -61,30 +80,19 @@ impl<'job> Budget<'job> {
         if self.spent <= self.next_check { Ok(()) } else { self.check() }
     }
 
-    /// Call before allocating: `bytes` is all that this purpose is about to hold.
-    #[inline]
-    pub fn hold(&mut self, purpose: Purpose, bytes: u64) -> Result<(), BudgetError> {
-        if bytes <= self.held[purpose as usize] {
-            return Ok(());
-        }
-        if bytes > self.limit(purpose) {
-            return Err(match purpose {
-                Purpose::Answer => BudgetError::AnswerSize,
-                _ => BudgetError::Memory,
-            });
-        }
-        // Rounded up, so that a list growing item by item does not ask the supervisor each time.
-        self.held[purpose as usize] = bytes.saturating_add(bytes / 16).min(self.limit(purpose));
-        self.check()
+    /// Call before allocating, and keep the result for as long as the memory.
+    pub fn reserve(&mut self, bytes: u64) -> Result<Reservation, BudgetError> {
+        let mut reservation = Reservation::default();
+        reservation.grow_to(bytes, self)?;
+        Ok(reservation)
     }
 
-    pub fn limit(&self, purpose: Purpose) -> u64 {
-        match purpose {
-            Purpose::Input => u64::MAX,
-            Purpose::Cells | Purpose::Saved => self.allowance.memory_bytes / 2,
-            Purpose::Engine => self.allowance.memory_bytes,
-            Purpose::Answer => self.allowance.answer_bytes,
-        }
+    pub fn free_bytes(&self) -> u64 {
+        self.allowance.total_bytes().saturating_sub(self.ledger.total.load(Relaxed))
+    }
+
+    pub fn free_answer_bytes(&self) -> u64 {
+        self.allowance.answer_bytes.saturating_sub(self.ledger.for_answers.load(Relaxed))
     }
 
     #[cold]
@@ -93,9 +101,73 @@ impl<'job> Budget<'job> {
             return Err(BudgetError::Work);
         }
         self.next_check = self.spent.saturating_add(WORK_BETWEEN_CHECKS).min(self.allowance.work);
-        let bytes = self.held.iter().fold(0, |sum: u64, &held| sum.saturating_add(held));
-        let permitted = self.supervisor.as_mut().is_none_or(|supervisor| supervisor.permits(self.spent, bytes));
-        if permitted { Ok(()) } else { Err(BudgetError::Interrupted) }
+        let is_permitted =
+            self.supervisor.as_mut().is_none_or(|supervisor| supervisor.permits(self.spent, self.peak_bytes));
+        if is_permitted { Ok(()) } else { Err(BudgetError::Interrupted) }
+    }
+}
+
+/// Memory that counts against one budget until this is dropped.
+#[derive(Debug, Default)]
+pub struct Reservation {
+    ledger: Option<Arc<Ledger>>,
+    bytes: u64,
+    is_for_answer: bool,
+}
+
+impl Reservation {
+    /// An empty reservation that also counts against the limit on answers.
+    pub fn for_answer() -> Self {
+        Self { ledger: None, bytes: 0, is_for_answer: true }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Call before allocating: `bytes` is all that the holder is about to have.
+    #[inline]
+    pub fn grow_to(&mut self, bytes: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        if bytes <= self.bytes { Ok(()) } else { self.grow_by(bytes - self.bytes, budget) }
+    }
+
+    #[cold]
+    fn grow_by(&mut self, needed: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        let mut free = budget.free_bytes();
+        if self.is_for_answer {
+            if needed > budget.free_answer_bytes() {
+                return Err(BudgetError::AnswerSize);
+            }
+            free = free.min(budget.free_answer_bytes());
+        }
+        if needed > free {
+            return Err(BudgetError::Memory);
+        }
+        // A holder that grows item by item gets a little extra, so that it seldom comes here.
+        let extra = (self.bytes / 16).min((free - needed) / 2);
+        let granted = needed + extra;
+
+        let ledger = self.ledger.get_or_insert_with(|| budget.ledger.clone());
+        self.bytes += granted;
+        if self.is_for_answer {
+            ledger.for_answers.fetch_add(granted, Relaxed);
+        }
+        let total = ledger.total.fetch_add(granted, Relaxed) + granted;
+        if total <= budget.peak_bytes {
+            return Ok(());
+        }
+        budget.peak_bytes = total;
+        budget.check()
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        let Some(ledger) = &self.ledger else { return };
+        ledger.total.fetch_sub(self.bytes, Relaxed);
+        if self.is_for_answer {
+            ledger.for_answers.fetch_sub(self.bytes, Relaxed);
+        }
     }
 }
 
@@ -105,7 +177,31 @@ impl Budget<'static> {
         Self::with_memory(64 << 20)
     }
 
-    pub fn with_memory(memory_bytes: u64) -> Self {
-        Self::new(Allowance { work: 4_000_000_000, memory_bytes, answer_bytes: 64 << 20 }, None)
+    pub fn with_memory(engine_bytes: u64) -> Self {
+        Self::new(Allowance { work: 4_000_000_000, engine_bytes, answer_bytes: engine_bytes }, None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn holders_that_are_alive_together_add_up() {
+        let budget = &mut Budget::with_memory(1000);
+        let first = budget.reserve(800).unwrap();
+        let _second = budget.reserve(700).unwrap();
+        assert_eq!(budget.reserve(1).err(), Some(BudgetError::Memory));
+        drop(first);
+        assert_eq!(budget.free_bytes(), 800);
+    }
+
+    #[test]
+    fn the_parts_of_an_answer_share_its_limit() {
+        let budget = &mut Budget::with_memory(1000);
+        let mut first = Reservation::for_answer();
+        first.grow_to(600, budget).unwrap();
+        assert_eq!(Reservation::for_answer().grow_to(401, budget), Err(BudgetError::AnswerSize));
+        assert_eq!(Reservation::for_answer().grow_to(400, budget), Ok(()));
     }
 }

@@ -1,14 +1,13 @@
 //! The three games, as pure functions: no web, no database, no clock and no entropy.
+//!
+//! A game that cannot be played as asked returns a typed error. Wording it is the caller's job.
 
 mod bits;
 pub mod budget;
+pub mod cost;
 pub mod life;
 pub mod mines;
 pub mod output;
-pub mod refusal;
 pub mod seed;
 pub mod shells;
 pub mod text;
-
-/// The largest integer that every JSON reader holds exactly.
-pub const MAX_INTEGER: u64 = (1 << 53) - 1;

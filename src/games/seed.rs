@@ -7,17 +7,27 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
-use super::text::without_controls;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seed(String);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SeedError {
+    Length,
+    ControlCharacter,
+}
+
 impl Seed {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        if !(1..=128).contains(&text.chars().count()) {
-            return Err("must be 1 to 128 characters long".into());
+    /// In characters.
+    pub const LONGEST: usize = 128;
+
+    pub fn parse(text: &str) -> Result<Self, SeedError> {
+        if !(1..=Self::LONGEST).contains(&text.chars().count()) {
+            return Err(SeedError::Length);
         }
-        without_controls(text).map(Self)
+        if text.chars().any(char::is_control) {
+            return Err(SeedError::ControlCharacter);
+        }
+        Ok(Self(text.to_owned()))
     }
 
     pub fn from_entropy(entropy: u64) -> Self {

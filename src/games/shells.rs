@@ -4,6 +4,17 @@
 //! constraints are followed, so memory does not depend on how large the positions are.
 
 use foldhash::{HashMap, HashSet};
+use strum::{IntoStaticStr, VariantArray};
+
+use super::budget::{Budget, BudgetError};
+
+const SWAP_COST: u64 = 5;
+
+/// Up to six look-ups, in a table that may be too large for the processor's cache.
+const CONSTRAINED_SWAP_COST: u64 = 150;
+
+/// A constrained cup's entry in that table, with the table's spare room.
+const CUP_BYTES: u64 = 64;
 
 pub type Swap = [u64; 2];
 
@@ -14,8 +25,9 @@ pub struct Constraint {
     pub space_refusal: HashSet<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum BlockReason {
     MoveLimit,
     SpaceRefusal,
 }
@@ -24,7 +36,7 @@ pub enum Reason {
 pub struct Blocked {
     pub swap: usize,
     pub cup: u64,
-    pub reason: Reason,
+    pub reason: BlockReason,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -40,63 +52,87 @@ struct Cup<'a> {
 }
 
 impl Cup<'_> {
-    fn objection(&self, to: u64) -> Option<Reason> {
+    fn objection(&self, to: u64) -> Option<BlockReason> {
         if self.constraint.move_limit.is_some_and(|limit| self.moves >= limit) {
-            return Some(Reason::MoveLimit);
+            return Some(BlockReason::MoveLimit);
         }
-        self.constraint.space_refusal.contains(&to).then_some(Reason::SpaceRefusal)
+        self.constraint.space_refusal.contains(&to).then_some(BlockReason::SpaceRefusal)
     }
 }
 
-pub fn play(start: u64, swaps: &[Swap], constraints: &[Constraint]) -> Outcome {
-    let mut standing_at: HashMap<u64, Cup> =
-        constraints.iter().map(|constraint| (constraint.cup, Cup { constraint, moves: 0 })).collect();
-    let mut outcome = Outcome { position: start, blocked: Vec::new() };
-    for (swap, &[first, second]) in swaps.iter().enumerate() {
-        let objection = [(first, second), (second, first)].into_iter().find_map(|(from, to)| {
-            let cup = standing_at.get(&from)?;
-            Some(Blocked { swap, cup: cup.constraint.cup, reason: cup.objection(to)? })
-        });
-        if let Some(blocked) = objection {
-            outcome.blocked.push(blocked);
-            continue;
+pub struct ShellGame {
+    pub start: u64,
+    pub swaps: Vec<Swap>,
+    /// At most one a cup.
+    pub constraints: Vec<Constraint>,
+}
+
+impl ShellGame {
+    /// Enough cups for every position that the game names, and at least two.
+    pub fn cups_needed(&self) -> u64 {
+        let mut highest = self.swaps.as_flattened().iter().copied().fold(self.start.max(1), u64::max);
+        for constraint in &self.constraints {
+            highest = constraint.space_refusal.iter().copied().fold(highest.max(constraint.cup), u64::max);
         }
-        let lifted = [(standing_at.remove(&first), second), (standing_at.remove(&second), first)];
-        for (cup, to) in lifted {
-            if let Some(cup) = cup {
-                standing_at.insert(to, Cup { moves: cup.moves + 1, ..cup });
+        highest + 1
+    }
+
+    pub fn play(&self, budget: &mut Budget) -> Result<Outcome, BudgetError> {
+        let swap_cost = if self.constraints.is_empty() { SWAP_COST } else { CONSTRAINED_SWAP_COST };
+        budget.spend((self.swaps.len() + self.constraints.len()) as u64 * swap_cost)?;
+        let _memory = budget.reserve(self.constraints.len() as u64 * CUP_BYTES)?;
+
+        let mut standing_at: HashMap<u64, Cup> =
+            self.constraints.iter().map(|constraint| (constraint.cup, Cup { constraint, moves: 0 })).collect();
+        let mut outcome = Outcome { position: self.start, blocked: Vec::new() };
+        for (swap, &[first, second]) in self.swaps.iter().enumerate() {
+            let objection = [(first, second), (second, first)].into_iter().find_map(|(from, to)| {
+                let cup = standing_at.get(&from)?;
+                Some(Blocked { swap, cup: cup.constraint.cup, reason: cup.objection(to)? })
+            });
+            if let Some(blocked) = objection {
+                outcome.blocked.push(blocked);
+                continue;
+            }
+            let lifted = [(standing_at.remove(&first), second), (standing_at.remove(&second), first)];
+            for (cup, to) in lifted {
+                if let Some(cup) = cup {
+                    standing_at.insert(to, Cup { moves: cup.moves + 1, ..cup });
+                }
+            }
+            if outcome.position == first {
+                outcome.position = second;
+            } else if outcome.position == second {
+                outcome.position = first;
             }
         }
-        if outcome.position == first {
-            outcome.position = second;
-        } else if outcome.position == second {
-            outcome.position = first;
-        }
+        Ok(outcome)
     }
-    outcome
-}
 
-/// Shows `see` where each cup stands, before the first swap and after each.
-/// Every position in `swaps` is below `cups`.
-pub fn trace<E>(
-    cups: usize,
-    swaps: &[Swap],
-    blocked: &[Blocked],
-    mut see: impl FnMut(&[usize]) -> Result<(), E>,
-) -> Result<(), E> {
-    let mut position_of: Vec<usize> = (0..cups).collect();
-    let mut cup_at = position_of.clone();
-    let mut blocked = blocked.iter().peekable();
-    see(&position_of)?;
-    for (index, swap) in swaps.iter().enumerate() {
-        if blocked.next_if(|blocked| blocked.swap == index).is_none() {
-            let [first, second] = swap.map(|position| position as usize);
-            position_of.swap(cup_at[first], cup_at[second]);
-            cup_at.swap(first, second);
+    /// Shows `see` where each cup stands, before the first swap and after each.
+    /// `cups` is at least [`Self::cups_needed`], and `outcome` is what [`Self::play`] gave.
+    pub fn trace(
+        &self,
+        cups: usize,
+        outcome: &Outcome,
+        budget: &mut Budget,
+        mut see: impl FnMut(&[usize], &mut Budget) -> Result<(), BudgetError>,
+    ) -> Result<(), BudgetError> {
+        let _memory = budget.reserve((2 * cups * size_of::<usize>()) as u64)?;
+        let mut position_of: Vec<usize> = (0..cups).collect();
+        let mut cup_at = position_of.clone();
+        let mut blocked = outcome.blocked.iter().peekable();
+        see(&position_of, budget)?;
+        for (index, swap) in self.swaps.iter().enumerate() {
+            if blocked.next_if(|blocked| blocked.swap == index).is_none() {
+                let [first, second] = swap.map(|position| position as usize);
+                position_of.swap(cup_at[first], cup_at[second]);
+                cup_at.swap(first, second);
+            }
+            see(&position_of, budget)?;
         }
-        see(&position_of)?;
+        Ok(())
     }
-    Ok(())
 }
 
 #[cfg(test)]
@@ -115,10 +151,10 @@ mod tests {
             for (cup, to) in [(table[a as usize], b), (table[b as usize], a)] {
                 for constraint in constraints.iter().filter(|constraint| constraint.cup == cup) {
                     if constraint.move_limit == Some(moves[cup as usize]) {
-                        objections.push(Blocked { swap, cup, reason: Reason::MoveLimit });
+                        objections.push(Blocked { swap, cup, reason: BlockReason::MoveLimit });
                     }
                     if constraint.space_refusal.contains(&to) {
-                        objections.push(Blocked { swap, cup, reason: Reason::SpaceRefusal });
+                        objections.push(Blocked { swap, cup, reason: BlockReason::SpaceRefusal });
                     }
                 }
             }
@@ -148,12 +184,13 @@ mod tests {
                 .map(|(cup, (move_limit, refused))| Constraint { cup, move_limit, space_refusal: refused.into_iter().collect() })
                 .collect();
             let (expected, table) = plainly(start, &swaps, &constraints);
+            let game = ShellGame { start, swaps, constraints };
             let mut last = Vec::new();
-            trace(5, &swaps, &expected.blocked, |positions| {
+            game.trace(5, &expected, &mut Budget::ample(), |positions, _| {
                 last = positions.to_vec();
-                Ok::<(), ()>(())
+                Ok(())
             }).unwrap();
-            prop_assert_eq!(play(start, &swaps, &constraints), expected);
+            prop_assert_eq!(game.play(&mut Budget::ample()).unwrap(), expected);
             prop_assert!((0..5).all(|cup| table[last[cup]] == cup as u64));
         }
     }

@@ -1,8 +1,8 @@
 //! Lines of users' text, and the place of a fault in it.
 
-use super::refusal::{Refusal, quoted};
-
 const UNICODE_LINE_ENDS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+const BYTE_ORDER_MARK: char = '\u{feff}';
+const DOS_END_OF_FILE: char = '\u{1a}';
 
 pub fn is_line_end(sign: char) -> bool {
     sign == '\n' || sign == '\r' || UNICODE_LINE_ENDS.contains(&sign)
@@ -12,7 +12,8 @@ pub fn is_line_end(sign: char) -> bool {
 /// count only in a text with no others, since a comment may hold one by accident.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let find_ascii_end = |text: &str| text.bytes().position(|byte| byte == b'\n' || byte == b'\r');
-    let (mut rest, has_ascii_ends) = (text, find_ascii_end(text).is_some());
+    let has_ascii_ends = find_ascii_end(text).is_some();
+    let mut rest = text;
     std::iter::from_fn(move || {
         if rest.is_empty() {
             return None;
@@ -25,62 +26,77 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
+/// The lines that are not blank, trimmed.
+pub fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    lines(text).map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// Both count from 1, and the column counts characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TextPosition {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl TextPosition {
+    /// For text that comes as a list of rows. `rest` is the end of `row`, whose index is `y`.
+    pub fn in_row(y: usize, row: &str, rest: &str) -> Self {
+        let before = &row[..row.len() - rest.len()];
+        Self { line: y + 1, column: before.chars().count() + 1 }
+    }
+}
+
 /// A whole text, which can say where a part of it stands.
 #[derive(Clone, Copy)]
 pub struct SourceText<'a> {
     pub text: &'a str,
-    /// The request's field that holds the text.
-    pub field: &'static str,
 }
 
 impl<'a> SourceText<'a> {
-    /// Drops the byte-order mark that a pasted file may carry, and DOS's end-of-file mark.
-    pub fn new(text: &'a str, field: &'static str) -> Self {
-        Self { text: text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'), field }
+    /// Drops the marks that a pasted or an old file may carry at its ends.
+    pub fn new(text: &'a str) -> Self {
+        Self { text: text.trim_start_matches(BYTE_ORDER_MARK).trim_end_matches(DOS_END_OF_FILE) }
     }
 
-    /// The text from the start of `part`, a slice of it, to the end.
-    pub fn from(self, part: &str) -> &'a str {
-        self.text.get(part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr())..).unwrap_or_default()
+    /// How many bytes come before `part`, which is a slice of the text.
+    fn offset_of(self, part: &str) -> usize {
+        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        self.text.floor_char_boundary(offset)
     }
 
-    /// `line 2, column 5: ` for a slice of the text that starts there.
-    pub fn place(self, part: &str) -> String {
-        let before = &self.text[..self.text.len() - self.from(part).len()];
-        let (count, last) = lines(before).fold((0, ""), |(count, _), line| (count + 1, line));
-        let starts_a_line = before.is_empty() || self.from(last).len() - last.len() > self.from(part).len();
-        let (line, column) = if starts_a_line { (count + 1, 1) } else { (count, last.chars().count() + 1) };
-        format!("line {line}, column {column}: ")
+    /// The text from the start of `part` to the end.
+    pub fn starting_at(self, part: &str) -> &'a str {
+        &self.text[self.offset_of(part)..]
     }
 
-    pub fn fault(self, part: &str, detail: impl AsRef<str>) -> Refusal {
-        Refusal::invalid(self.field, self.place(part) + detail.as_ref())
-    }
-
-    /// The fault of the sign that starts `part`, where one of `expected` should stand.
-    pub fn stray(self, part: &str, expected: &str) -> Refusal {
-        if part.starts_with(['\0', char::REPLACEMENT_CHARACTER]) {
-            return Refusal::NotText(format!("{}this is not UTF-8 text", self.place(part)));
+    /// Where `part` starts. It reads all the text before that, so it is for errors only.
+    pub fn position_of(self, part: &str) -> TextPosition {
+        let before = &self.text[..self.offset_of(part)];
+        let Some((index, last_line)) = lines(before).enumerate().last() else {
+            return TextPosition { line: 1, column: 1 };
+        };
+        let last_line_has_ended = self.offset_of(last_line) + last_line.len() < before.len();
+        if last_line_has_ended {
+            return TextPosition { line: index + 2, column: 1 };
         }
-        self.fault(part, unexpected(part, expected))
+        TextPosition { line: index + 1, column: last_line.chars().count() + 1 }
     }
 }
 
-/// Like [`SourceText::place`], for an array of rows. `rest` is the end of `row`, whose index is `y`.
-pub fn place_in_row(y: usize, row: &str, rest: &str) -> String {
-    format!("line {}, column {}: ", y + 1, row[..row.len() - rest.len()].chars().count() + 1)
+/// The start of a user's text, short enough for an error to carry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    pub start: String,
+    pub is_cut: bool,
 }
 
-pub fn without_controls(text: &str) -> Result<String, String> {
-    if text.chars().any(char::is_control) {
-        Err("must not contain control characters".into())
-    } else {
-        Ok(text.to_owned())
+impl Excerpt {
+    const LONGEST: usize = 40;
+
+    pub fn of(text: &str) -> Self {
+        let start: String = text.chars().take(Self::LONGEST).collect();
+        Self { is_cut: start.len() < text.len(), start }
     }
-}
-
-pub fn unexpected(part: &str, expected: &str) -> String {
-    format!("{} is not {expected}", quoted(&part[..part.ceil_char_boundary(1)]))
 }
 
 #[cfg(test)]
@@ -92,7 +108,9 @@ mod tests {
         let text = "a\nb\r\nc\rd\r\r\né\u{2028}\n\nxéz";
         assert_eq!(lines(text).collect::<Vec<_>>(), ["a", "b", "c", "d", "é\u{2028}", "", "xéz"]);
         assert_eq!(lines("a\u{85}b\u{2028}").collect::<Vec<_>>(), ["a", "b"]);
-        let place = |sign| SourceText::new(text, "grid").place(&text[text.find(sign).unwrap()..]);
-        assert_eq!(['a', 'd', 'z'].map(place), ["line 1, column 1: ", "line 4, column 1: ", "line 7, column 3: "]);
+        for (sign, line, column) in [('a', 1, 1), ('d', 4, 1), ('z', 7, 3)] {
+            let part = &text[text.find(sign).unwrap()..];
+            assert_eq!(SourceText::new(text).position_of(part), TextPosition { line, column });
+        }
     }
 }

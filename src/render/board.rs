@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::tiles::{DETAILED, GROUND, LINE, PALETTE, UNDER_MINE, tile};
-use super::{DrawError, hex, open_svg, write_png};
+use super::{RenderError, hex, open_svg, write_png};
 use crate::games::budget::Budget;
 use crate::games::mines::layout::{Layout, MINE};
 use crate::games::output::Output;
@@ -21,7 +21,7 @@ fn sides(layout: &Layout) -> [u64; 2] {
     [layout.size.width.into(), layout.size.height.into()]
 }
 
-pub fn png(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(), DrawError> {
+pub fn png(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(), RenderError> {
     let size = cell_size(layout);
     let two_colours = [PALETTE[usize::from(GROUND)], PALETTE[usize::from(MINE)]];
     let (palette, tiles): (&[_], Vec<Vec<u8>>) = if size >= DETAILED {
@@ -38,7 +38,7 @@ pub fn png(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(),
     })
 }
 
-pub fn svg(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(), DrawError> {
+pub fn svg(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(), RenderError> {
     let [width, height] = sides(layout);
     open_svg([width, height], cell_size(layout) as u64, PALETTE[usize::from(GROUND)], out);
     if layout.size.cells() <= MOST_SHAPES {

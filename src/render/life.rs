@@ -1,11 +1,12 @@
 //! Life as a picture: exactly the grid, a square of pixels a cell, with no margin.
 
-use super::{DrawError, Rgb, encoder_failed, hex, open_svg, write_png};
-use crate::games::budget::{Budget, Purpose};
-use crate::games::life::cells::{Area, Strip};
-use crate::games::life::universe::{Schedule, Universe};
+use super::{RenderError, Rgb, encoder_failed, hex, open_svg, write_png};
+use crate::games::budget::Budget;
+use crate::games::life::area::Area;
+use crate::games::life::cells::Strip;
+use crate::games::life::schedule::Schedule;
+use crate::games::life::universe::Universe;
 use crate::games::output::Output;
-use crate::games::refusal::Refusal;
 
 /// Dead, then live.
 const PALETTE: [Rgb; 2] = [[0xff, 0xff, 0xff], [0x14, 0x14, 0x14]];
@@ -19,6 +20,17 @@ pub struct Style {
     pub max_pixels: u64,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct TooManyPixels {
+    pub area: Area,
+    pub cell_size: u64,
+    pub frames: u64,
+    pub most_per_frame: u64,
+    pub longest_side: u64,
+    /// 0 when even one pixel a cell is too many.
+    pub largest_cell_size: u64,
+}
+
 struct Viewport {
     area: Area,
     cell_size: u64,
@@ -26,7 +38,7 @@ struct Viewport {
 
 impl Viewport {
     /// An empty plane is drawn as one dead cell, since a picture cannot be empty.
-    fn new(area: Area, style: Style, frames: u64, max_side: u64) -> Result<Self, Refusal> {
+    fn new(area: Area, style: Style, frames: u64, max_side: u64) -> Result<Self, RenderError> {
         const COMFORTABLE_SIDE: u64 = 640;
         let area = if area.is_empty() { Area::sized(1, 1) } else { area };
         let longest = area.width.max(area.height);
@@ -36,19 +48,17 @@ impl Viewport {
         if cell_size <= largest {
             return Ok(Self { area, cell_size });
         }
-        let remedy = match (largest, frames) {
-            (0, _) if frames == 1 || longest > max_side => "use a smaller grid, or ask for a format like rle".into(),
-            (0, _) => "lower generations, or raise every".into(),
-            _ => format!("lower cell_size to {largest}"),
-        };
-        let Area { width, height, .. } = area;
-        Err(Refusal::TooMuch(format!(
-            "{width}x{height} cells at cell_size {cell_size} are over the limit of {allowed} pixels a frame \
-             and {max_side} a side; {remedy}"
-        )))
+        Err(RenderError::TooManyPixels(TooManyPixels {
+            area,
+            cell_size,
+            frames,
+            most_per_frame: allowed,
+            longest_side: max_side,
+            largest_cell_size: largest,
+        }))
     }
 
-    fn still(universe: &mut Universe, style: Style, budget: &mut Budget) -> Result<Self, Refusal> {
+    fn still(universe: &mut Universe, style: Style, budget: &mut Budget) -> Result<Self, RenderError> {
         // Many viewers refuse a PNG with a longer side.
         Self::new(universe.extent(budget)?.area, style, 1, 1_000_000)
     }
@@ -66,7 +76,7 @@ impl Viewport {
     }
 }
 
-pub fn png(universe: &mut Universe, style: Style, out: &mut Output, budget: &mut Budget) -> Result<(), DrawError> {
+pub fn png(universe: &mut Universe, style: Style, out: &mut Output, budget: &mut Budget) -> Result<(), RenderError> {
     let viewport = Viewport::still(universe, style, budget)?;
     let cells = universe.cells(budget)?;
     let mut lines = cells.rows(viewport.area).flat_map(|row| std::iter::repeat_n(row, viewport.cell_size as usize));
@@ -75,7 +85,7 @@ pub fn png(universe: &mut Universe, style: Style, out: &mut Output, budget: &mut
     })
 }
 
-pub fn svg(universe: &mut Universe, style: Style, out: &mut Output, budget: &mut Budget) -> Result<(), DrawError> {
+pub fn svg(universe: &mut Universe, style: Style, out: &mut Output, budget: &mut Budget) -> Result<(), RenderError> {
     let Viewport { area, cell_size } = Viewport::still(universe, style, budget)?;
     open_svg(area.size(), cell_size, PALETTE[0], out);
     out.text(&format!("<path shape-rendering=\"crispEdges\" fill=\"{}\" d=\"", hex(PALETTE[1])));
@@ -95,11 +105,12 @@ pub fn gif(
     style: Style,
     out: &mut Output,
     budget: &mut Budget,
-) -> Result<(), DrawError> {
+) -> Result<(), RenderError> {
     let viewport = viewport_of_run(universe, schedule, style, budget)?;
     let [width, height] = viewport.pixels();
     // A frame's pixels, and at worst half as much again once they are compressed.
-    budget.hold(Purpose::Saved, width * height / 2 * 3)?;
+    let _frame_memory = budget.reserve(width * height / 2 * 3)?;
+    let mut file_memory = crate::games::budget::Reservation::for_answer();
     let mut frame = gif::Frame {
         width: width as u16,
         height: height as u16,
@@ -112,7 +123,7 @@ pub fn gif(
     encoder.set_repeat(gif::Repeat::Infinite).map_err(encoder_failed)?;
     schedule.play(universe, budget, |_, universe, budget| {
         budget.spend(10_000 + 8 * width * height)?;
-        budget.hold(Purpose::Answer, encoder.get_ref().len() as u64 + width * height / 4)?;
+        file_memory.grow_to(encoder.get_ref().len() as u64 + width * height / 4, budget)?;
         let bands = frame.buffer.to_mut().chunks_exact_mut((width * viewport.cell_size) as usize);
         for (band, strips) in bands.zip(universe.cells(budget)?.rows(viewport.area)) {
             let (first, rest) = band.split_at_mut(width as usize);
@@ -130,7 +141,7 @@ fn viewport_of_run(
     schedule: Schedule,
     style: Style,
     budget: &mut Budget,
-) -> Result<Viewport, Refusal> {
+) -> Result<Viewport, RenderError> {
     let fit = |area| Viewport::new(area, style, schedule.frames(), u16::MAX.into());
     if let Some(bounds) = universe.bounds() {
         return fit(bounds.area());

@@ -1,6 +1,7 @@
 //! Boards in SQLite or PostgreSQL. SeaORM's entities and errors stay inside this module.
 
 mod connect;
+mod error;
 mod row;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
 use self::connect::Pools;
+pub use self::error::StoreError;
 pub use self::row::PackedMines;
 use self::row::{Column, Entity, KeyedRow, SummaryRow};
 use crate::games::mines::minefield::{Cell, Size};
@@ -26,23 +28,6 @@ use crate::games::mines::stats::Stats;
 const DEADLINE: Duration = Duration::from_secs(4);
 
 const LARGE_BYTES: u64 = 64 << 10;
-
-#[derive(Debug)]
-pub enum StoreError {
-    Unavailable(String),
-    /// A row is not what this release would have written.
-    Corrupt(String),
-}
-
-impl From<DbErr> for StoreError {
-    fn from(error: DbErr) -> Self {
-        match error {
-            DbErr::Type(_) | DbErr::TryIntoErr { .. } => Self::Corrupt(error.to_string()),
-            _ if error.sql_err().is_some() => Self::Corrupt(error.to_string()),
-            _ => Self::Unavailable(error.to_string()),
-        }
-    }
-}
 
 #[derive(Clone)]
 pub struct Owner {
@@ -105,7 +90,7 @@ impl Store {
         match self.runtime.spawn(async { tokio::time::timeout(DEADLINE, query).await }).await {
             Ok(Ok(answer)) => Ok(answer?),
             Ok(Err(_)) => Err(StoreError::Unavailable("the database did not answer in time".into())),
-            Err(failure) => Err(StoreError::Corrupt(failure.to_string())),
+            Err(failure) => Err(StoreError::Internal(failure.to_string())),
         }
     }
 

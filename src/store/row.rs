@@ -76,7 +76,7 @@ impl PackedMines {
         let mines = packed.iter().map(|&[a, b, c, d]| [u16::from_be_bytes([a, b]), u16::from_be_bytes([c, d])]);
         let is_whole = rest.is_empty() && packed.len() == facts.mines as usize;
         let field = Minefield::from_sorted(facts.size, mines.collect()).filter(|_| is_whole);
-        field.ok_or_else(|| StoreError::Corrupt("a stored list of mines does not fit its board".into()))
+        field.ok_or_else(|| StoreError::Internal("a stored list of mines does not fit its board".into()))
     }
 }
 

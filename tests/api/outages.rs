@@ -82,26 +82,38 @@ fn cut_in_a_query(wire: &Wire, server: &Server, database: &Database) -> Reply {
 
 #[test]
 fn a_database_that_goes_away_and_comes_back() {
-    let (database, wire) = (Database::fresh(), Arc::<Wire>::default());
+    let database = Database::fresh();
+    let wire = Arc::<Wire>::default();
     let server = if database.is_postgres() { behind(wire.clone(), &database) } else { Server::on(&database) };
     let board = server.post("/boards", &beginner()).ok();
-    let reply = if database.is_postgres() {
-        cut_in_a_query(&wire, &server, &database)
-    } else {
-        // A file cannot be unplugged, so its table is hidden instead.
-        database.execute("ALTER TABLE boards RENAME TO hidden");
-        server.get("/boards/1")
-    };
-    assert_only_boards_fail(&server, &reply);
-    server.get("/readyz").problem(503, "database_unavailable");
-
     if database.is_postgres() {
+        assert_only_boards_fail(&server, &cut_in_a_query(&wire, &server, &database));
+        server.get("/readyz").problem(503, "database_unavailable");
         wire.is_refusing.store(false, SeqCst);
     } else {
-        database.execute("ALTER TABLE hidden RENAME TO boards");
+        // A file cannot be unplugged, so its folder is moved before the first reader opens it.
+        let folder = database.sqlite_file().parent().unwrap().to_owned();
+        let elsewhere = folder.with_extension("away");
+        std::fs::rename(&folder, &elsewhere).unwrap();
+        assert_only_boards_fail(&server, &server.get("/boards/1"));
+        server.get("/readyz").problem(503, "database_unavailable");
+        std::fs::rename(&elsewhere, &folder).unwrap();
     }
     eventually("it is ready again", || server.get("/readyz").status == 200);
     assert_eq!(server.get("/boards/1").text(), board.text());
+}
+
+#[test]
+fn a_missing_table_is_an_internal_error_whose_cause_is_logged() {
+    let database = Database::fresh();
+    let server = Server::on(&database);
+    database.execute("ALTER TABLE boards RENAME TO hidden");
+    for reply in [server.get("/boards/1"), server.post("/boards", &beginner())] {
+        reply.problem(500, "internal");
+        let explains = |line: &str| line.contains(reply.header("x-request-id")) && line.contains("cause=");
+        eventually("the cause is logged", || server.log().lines().any(explains));
+    }
+    server.get("/readyz").problem(503, "database_unavailable");
 }
 
 #[test]

@@ -1,198 +1,150 @@
-//! Reads an object's fields and the query string, and gathers every fault in them.
+//! The fields of one object and of the query string, and every fault found in them.
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::ops::RangeInclusive;
 
 use actix_web::HttpRequest;
 
-use super::Value;
-use crate::api::problem::{Code, Fault, Problem};
-use crate::games::refusal::{Refusal, quoted};
+use super::{BodyFile, Value, spelling};
+use crate::api::problem::{Detail, Fault, Place, Problem, shown};
+use crate::games::text::Excerpt;
 
 const MAX_FAULTS: usize = 20;
 
-/// More than any object has, by at least [`MAX_FAULTS`]: the rest of a longer one is not read.
+/// More than any object has, by at least [`MAX_FAULTS`]: a longer one is refused without reading on.
 const MAX_MEMBERS: usize = 64;
 
 pub struct Query(Vec<(String, String)>);
 
 impl Query {
     pub fn of(request: &HttpRequest) -> Self {
-        Self(
-            url::form_urlencoded::parse(request.query_string().as_bytes())
-                .take(MAX_MEMBERS)
-                .map(|(name, text)| (name.into(), text.into()))
-                .collect(),
-        )
+        let parameters = url::form_urlencoded::parse(request.query_string().as_bytes()).take(MAX_MEMBERS);
+        Self(parameters.map(|(name, text)| (name.into(), text.into())).collect())
     }
+}
 
-    /// For a route that has no parameters.
-    pub fn refuse_any(request: &HttpRequest) -> Result<(), Problem> {
-        RequestFields::of_query(&Self::of(request)).check()
-    }
+/// Where a field may be given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Channel {
+    Body,
+    /// The query overrides the body.
+    BodyOrQuery,
+    /// In the body, as a leftover of an answer that is sent back. It is never suggested.
+    Leftover,
 }
 
 #[derive(Default)]
 pub struct RequestFields<'a> {
-    /// The path to this object, ending in a slash, or nothing for the body itself.
-    prefix: String,
-    /// The query's come first, and so override the body's.
+    /// Set when the body is a file, and so the fields are only the query's.
+    pub file: Option<BodyFile<'a>>,
+    /// The JSON pointer to this object.
+    pointer: String,
+    /// The query's come first.
     members: Vec<(Cow<'a, str>, Value<'a>)>,
-    /// The names asked for so far, each with whether the query may give it.
-    known: Vec<(&'static str, bool)>,
+    declared: Vec<(&'static str, Channel)>,
     faults: Vec<Fault>,
 }
 
 impl<'a> RequestFields<'a> {
     pub fn of_query(query: &'a Query) -> Self {
         let members = query.0.iter().map(|(name, text)| (name.into(), Value::parameter(text))).collect();
-        Self { members, known: Vec::with_capacity(16), ..Self::default() }
+        Self { members, declared: Vec::with_capacity(24), ..Self::default() }
     }
 
-    pub fn new(body: Value<'a>, query: &'a Query) -> Result<Self, Problem> {
-        let mut fields = Self::of_query(query);
-        let members = body.members().ok_or_else(|| Refusal::invalid("", body.must_be("a JSON object")))?;
-        fields.members.extend(members.take(MAX_MEMBERS));
-        Ok(fields)
+    pub(super) fn add_body(&mut self, body: Value<'a>) -> Result<(), Fault> {
+        let not_an_object =
+            || Fault { place: Place::Body(String::new()), detail: body.must_be("a JSON object").into() };
+        let members = body.members().ok_or_else(not_an_object)?;
+        self.members.extend(members.take(MAX_MEMBERS));
+        Ok(())
+    }
+
+    /// Makes a name known, and gives its value unless that is left out or null.
+    pub(super) fn declare(&mut self, name: &'static str, channel: Channel) -> Option<Value<'a>> {
+        self.declared.push((name, channel));
+        self.find(name)
+    }
+
+    fn accepts(&self, name: &str, value: Value) -> bool {
+        let allows = |channel| channel == Channel::BodyOrQuery || !value.is_parameter;
+        self.declared.iter().any(|&(declared, channel)| declared == name && allows(channel))
     }
 
     fn find(&self, name: &str) -> Option<Value<'a>> {
-        let is_scalar = self.known.contains(&(name, true));
-        let mut given =
-            self.members.iter().filter(|(other, value)| other == name && (is_scalar || !value.is_parameter));
-        given.next().map(|&(_, value)| value).filter(|value| !value.is_null())
+        let (_, value) = self.members.iter().find(|(given, value)| given == name && self.accepts(name, *value))?;
+        Some(*value).filter(|value| !value.is_null())
     }
 
-    /// Whether a field that has been asked for was given, validly or not.
+    /// Whether a declared field was given, validly or not.
     pub fn has(&self, name: &str) -> bool {
         self.find(name).is_some()
     }
 
-    /// A field of the body, still to be read.
-    pub fn take(&mut self, name: &'static str) -> Option<Value<'a>> {
-        self.known.push((name, false));
-        self.find(name)
-    }
-
-    /// A field of the body. Gives `None` if it is left out or at fault.
-    pub fn field<T>(&mut self, name: &'static str, read: impl FnOnce(Value<'a>) -> Result<T, String>) -> Option<T> {
-        let value = self.take(name)?;
-        self.keep(name, read(value))
-    }
-
-    /// Like [`Self::field`], but the query string may give it too.
-    pub fn scalar<T>(&mut self, name: &'static str, read: impl FnOnce(Value<'a>) -> Result<T, String>) -> Option<T> {
-        self.known.push((name, true));
-        let value = self.find(name)?;
-        self.keep(name, read(value))
-    }
-
-    pub fn require(&mut self, names: &[&str]) {
-        for name in names {
-            if !self.has(name) {
-                self.fault(name, "is required");
-            }
-        }
-    }
-
-    /// Reads each item of an array. `read` notes an item's faults under the path that it is given.
-    pub fn list<T>(
-        &mut self,
-        name: &'static str,
-        most: usize,
-        mut read: impl FnMut(&mut Self, &dyn Display, Value<'a>) -> Option<T>,
-    ) -> Option<Vec<T>> {
-        let items = self.field(name, |list| list.items().ok_or_else(|| list.must_be("an array")))?;
-        let mut list = Vec::new();
-        for (index, item) in items.enumerate() {
-            if index == most {
-                self.fault(name, format!("must have at most {most} items"));
-            }
-            if index == most || self.is_full() {
-                return None;
-            }
-            list.extend(read(self, &format_args!("{name}/{index}"), item));
-        }
-        Some(list)
-    }
-
-    /// Reads a cell or a swap: two whole numbers, each in its own range.
+    /// Gives the value, or else notes its fault under `path`, such as `swaps/3`.
     #[inline]
-    pub fn pair<T>(
-        &mut self,
-        path: &dyn Display,
-        value: Value,
-        [first, second]: [RangeInclusive<T>; 2],
-    ) -> Option<[T; 2]>
-    where
-        T: TryFrom<i64> + PartialOrd + Display,
-    {
-        let Some([Some(a), Some(b), None]) = value.items().map(|mut items| [(); 3].map(|()| items.next())) else {
-            self.fault(path, value.must_be("an array of two whole numbers"));
-            return None;
-        };
-        let a = self.keep(format_args!("{path}/0"), a.whole(first));
-        let b = self.keep(format_args!("{path}/1"), b.whole(second));
-        Some([a?, b?])
+    pub fn record<T>(&mut self, path: impl Display, read: Result<T, String>) -> Option<T> {
+        read.map_err(|detail| self.fault(path, detail)).ok()
     }
 
-    /// Reads an object within this one.
+    #[cold]
+    pub fn fault(&mut self, path: impl Display, detail: impl Into<Detail>) {
+        if !self.is_full() {
+            self.faults.push(self.locate(&path.to_string(), detail));
+        }
+    }
+
+    /// Notes a fault if the field was given, for a field that means nothing in this request.
+    pub fn forbid(&mut self, name: &str, detail: &str) {
+        if self.has(name) {
+            let fault = self.locate(name, detail);
+            self.faults.retain(|earlier| earlier.place != fault.place);
+            self.faults.push(fault);
+        }
+    }
+
+    /// Once it is, there is no use in reading on.
+    pub fn is_full(&self) -> bool {
+        self.faults.len() >= MAX_FAULTS
+    }
+
+    /// A fault that points to the query or to the body, whichever gave the field.
+    pub fn locate(&self, path: &str, detail: impl Into<Detail>) -> Fault {
+        let place = match self.find(path) {
+            Some(value) if value.is_parameter => Place::Parameter(path.to_owned()),
+            _ => Place::Body(format!("{}/{path}", self.pointer)),
+        };
+        Fault { place, detail: detail.into() }
+    }
+
+    /// Reads an object within this one. Its faults join this one's.
     pub fn object<T>(
         &mut self,
         path: &dyn Display,
         value: Value<'a>,
         read: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<T> {
-        let members = self.keep(path, value.members().ok_or_else(|| value.must_be("an object")))?;
-        let (prefix, members) = (format!("{}{path}/", self.prefix), members.take(MAX_MEMBERS).collect());
-        let mut inner = Self { prefix, members, ..Self::default() };
+        let members = self.record(path, value.members().ok_or_else(|| value.must_be("an object")))?;
+        let pointer = format!("{}/{path}", self.pointer);
+        let mut inner = Self { pointer, members: members.take(MAX_MEMBERS).collect(), ..Self::default() };
         let object = read(&mut inner);
         self.faults.extend(inner.all_faults());
         object
     }
 
-    #[inline]
-    pub fn keep<T>(&mut self, path: impl Display, read: Result<T, String>) -> Option<T> {
-        read.map_err(|detail| self.fault(path, detail)).ok()
+    /// The faults so far if there are any, since they are the easier to mend; and else `problem`.
+    pub fn faults_or(&self, problem: impl Into<Problem>) -> Problem {
+        self.check().err().unwrap_or_else(|| problem.into())
     }
 
-    /// Notes a game's objection to a field. Any other refusal ends the reading.
-    pub fn absorb<T>(&mut self, outcome: Result<T, Refusal>) -> Result<Option<T>, Problem> {
-        match outcome {
-            Ok(value) => Ok(Some(value)),
-            Err(Refusal::Invalid { field, detail }) => Ok(self.keep(field, Err(detail))),
-            Err(refusal) => Err(self.check().err().unwrap_or_else(|| self.blame(refusal))),
-        }
+    /// Call once a fault has been noted.
+    pub fn problem(&self) -> Problem {
+        Problem::invalid(self.all_faults())
     }
 
-    #[cold]
-    pub fn fault(&mut self, path: impl Display, detail: impl Into<String>) {
-        if !self.is_full() {
-            self.faults.push(self.locate(&path.to_string(), detail.into()));
-        }
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.faults.len() >= MAX_FAULTS
-    }
-
-    fn locate(&self, path: &str, detail: String) -> Fault {
-        match self.find(path) {
-            Some(value) if value.is_parameter => Fault::in_parameter(path, detail),
-            _ => Fault::in_body(&format!("{}{path}", self.prefix), detail),
-        }
-    }
-
-    /// A refusal, pointing to wherever its field was given.
-    pub fn blame(&self, refusal: Refusal) -> Problem {
-        Problem::of_refusal(refusal, |path, detail| self.locate(path, detail))
-    }
-
-    /// Call once every field has been asked for.
+    /// Call once every field has been declared.
     pub fn check(&self) -> Result<(), Problem> {
         let faults = self.all_faults();
-        if faults.is_empty() { Ok(()) } else { Err(Problem::faults(Code::InvalidRequest, faults)) }
+        if faults.is_empty() { Ok(()) } else { Err(Problem::invalid(faults)) }
     }
 
     /// Like [`Self::check`], for a request that is `None` only if a fault has been noted.
@@ -202,36 +154,41 @@ impl<'a> RequestFields<'a> {
     }
 
     fn all_faults(&self) -> Vec<Fault> {
-        let misfits = self.members.iter().enumerate().filter_map(|(index, (name, value))| {
-            let in_query = value.is_parameter;
-            let is_known = self.known.iter().any(|&(known, is_scalar)| known == name && (is_scalar || !in_query));
-            let is_repeated =
-                self.members[..index].iter().any(|(other, value)| other == name && value.is_parameter == in_query);
-            let detail = if is_known {
-                is_repeated.then(|| "is given more than once".into())?
-            } else {
-                self.unknown(name, in_query)
-            };
-            let shown = quoted(name);
-            let shown = &shown[1..shown.len() - 1];
-            let path = format!("{}{}", self.prefix, shown.replace('~', "~0").replace('/', "~1"));
-            Some(if in_query { Fault::in_parameter(shown, detail) } else { Fault::in_body(&path, detail) })
-        });
-        misfits.chain(self.faults.iter().cloned()).take(MAX_FAULTS).collect()
+        let names = (0..self.members.len()).filter_map(|index| self.fault_in_name(index));
+        names.chain(self.faults.iter().cloned()).take(MAX_FAULTS).collect()
     }
 
-    fn unknown(&self, name: &str, in_query: bool) -> String {
-        if self.known.contains(&(name, false)) {
+    fn fault_in_name(&self, index: usize) -> Option<Fault> {
+        let (name, value) = &self.members[index];
+        let is_same =
+            |(earlier, other): &(Cow<str>, Value)| earlier == name && other.is_parameter == value.is_parameter;
+        let detail = if !self.accepts(name, *value) {
+            self.describe_unknown(name, *value)
+        } else if self.members[..index].iter().any(is_same) {
+            "is given more than once".into()
+        } else {
+            return None;
+        };
+        let name = shown(&Excerpt::of(name));
+        let place = if value.is_parameter {
+            Place::Parameter(name)
+        } else {
+            Place::Body(format!("{}/{}", self.pointer, name.replace('~', "~0").replace('/', "~1")))
+        };
+        Some(Fault { place, detail: detail.into() })
+    }
+
+    fn describe_unknown(&self, name: &str, value: Value) -> String {
+        if self.declared.contains(&(name, Channel::Body)) {
             return "belongs in the JSON body, not in the query string".into();
         }
-        let name: String = name.chars().take(40).flat_map(char::to_lowercase).collect();
-        let likeness =
-            |known: &str| strsim::jaro_winkler(&name, known) + strsim::normalized_damerau_levenshtein(&name, known);
-        let candidates = self.known.iter().filter(|&&(_, is_scalar)| is_scalar || !in_query);
-        let kind = if in_query { "parameter" } else { "field" };
-        match candidates.map(|&(known, _)| known).max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        let offered = self.declared.iter().filter(|&&(_, channel)| channel != Channel::Leftover);
+        let known: Vec<&str> = offered.map(|&(known, _)| known).filter(|known| self.accepts(known, value)).collect();
+        let kind = if value.is_parameter { "parameter" } else { "field" };
+        match spelling::nearest(name, &known) {
             Some(nearest) => format!("is not a known {kind}; the nearest is \"{nearest}\""),
-            None => format!("is not a known {kind}; this route has none"),
+            None if known.is_empty() => format!("is not a known {kind}; this route has none"),
+            None => format!("is not a known {kind}; the {kind}s are {}", known.join(", ")),
         }
     }
 }

@@ -1,15 +1,18 @@
 //! One value of a request: a slice of valid JSON, or the text of a query parameter.
 
 use std::borrow::Cow;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use serde::de::value::StrDeserializer;
-use serde::de::{self, DeserializeOwned};
 use serde_json::value::RawValue;
 
-use crate::games::refusal::quoted;
-use crate::games::seed::Seed;
+use super::walk::RawItems;
+use crate::api::choice::Choice;
+use crate::api::problem::{quoted, shown};
+use crate::games::seed::{Seed, SeedError};
+use crate::games::text::Excerpt;
+
+pub const NO_CONTROLS: &str = "must not contain control characters";
 
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
@@ -20,11 +23,21 @@ pub struct Value<'a> {
 /// Each reader's error says what the value must be.
 impl<'a> Value<'a> {
     pub fn parse(json: &'a str) -> Result<Self, serde_json::Error> {
-        Ok(Self { raw: serde_json::from_str::<&RawValue>(json)?.get(), is_parameter: false })
+        Ok(Self::json(serde_json::from_str::<&RawValue>(json)?.get()))
+    }
+
+    #[inline]
+    fn json(raw: &'a str) -> Self {
+        Self { raw, is_parameter: false }
     }
 
     pub fn parameter(raw: &'a str) -> Self {
         Self { raw, is_parameter: true }
+    }
+
+    /// How many bytes it takes in the request.
+    pub fn byte_length(self) -> u64 {
+        self.raw.len() as u64
     }
 
     pub fn is_null(self) -> bool {
@@ -35,12 +48,29 @@ impl<'a> Value<'a> {
         self.is_parameter || self.raw.starts_with('"')
     }
 
-    pub fn items(self) -> Option<Items<'a>> {
-        self.raw.strip_prefix('[').filter(|_| !self.is_parameter).map(Items)
+    #[inline]
+    fn inside(self, bracket: char) -> Option<RawItems<'a>> {
+        if self.is_parameter { None } else { self.raw.strip_prefix(bracket).map(RawItems::new) }
+    }
+
+    #[inline]
+    pub fn items(self) -> Option<impl Iterator<Item = Self> + Clone> {
+        Some(self.inside('[')?.map(Self::json))
+    }
+
+    /// The items of an array that has just `N`.
+    #[inline]
+    pub fn exactly<const N: usize>(self) -> Option<[Self; N]> {
+        let mut items = self.items()?;
+        let mut found = [self; N];
+        for slot in &mut found {
+            *slot = items.next()?;
+        }
+        items.next().is_none().then_some(found)
     }
 
     pub fn members(self) -> Option<impl Iterator<Item = (Cow<'a, str>, Self)>> {
-        let mut items = Items(self.raw.strip_prefix('{').filter(|_| !self.is_parameter)?);
+        let mut items = self.inside('{')?.map(Self::json);
         Some(std::iter::from_fn(move || {
             let name = items.next()?;
             Some((name.text().unwrap_or(name.raw.into()), items.next()?))
@@ -53,25 +83,31 @@ impl<'a> Value<'a> {
             _ if self.is_text() => quoted(&self.text().unwrap_or_default()),
             Some(b'[') => return format!("must be {what}"),
             Some(b'{') => "an object".into(),
-            _ => quoted(self.raw).replace('"', ""),
+            _ => shown(&Excerpt::of(self.raw)),
         };
         format!("must be {what}, not {found}")
     }
 
     pub fn text(self) -> Result<Cow<'a, str>, String> {
-        match self.raw.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-            _ if self.is_parameter => Ok(self.raw.into()),
-            Some(plain) if !plain.contains('\\') => Ok(plain.into()),
-            Some(_) => {
-                serde_json::from_str(self.raw).map(Cow::Owned).map_err(|_| "has half of a surrogate pair".into())
-            }
-            None => Err(self.must_be("text")),
+        if self.is_parameter {
+            return Ok(self.raw.into());
         }
+        let inside = self.raw.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let inside = inside.ok_or_else(|| self.must_be("text"))?;
+        if !inside.contains('\\') {
+            return Ok(inside.into());
+        }
+        serde_json::from_str(self.raw).map(Cow::Owned).map_err(|_| "has half of a surrogate pair".into())
     }
 
     pub fn boolean(self) -> Result<bool, String> {
-        let is = |word: &str| self.raw.eq_ignore_ascii_case(word);
-        if is("true") || is("false") { Ok(is("true")) } else { Err(self.must_be("true or false")) }
+        if self.raw.eq_ignore_ascii_case("true") {
+            Ok(true)
+        } else if self.raw.eq_ignore_ascii_case("false") {
+            Ok(false)
+        } else {
+            Err(self.must_be("true or false"))
+        }
     }
 
     /// A cell of a matrix.
@@ -96,103 +132,48 @@ impl<'a> Value<'a> {
         number.ok_or_else(|| self.must_be(format_args!("a whole number from {} to {}", range.start(), range.end())))
     }
 
-    /// A variant of an enum whose names are in lower case.
-    pub fn choice<T: DeserializeOwned>(self) -> Result<T, String> {
-        let name = self.text().ok().filter(|name| name.len() < 100).unwrap_or_default().trim().to_lowercase();
-        T::deserialize(StrDeserializer::new(&name))
-            .map_err(|Names(names)| self.must_be(format!("one of {}", names.join(", "))))
+    /// In any letter case.
+    pub fn choice<T: Choice>(self) -> Result<T, String> {
+        let text = self.text().unwrap_or_default();
+        let found = T::all().into_iter().find(|choice| choice.name().eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| self.must_be(format!("one of {}", T::names().join(", "))))
     }
 
     /// An integer stands for its decimal text, however long.
     pub fn seed(self) -> Result<Seed, String> {
         let is_digits = self.raw.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
-        match exact_whole(self.raw) {
-            _ if self.is_text() => Seed::parse(&self.text()?),
-            Some(number) => Seed::parse(&number.to_string()),
-            None if is_digits => Seed::parse(self.raw),
-            None => Err(self.must_be("text or a whole number")),
-        }
+        let text = match exact_whole(self.raw) {
+            _ if self.is_text() => self.text()?,
+            Some(number) => number.to_string().into(),
+            None if is_digits => self.raw.into(),
+            None => return Err(self.must_be("text or a whole number")),
+        };
+        Seed::parse(&text).map_err(|error| match error {
+            SeedError::Length => format!("must be 1 to {} characters long", Seed::LONGEST),
+            SeedError::ControlCharacter => NO_CONTROLS.into(),
+        })
     }
 }
 
 /// Reads `20.0` and `2e1` digit by digit, since a float would round `1.00000000000000001` to 1.
 fn exact_whole(text: &str) -> Option<i64> {
+    const MOST_DIGITS: usize = 39;
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (integer, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let fraction = fraction.trim_end_matches('0');
-    let digits: i128 = (integer.len() + fraction.len() < 40).then(|| [integer, fraction].concat())?.parse().ok()?;
+    if integer.len() + fraction.len() > MOST_DIGITS {
+        return None;
+    }
+    let digits: i128 = [integer, fraction].concat().parse().ok()?;
     let shift = exponent.parse::<i32>().ok()?.checked_sub(fraction.len() as i32)?;
     let scale = 10i128.checked_pow(shift.unsigned_abs())?;
-    let number = if shift >= 0 { digits.checked_mul(scale)? } else { (digits % scale == 0).then(|| digits / scale)? };
-    number.try_into().ok()
-}
-
-/// The names of an enum's variants.
-pub fn choices<T: DeserializeOwned>() -> &'static [&'static str] {
-    T::deserialize(StrDeserializer::new("")).err().map_or(&[], |Names(names)| names)
-}
-
-/// serde's report of an unknown variant, kept as the list of known ones.
-#[derive(Debug)]
-struct Names(&'static [&'static str]);
-
-impl de::Error for Names {
-    fn custom<T: Display>(_: T) -> Self {
-        Self(&[])
+    if shift >= 0 {
+        return digits.checked_mul(scale)?.try_into().ok();
     }
-
-    fn unknown_variant(_: &str, expected: &'static [&'static str]) -> Self {
-        Self(expected)
+    if digits % scale != 0 {
+        return None;
     }
-}
-
-impl std::error::Error for Names {}
-
-impl Display for Names {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "expected one of {:?}", self.0)
-    }
-}
-
-/// The values up to a closing bracket. The JSON is known to be valid, so this only finds their ends.
-#[derive(Clone)]
-pub struct Items<'a>(&'a str);
-
-impl<'a> Iterator for Items<'a> {
-    type Item = Value<'a>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Value<'a>> {
-        let start = self.0.bytes().position(|byte| byte > b' ' && byte != b',' && byte != b':')?;
-        let rest = &self.0[start..];
-        let length = match rest.as_bytes()[0] {
-            b']' | b'}' => return None,
-            b'"' => string_length(rest)?,
-            b'[' | b'{' => nested_length(rest)?,
-            _ => rest.bytes().position(|byte| byte <= b' ' || matches!(byte, b',' | b']' | b'}'))?,
-        };
-        self.0 = &rest[length..];
-        Some(Value { raw: &rest[..length], is_parameter: false })
-    }
-}
-
-fn string_length(json: &str) -> Option<usize> {
-    let is_escaped = |at: usize| json[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
-    json[1..].match_indices('"').map(|(at, _)| at + 1).find(|&at| !is_escaped(at)).map(|at| at + 1)
-}
-
-fn nested_length(json: &str) -> Option<usize> {
-    let (mut depth, mut at) = (0, 0);
-    loop {
-        match json.as_bytes().get(at)? {
-            b'"' => at += string_length(&json[at..])? - 1,
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' if depth == 1 => return Some(at + 1),
-            b']' | b'}' => depth -= 1,
-            _ => {}
-        }
-        at += 1;
-    }
+    (digits / scale).try_into().ok()
 }
 
 #[cfg(test)]

@@ -1,16 +1,14 @@
-//! The routes. Each is registered once, which also puts it in the OpenAPI document.
+//! The routes. Each file has one route's declaration, its request, its answer and its handler.
 
 mod boards;
-mod call;
 mod life;
 mod ops;
-pub mod pages;
+mod pages;
 mod shells;
-pub mod table;
 
-use utoipa_actix_web::service_config::ServiceConfig;
+use super::route::Route;
 
-pub fn documented(routes: &mut ServiceConfig) {
-    routes.service(shells::find_ball).configure(life::register).configure(boards::register);
-    routes.service(ops::check_health).service(ops::check_readiness).service(ops::read_metrics);
+/// In the order of the OpenAPI document.
+pub fn all() -> Vec<Route> {
+    [shells::routes(), life::routes(), boards::routes(), ops::routes(), pages::routes()].into_iter().flatten().collect()
 }

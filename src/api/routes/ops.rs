@@ -1,50 +1,65 @@
 //! Health checks and metrics.
 
-use actix_web::{HttpResponse, get, web};
-use serde::Serialize;
-use utoipa::ToSchema;
+use actix_web::HttpResponse;
+use actix_web::http::{Method, StatusCode};
+use serde_json::json;
 
-use crate::api::State;
-use crate::api::problem::Problem;
+use crate::api::answer::Answer;
+use crate::api::call::Call;
+use crate::api::json::answer;
+use crate::api::openapi::{OperationDoc, Tag};
+use crate::api::problem::{Code, Problem};
+use crate::api::route::Route;
+use crate::api::{metrics, schema};
+use crate::store::StoreError;
 
-#[derive(Serialize, ToSchema)]
-struct Health {
-    /// Always `ok`.
-    status: &'static str,
+answer! {
+    struct Health {
+        /// Always `ok`.
+        status: &'static str,
+    }
 }
 
-/// Check that the process serves
-///
-/// It does not touch the database. Purpose it as a liveness probe.
-#[utoipa::path(tag = "Operations", responses(
-    (status = 200, description = "The process serves", body = Health, examples(("ok" = (value = json!({"status": "ok"}))))),
-))]
-#[get("/healthz")]
-pub async fn check_health() -> web::Json<Health> {
-    web::Json(Health { status: "ok" })
+pub fn routes() -> Vec<Route> {
+    let probe = |id, summary, description| {
+        OperationDoc::new(Tag::Operations, id, summary, description)
+            .json_answer::<Health>(StatusCode::OK, "It does")
+            .answer_example("ok", json!({"status": "ok"}))
+    };
+    let health = probe(
+        "check_health",
+        "Check that the process serves",
+        "It does not touch the database. Use it as a liveness probe.",
+    );
+    let readiness = probe("check_readiness", "Check that the database answers too", "Use it as a readiness probe.");
+    let description = "Requests and their latency by route, the queue of heavy work, and the database pool.";
+    let metrics = OperationDoc::new(Tag::Operations, "read_metrics", "Read the metrics", description)
+        .answer(StatusCode::OK, "Prometheus text")
+        .answer_as("text/plain", schema::text())
+        .answer_example("excerpt", json!("parlor_heavy_queue_length 0\n"));
+    vec![
+        Route::new(Method::GET, "/healthz", check_health).public().documented(health),
+        Route::new(Method::GET, "/readyz", check_readiness)
+            .public()
+            .may_fail([Code::DatabaseUnavailable])
+            .documented(readiness),
+        Route::new(Method::GET, "/metrics", read_metrics).documented(metrics),
+    ]
 }
 
-/// Check that the database answers too
-///
-/// Purpose it as a readiness probe.
-#[utoipa::path(tag = "Operations", responses(
-    (status = 200, description = "The database answers", body = Health, examples(("ok" = (value = json!({"status": "ok"}))))),
-))]
-#[get("/readyz")]
-pub async fn check_readiness(state: web::Data<State>) -> Result<web::Json<Health>, Problem> {
-    state.store.newest(1, None, None).await?;
-    Ok(web::Json(Health { status: "ok" }))
+async fn check_health(_: Call<'_>) -> Result<HttpResponse, Problem> {
+    Ok(Answer::json(Health { status: "ok" }).send(&mut HttpResponse::Ok()))
 }
 
-/// Read the metrics
-///
-/// Requests and their latency by route, the queue of heavy work, and the database pool.
-#[utoipa::path(tag = "Operations", responses(
-    (status = 200, description = "Prometheus text", body = String, content_type = "text/plain",
-        examples(("excerpt" = (value = json!("parlor_heavy_queue_length 0\n"))))),
-))]
-#[get("/metrics")]
-pub async fn read_metrics(state: web::Data<State>) -> Result<HttpResponse, Problem> {
-    let text = crate::api::metrics::report(&state).map_err(|error| Problem::internal(error.to_string()))?;
+/// Whatever is wrong with the database, a probe's answer is "not ready".
+async fn check_readiness(call: Call<'_>) -> Result<HttpResponse, Problem> {
+    match call.state.store.newest(1, None, None).await {
+        Ok(_) => check_health(call).await,
+        Err(StoreError::Unavailable(cause) | StoreError::Internal(cause)) => Err(StoreError::Unavailable(cause).into()),
+    }
+}
+
+async fn read_metrics(call: Call<'_>) -> Result<HttpResponse, Problem> {
+    let text = metrics::report(call.state).map_err(|error| Problem::internal(error.to_string()))?;
     Ok(HttpResponse::Ok().content_type("text/plain; version=0.0.4; charset=utf-8").body(text))
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use actix_web::http::header;
-use actix_web::{HttpResponse, get, web};
+use actix_web::HttpResponse;
+use actix_web::http::{Method, header};
 
-use crate::api::State;
 use crate::api::answer::{JSON, SVG};
-
-pub const TEMPLATES: [&str; 5] = ["/", "/assets/{file}", "/docs", "/docs/{file}", "/openapi.json"];
+use crate::api::call::Call;
+use crate::api::problem::Problem;
+use crate::api::route::Route;
 
 const HTML: &str = "text/html; charset=utf-8";
 const CSS: &str = "text/css; charset=utf-8";
@@ -39,8 +39,14 @@ const ASSETS: &[(&str, &str, &str)] = assets! {
     "style.css": CSS,
 };
 
-pub fn register(routes: &mut web::ServiceConfig) {
-    routes.service((home, asset, docs, swagger_file, document));
+pub fn routes() -> Vec<Route> {
+    vec![
+        Route::new(Method::GET, "/", home).public(),
+        Route::new(Method::GET, "/assets/{file}", asset).public(),
+        Route::new(Method::GET, "/docs", docs).public(),
+        Route::new(Method::GET, "/docs/{file}", swagger_file).public(),
+        Route::new(Method::GET, "/openapi.json", document).public(),
+    ]
 }
 
 fn page(html: &'static str, styles_and_pictures: &str) -> HttpResponse {
@@ -51,39 +57,36 @@ fn page(html: &'static str, styles_and_pictures: &str) -> HttpResponse {
         .body(html)
 }
 
-#[get("/")]
-async fn home() -> HttpResponse {
-    page(include_str!("../../web/index.html"), "style-src 'self'; img-src 'self' blob:")
+async fn home(_: Call<'_>) -> Result<HttpResponse, Problem> {
+    Ok(page(include_str!("../../web/index.html"), "style-src 'self'; img-src 'self' blob:"))
 }
 
-#[get("/assets/{file}")]
-async fn asset(file: web::Path<String>) -> Option<HttpResponse> {
-    let &(_, media_type, text) = ASSETS.iter().find(|(name, ..)| *name == *file)?;
-    Some(HttpResponse::Ok().content_type(media_type).insert_header((header::CACHE_CONTROL, "no-cache")).body(text))
+async fn asset(call: Call<'_>) -> Result<HttpResponse, Problem> {
+    let wanted = call.request.match_info().query("file");
+    let &(_, media_type, text) = ASSETS.iter().find(|(name, ..)| *name == wanted).ok_or_else(Problem::no_such_route)?;
+    Ok(HttpResponse::Ok().content_type(media_type).insert_header((header::CACHE_CONTROL, "no-cache")).body(text))
 }
 
-#[get("/docs")]
-async fn docs() -> HttpResponse {
-    page(include_str!("../../web/docs.html"), "style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:")
+async fn docs(_: Call<'_>) -> Result<HttpResponse, Problem> {
+    Ok(page(include_str!("../../web/docs.html"), "style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:"))
 }
 
 /// Swagger UI's own page is left out: `docs.html` takes its place.
-#[get("/docs/{file}")]
-async fn swagger_file(name: web::Path<String>) -> Option<HttpResponse> {
-    if *name == "index.html" {
-        return Some(HttpResponse::PermanentRedirect().insert_header((header::LOCATION, "/docs")).finish());
+async fn swagger_file(call: Call<'_>) -> Result<HttpResponse, Problem> {
+    let name = call.request.match_info().query("file");
+    if name == "index.html" {
+        return Ok(HttpResponse::PermanentRedirect().insert_header((header::LOCATION, "/docs")).finish());
     }
     let config = utoipa_swagger_ui::Config::from("/openapi.json").validator_url("none");
-    let file = utoipa_swagger_ui::serve(&name, Arc::new(config)).ok()??;
+    let file = utoipa_swagger_ui::serve(name, Arc::new(config)).ok().flatten().ok_or_else(Problem::no_such_route)?;
     let mut response = HttpResponse::Ok();
     if file.gzpipped {
         response.insert_header((header::CONTENT_ENCODING, "gzip"));
     }
     response.content_type(file.content_type).insert_header((header::CACHE_CONTROL, "max-age=3600"));
-    Some(response.body(file.bytes.into_owned()))
+    Ok(response.body(file.bytes.into_owned()))
 }
 
-#[get("/openapi.json")]
-async fn document(state: web::Data<State>) -> HttpResponse {
-    HttpResponse::Ok().content_type(JSON).body(state.document.clone())
+async fn document(call: Call<'_>) -> Result<HttpResponse, Problem> {
+    Ok(HttpResponse::Ok().content_type(JSON).body(call.state.document.clone()))
 }

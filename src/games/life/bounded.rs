@@ -20,11 +20,28 @@ use std::hash::BuildHasher;
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 
 use super::cells::{Cells, CellsBuilder};
+use super::edges::{Bounds, Edges};
 use super::kernel::{Circuit, Conway, Gates, Sum, add};
-use super::rule::{Bounds, Edges, Rule};
-use crate::games::budget::{Budget, BudgetError, Purpose};
+use super::rule::Rule;
+use crate::games::budget::{Budget, BudgetError, Reservation};
 
 const BANDS: usize = 8;
+
+const GENERATION_COST: u64 = 30;
+const COLUMN_COST: u64 = 15;
+
+/// Allocating a line, touching its page for the first time, and filling it.
+const NEW_LINE_COST: u64 = 50;
+
+/// Gathering a line's words, which lie in eight different rows.
+const LINE_LISTING_COST: u64 = 64;
+const LINE_COUNTING_COST: u64 = 32;
+
+/// Hashing, comparing or copying a line.
+const LINE_PASS_COST: u64 = 8;
+
+/// A run of at most this many generations is not searched for a period.
+const FIRST_INTERVAL: u64 = 4;
 
 /// The same row and column of each band: one cache line.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -36,8 +53,21 @@ struct Bands {
     bounds: Bounds,
     columns: usize,
     band_height: usize,
-    /// For each halo word that is not always dead: its line and lane, then its source's.
-    halo: Vec<[(usize, usize); 2]>,
+    /// The halo words that are not always dead.
+    halo: Vec<HaloWord>,
+}
+
+/// Where a word lies in its column.
+#[derive(Clone, Copy)]
+struct Slot {
+    line: usize,
+    lane: usize,
+}
+
+#[derive(Clone, Copy)]
+struct HaloWord {
+    slot: Slot,
+    source: Slot,
 }
 
 impl Bands {
@@ -48,8 +78,13 @@ impl Bands {
         for band in 0..BANDS {
             for line in [0, bands.band_height + 1] {
                 let row_plus_one = bands.first_row(band) + line;
-                if bounds.edges == Edges::Torus || (1..=height).contains(&row_plus_one) {
-                    bands.halo.push([(line, band), bands.find((row_plus_one + height - 1) % height)]);
+                let has_a_source = match bounds.edges {
+                    Edges::Torus => true,
+                    Edges::Box => (1..=height).contains(&row_plus_one),
+                };
+                if has_a_source {
+                    let source = bands.find((row_plus_one + height - 1) % height);
+                    bands.halo.push(HaloWord { slot: Slot { line, lane: band }, source });
                 }
             }
         }
@@ -69,104 +104,151 @@ impl Bands {
         (band * self.band_height).min(self.bounds.height as usize - self.band_height)
     }
 
-    /// The line and lane that hold a row.
-    fn find(&self, row: usize) -> (usize, usize) {
+    fn find(&self, row: usize) -> Slot {
         let band = row / self.band_height;
-        (row - self.first_row(band) + 1, band)
+        Slot { line: row - self.first_row(band) + 1, lane: band }
     }
 
     fn fill_halo(&self, lines: &mut [Line]) {
         for column in lines.chunks_exact_mut(self.column_lines()).take(self.columns) {
-            for &[(line, lane), (source_line, source_lane)] in &self.halo {
-                column[line].0[lane] = column[source_line].0[source_lane];
+            for &HaloWord { slot, source } in &self.halo {
+                column[slot.line].0[slot.lane] = column[source.line].0[source.lane];
             }
         }
     }
 }
 
-#[derive(Clone)]
 pub struct Bounded {
     bands: Bands,
     circuit: Circuit,
     vectors: Level,
     lines: Vec<Line>,
+    /// Where the next generation is written. This and `checkpoint` are made when first needed and
+    /// then kept, since large aligned buffers that come and go fragment the heap.
+    next: Vec<Line>,
+    /// An earlier generation, by which a period is noticed.
+    checkpoint: Vec<Line>,
+    memory: Reservation,
 }
 
 impl Bounded {
     /// `cells` lie within `bounds`, whose sides are at least 1.
     pub fn new(bounds: Bounds, rule: Rule, cells: &Cells, budget: &mut Budget) -> Result<Self, BudgetError> {
-        let bands = Bands::new(bounds);
-        // The grid, the next generation, and the copy that finds periods.
-        budget.hold(Purpose::Engine, 3 * (bands.lines() * size_of::<Line>()) as u64)?;
-        budget.spend(bands.lines() as u64 * 50 + cells.bytes())?;
-        let mut lines = vec![Line::default(); bands.lines()];
+        let mut grid = Self::empty(Bands::new(bounds), Circuit::new(rule), budget)?;
+        budget.spend(cells.bytes())?;
         for strip in cells.strips().iter().flat_map(|strip| strip.aligned()) {
-            let column = strip.x as usize / 64 * bands.column_lines();
+            let column = strip.x as usize / 64 * grid.bands.column_lines();
             for band in 0..BANDS {
-                let row = (strip.y as usize).wrapping_sub(bands.first_row(band));
-                if row < bands.band_height {
-                    lines[column + row + 1].0[band] |= strip.bits;
+                let row = (strip.y as usize).wrapping_sub(grid.bands.first_row(band));
+                if row < grid.bands.band_height {
+                    grid.lines[column + row + 1].0[band] |= strip.bits;
                 }
             }
         }
-        bands.fill_halo(&mut lines);
-        Ok(Self { bands, circuit: Circuit::new(rule), vectors: Level::new(), lines })
+        grid.bands.fill_halo(&mut grid.lines);
+        Ok(grid)
+    }
+
+    fn empty(bands: Bands, circuit: Circuit, budget: &mut Budget) -> Result<Self, BudgetError> {
+        let mut grid = Self {
+            bands,
+            circuit,
+            vectors: Level::new(),
+            lines: Vec::new(),
+            next: Vec::new(),
+            checkpoint: Vec::new(),
+            memory: Reservation::default(),
+        };
+        grid.lines = grid.new_buffer(budget)?;
+        Ok(grid)
+    }
+
+    fn new_buffer(&mut self, budget: &mut Budget) -> Result<Vec<Line>, BudgetError> {
+        let lines_in_all = self.lines.len() + self.next.len() + self.checkpoint.len() + self.bands.lines();
+        self.memory.grow_to((lines_in_all * size_of::<Line>()) as u64, budget)?;
+        self.pay_per_line(NEW_LINE_COST, budget)?;
+        Ok(vec![Line::default(); self.bands.lines()])
+    }
+
+    fn pay_per_line(&self, cost: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        budget.spend(self.bands.lines() as u64 * cost)
+    }
+
+    /// A copy that holds the pattern and no working space.
+    pub fn saved(&self, budget: &mut Budget) -> Result<Self, BudgetError> {
+        let mut copy = Self::empty(self.bands.clone(), self.circuit, budget)?;
+        copy.lines.copy_from_slice(&self.lines);
+        Ok(copy)
     }
 
     pub fn bounds(&self) -> Bounds {
         self.bands.bounds
     }
 
-    pub fn bytes(&self) -> u64 {
-        size_of_val(&self.lines[..]) as u64
-    }
-
     /// Skips whole periods once the run has become periodic, which Brent's method finds: the
-    /// grid is compared with a copy that is renewed at ever longer intervals.
+    /// grid is compared with a checkpoint that is renewed at ever longer intervals.
     pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
-        let cost = 30 + self.bands.columns as u64 * (15 + self.bands.column_lines() as u64 * self.circuit.cost());
-        let (mut left, mut since_copy, mut interval) = (generations, 0, 4);
-        budget.spend(2 * cost)?;
-        let mut next = self.lines.clone();
-        let mut copy = self.lines.clone();
+        if generations <= FIRST_INTERVAL {
+            return (0..generations).try_for_each(|_| self.step(budget));
+        }
+        self.renew_checkpoint(budget)?;
+        let mut left = generations;
+        let mut since_checkpoint = 0;
+        let mut interval = FIRST_INTERVAL;
         while left > 0 {
-            budget.spend(cost)?;
-            self.step_into(&mut next);
-            std::mem::swap(&mut self.lines, &mut next);
+            self.step(budget)?;
             left -= 1;
-            since_copy += 1;
-            if self.lines == copy {
-                left %= since_copy;
-            } else if since_copy == interval {
-                copy.copy_from_slice(&self.lines);
-                (since_copy, interval) = (0, interval + interval / 2);
+            since_checkpoint += 1;
+            if self.lines == self.checkpoint {
+                left %= since_checkpoint;
+            } else if since_checkpoint == interval {
+                self.renew_checkpoint(budget)?;
+                since_checkpoint = 0;
+                interval += interval / 2;
             }
         }
         Ok(())
     }
 
-    fn step_into(&self, next: &mut [Line]) {
-        let (bands, lines) = (&self.bands, &self.lines[..]);
-        match &self.circuit {
-            Circuit::Conway => dispatch!(self.vectors, simd => step(simd, &Conway, bands, lines, next)),
-            Circuit::Other(gates) => dispatch!(self.vectors, simd => step(simd, gates, bands, lines, next)),
+    fn renew_checkpoint(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
+        if self.checkpoint.is_empty() {
+            self.checkpoint = self.new_buffer(budget)?;
+        }
+        self.pay_per_line(LINE_PASS_COST, budget)?;
+        self.checkpoint.copy_from_slice(&self.lines);
+        Ok(())
+    }
+
+    fn step(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
+        if self.next.is_empty() {
+            self.next = self.new_buffer(budget)?;
+        }
+        let column_cost = COLUMN_COST + self.bands.column_lines() as u64 * self.circuit.cost();
+        budget.spend(GENERATION_COST + self.bands.columns as u64 * column_cost)?;
+
+        let Self { bands, circuit, vectors, lines, next, .. } = self;
+        match circuit {
+            Circuit::Conway => dispatch!(*vectors, simd => step(simd, &Conway, bands, lines, next)),
+            Circuit::Other(gates) => dispatch!(*vectors, simd => step(simd, gates, bands, lines, next)),
         }
         bands.fill_halo(next);
+        std::mem::swap(lines, next);
+        Ok(())
     }
 
     pub fn cells(&self, budget: &mut Budget) -> Result<Cells, BudgetError> {
-        budget.spend(self.bytes())?;
+        self.pay_per_line(LINE_LISTING_COST, budget)?;
         let mut cells = CellsBuilder::default();
         for row in 0..self.bands.bounds.height as usize {
             for (column, bits) in self.words(row).enumerate() {
                 cells.add([column as i64 * 64, row as i64], bits, budget)?;
             }
         }
-        Ok(cells.finish())
+        cells.finish(budget)
     }
 
     pub fn population(&self, budget: &mut Budget) -> Result<u64, BudgetError> {
-        budget.spend(self.bytes() / 2)?;
+        self.pay_per_line(LINE_COUNTING_COST, budget)?;
         let mut population = 0;
         for row in 0..self.bands.bounds.height as usize {
             population += self.words(row).map(|bits| u64::from(bits.count_ones())).sum::<u64>();
@@ -175,7 +257,7 @@ impl Bounded {
     }
 
     fn words(&self, row: usize) -> impl Iterator<Item = u64> {
-        let (line, lane) = self.bands.find(row);
+        let Slot { line, lane } = self.bands.find(row);
         let columns = self.lines.chunks_exact(self.bands.column_lines()).take(self.bands.columns);
         columns.map(move |column| column[line].0[lane])
     }
@@ -185,7 +267,7 @@ impl Bounded {
     }
 
     pub fn fingerprint(&self, budget: &mut Budget) -> Result<u64, BudgetError> {
-        budget.spend(self.bytes() / 8)?;
+        self.pay_per_line(LINE_PASS_COST, budget)?;
         Ok(foldhash::quality::FixedState::default().hash_one(&self.lines))
     }
 }
@@ -217,7 +299,11 @@ fn step<S: Simd>(simd: S, gates: &impl Gates, bands: &Bands, lines: &[Line], nex
     let column = |index: usize| &lines[index * height..][..height];
     let last = bands.columns - 1;
     let last_bit = |index: usize| if index == last { (bands.bounds.width as u32 - 1) % 64 } else { 63 };
-    let beyond = |wrapped: usize| if bands.bounds.edges == Edges::Torus { wrapped } else { bands.columns };
+    let dead_column = bands.columns;
+    let beyond = |wrapped: usize| match bands.bounds.edges {
+        Edges::Torus => wrapped,
+        Edges::Box => dead_column,
+    };
     for index in 0..=last {
         let west = if index == 0 { beyond(last) } else { index - 1 };
         let east = if index == last { beyond(0) } else { index + 1 };

@@ -2,97 +2,12 @@
 //!
 //! A full grid takes three bits a cell, and empty space takes nothing.
 
-use std::fmt;
-
+use super::area::{Area, Point};
 use crate::games::bits::set_bits;
-use crate::games::budget::{Budget, BudgetError, Purpose};
+use crate::games::budget::{Budget, BudgetError, Reservation};
+use crate::games::cost;
 
-/// No live cell lies further from zero, so that coordinates and sizes are exact in JSON.
-pub const MAX_COORDINATE: i64 = 1_000_000_000_000_000;
-
-pub type Point = [i64; 2];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Area {
-    pub left: i64,
-    pub top: i64,
-    pub width: u64,
-    pub height: u64,
-}
-
-impl Area {
-    pub fn sized(width: u64, height: u64) -> Self {
-        Self { left: 0, top: 0, width, height }
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.width == 0 || self.height == 0
-    }
-
-    pub fn cells(self) -> u64 {
-        self.width.saturating_mul(self.height)
-    }
-
-    pub fn origin(self) -> Point {
-        [self.left, self.top]
-    }
-
-    /// The first column and row beyond the area.
-    pub fn end(self) -> Point {
-        [self.left + self.width as i64, self.top + self.height as i64]
-    }
-
-    pub fn size(self) -> [u64; 2] {
-        [self.width, self.height]
-    }
-
-    /// How far the area must move to start at `origin`.
-    pub fn offset_to(self, [x, y]: Point) -> Point {
-        [x - self.left, y - self.top]
-    }
-
-    pub fn moved(self, [dx, dy]: Point) -> Self {
-        Self { left: self.left + dx, top: self.top + dy, ..self }
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        if self.is_empty() || other.is_empty() {
-            return if other.is_empty() { self } else { other };
-        }
-        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
-        let right = self.end()[0].max(other.end()[0]);
-        let bottom = self.end()[1].max(other.end()[1]);
-        Self { left, top, width: right.abs_diff(left), height: bottom.abs_diff(top) }
-    }
-
-    pub fn contains(self, other: Self) -> bool {
-        self.union(other) == self
-    }
-
-    pub fn is_on_the_plane(self) -> bool {
-        let side = 2 * MAX_COORDINATE as u64 + 1;
-        Self::sized(side, side).moved([-MAX_COORDINATE; 2]).contains(self)
-    }
-}
-
-/// The largest torus, box or grid written cell by cell.
-#[derive(Clone, Copy, Debug)]
-pub struct DenseLimit {
-    pub cells: u64,
-    pub side: u64,
-}
-
-impl DenseLimit {
-    pub fn allows(self, area: Area) -> bool {
-        area.cells() <= self.cells && area.width.max(area.height) <= self.side
-    }
-}
-
-impl fmt::Display for DenseLimit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} cells, with no side over {}", self.cells, self.side)
-    }
-}
+const STRIP_COST: u64 = 16;
 
 /// Bit `n` is the cell `[x + n, y]`. At least one bit is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,7 +34,8 @@ impl Strip {
     /// The same cells in strips that start at multiples of 64.
     pub fn aligned(self) -> impl Iterator<Item = Self> {
         let shift = self.x.rem_euclid(64);
-        let (x, wide) = (self.x - shift, u128::from(self.bits) << shift);
+        let x = self.x - shift;
+        let wide = u128::from(self.bits) << shift;
         [Self { x, bits: wide as u64, ..self }, Self { x: x + 64, bits: (wide >> 64) as u64, ..self }]
             .into_iter()
             .filter(|strip| strip.bits != 0)
@@ -144,28 +60,31 @@ pub struct Run {
 }
 
 /// Strips in reading order, none overlapping another.
-#[derive(Clone, Debug, Default)]
-pub struct Cells(Vec<Strip>);
+#[derive(Debug, Default)]
+pub struct Cells {
+    strips: Vec<Strip>,
+    _memory: Reservation,
+}
 
 impl Cells {
     pub fn strips(&self) -> &[Strip] {
-        &self.0
+        &self.strips
     }
 
     pub fn bytes(&self) -> u64 {
-        self.0.len() as u64 * Strip::BYTES
+        self.strips.len() as u64 * Strip::BYTES
     }
 
     pub fn population(&self) -> u64 {
-        self.0.iter().map(|strip| u64::from(strip.bits.count_ones())).sum()
+        self.strips.iter().map(|strip| u64::from(strip.bits.count_ones())).sum()
     }
 
     pub fn bounds(&self) -> Area {
-        self.0.iter().map(|strip| strip.bounds()).fold(Area::default(), Area::union)
+        self.strips.iter().map(|strip| strip.bounds()).fold(Area::default(), Area::union)
     }
 
     pub fn moved(mut self, [dx, dy]: Point) -> Self {
-        for strip in &mut self.0 {
+        for strip in &mut self.strips {
             strip.x += dx;
             strip.y += dy;
         }
@@ -173,11 +92,11 @@ impl Cells {
     }
 
     pub fn points(&self) -> impl Iterator<Item = Point> {
-        self.0.iter().flat_map(|&strip| strip.columns().map(move |x| [x, strip.y]))
+        self.strips.iter().flat_map(|&strip| strip.columns().map(move |x| [x, strip.y]))
     }
 
     pub fn runs(&self) -> impl Iterator<Item = Run> {
-        let mut pieces = self.0.iter().flat_map(|strip| strip.runs()).peekable();
+        let mut pieces = self.strips.iter().flat_map(|strip| strip.runs()).peekable();
         std::iter::from_fn(move || {
             let mut run = pieces.next()?;
             while let Some(next) = pieces.next_if(|next| next.x == run.x + run.length && next.y == run.y) {
@@ -189,7 +108,7 @@ impl Cells {
 
     /// The strips of each row of `area`, which holds all the cells.
     pub fn rows(&self, area: Area) -> impl Iterator<Item = &[Strip]> {
-        let mut rest = &self.0[..];
+        let mut rest = &self.strips[..];
         (area.top..area.end()[1]).map(move |y| {
             let row;
             (row, rest) = rest.split_at(rest.iter().take_while(|strip| strip.y == y).count());
@@ -200,19 +119,22 @@ impl Cells {
 
 /// Collects live cells in any order. Reading order is the quickest.
 #[derive(Default)]
-pub struct CellsBuilder(Vec<Strip>);
+pub struct CellsBuilder {
+    strips: Vec<Strip>,
+    memory: Reservation,
+}
 
 impl CellsBuilder {
     /// Adds the cells `[x + n, y]` for each set bit `n`.
     #[inline]
     pub fn add(&mut self, [x, y]: Point, bits: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         for strip in (Strip { x, y, bits }).aligned() {
-            match self.0.last_mut() {
+            match self.strips.last_mut() {
                 Some(last) if (last.x, last.y) == (strip.x, strip.y) => last.bits |= strip.bits,
                 _ => {
-                    self.expect(1, budget)?;
-                    budget.spend(8)?;
-                    self.0.push(strip);
+                    self.reserve(1, budget)?;
+                    budget.spend(STRIP_COST)?;
+                    self.strips.push(strip);
                 }
             }
         }
@@ -221,7 +143,7 @@ impl CellsBuilder {
 
     #[inline]
     pub fn add_run(&mut self, [x, y]: Point, length: u64, budget: &mut Budget) -> Result<(), BudgetError> {
-        self.expect(length / 64, budget)?;
+        self.reserve(length / 64, budget)?;
         for done in (0..length).step_by(64) {
             let bits = u64::MAX >> (64 - (length - done).min(64));
             self.add([x + done as i64, y], bits, budget)?;
@@ -231,20 +153,27 @@ impl CellsBuilder {
 
     /// Refuses at once when `more` strips are known to be too many.
     #[inline]
-    pub fn expect(&self, more: u64, budget: &mut Budget) -> Result<(), BudgetError> {
-        let strips = more.saturating_add(self.0.len() as u64);
-        budget.hold(Purpose::Cells, strips.saturating_mul(Strip::BYTES))
+    pub fn reserve(&mut self, more: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        let bytes = more.saturating_add(self.strips.len() as u64).saturating_mul(Strip::BYTES);
+        if bytes > budget.allowance().list_bytes() {
+            return Err(BudgetError::Memory);
+        }
+        self.memory.grow_to(bytes, budget)
     }
 
-    pub fn finish(mut self) -> Cells {
-        self.0.sort_unstable_by_key(|strip| (strip.y, strip.x));
-        self.0.dedup_by(|later, kept| {
+    pub fn finish(mut self, budget: &mut Budget) -> Result<Cells, BudgetError> {
+        let reading_order = |strip: &Strip| (strip.y, strip.x);
+        if !self.strips.is_sorted_by_key(reading_order) {
+            budget.spend(cost::sorting(self.strips.len()))?;
+            self.strips.sort_unstable_by_key(reading_order);
+        }
+        self.strips.dedup_by(|later, kept| {
             let same_place = (later.x, later.y) == (kept.x, kept.y);
             if same_place {
                 kept.bits |= later.bits;
             }
             same_place
         });
-        Cells(self.0)
+        Ok(Cells { strips: self.strips, _memory: self.memory })
     }
 }

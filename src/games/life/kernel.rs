@@ -59,7 +59,8 @@ pub struct Polynomial([u64; 20]);
 impl Polynomial {
     fn new(rule: Rule) -> Self {
         let mut terms: [u64; 32] = std::array::from_fn(|index| {
-            let (total, alive) = (index as u32 / 2, index as u32 % 2);
+            let total = index as u32 / 2;
+            let alive = index as u32 % 2;
             let lives = total >= alive && rule.next(alive == 1, total - alive);
             if lives { u64::MAX } else { 0 }
         });
@@ -103,9 +104,11 @@ impl Circuit {
 
     /// The work of stepping eight words once.
     pub fn cost(&self) -> u64 {
+        const CONWAY_COST: u64 = 5;
+        const POLYNOMIAL_COST: u64 = 12;
         match self {
-            Self::Conway => 5,
-            Self::Other(_) => 12,
+            Self::Conway => CONWAY_COST,
+            Self::Other(_) => POLYNOMIAL_COST,
         }
     }
 }

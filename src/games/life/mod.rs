@@ -1,21 +1,23 @@
-//! The Game of Life, and the other birth/survival rules.
+//! The Game of Life, and the other two-state rules.
 //!
-//! [`formats`] reads a file into a [`Pattern`], [`setup`] places that in a [`Universe`], and one
-//! of two engines runs it: [`bounded`] on a torus or box, [`plane`] elsewhere.
+//! [`formats`] reads a file into a [`pattern::Pattern`]. [`setup`] decides the rule and the model,
+//! and [`placement`] puts the pattern in a [`universe::Universe`]. One of two engines runs that:
+//! `bounded` on a torus or box, and `plane` elsewhere.
 
 pub mod analysis;
+pub mod area;
 mod bounded;
 pub mod cells;
+pub mod edges;
 pub mod formats;
 mod kernel;
 pub mod pattern;
+pub mod placement;
 mod plane;
 pub mod random;
 #[cfg(test)]
 mod reference;
 pub mod rule;
+pub mod schedule;
 pub mod setup;
 pub mod universe;
-
-#[cfg(doc)]
-use {pattern::Pattern, universe::Universe};

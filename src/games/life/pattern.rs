@@ -1,91 +1,105 @@
 //! A pattern as the caller gave it, before it is placed in a universe.
 
-use super::cells::{Area, Cells};
-use super::formats::Format;
+use super::area::Area;
+use super::cells::Cells;
+use super::edges::Bounds;
 use super::plane::quadtree::Quadtree;
 use super::plane::summary::Summaries;
-use super::rule::{self, Bounds, Rule, RuleError};
+use super::rule::{Rule, RuleError, notation, suffix};
 use crate::games::budget::{Budget, BudgetError};
-use crate::games::refusal::{Refusal, quoted};
+use crate::games::text::{Excerpt, TextPosition};
 
-pub enum Content {
-    Cells(Cells),
+pub enum LiveCells {
+    List(Cells),
     /// A macrocell file may hold more cells than any list could.
     Tree(Box<Quadtree>),
 }
 
-impl Content {
-    pub fn into_cells(self, budget: &mut Budget) -> Result<Cells, BudgetError> {
+impl LiveCells {
+    pub fn into_list(self, budget: &mut Budget) -> Result<Cells, BudgetError> {
         match self {
-            Self::Cells(cells) => Ok(cells),
-            Self::Tree(square) => square.cells(&mut Summaries::default(), budget),
+            Self::List(cells) => Ok(cells),
+            Self::Tree(tree) => tree.cells(&mut Summaries::default(), budget),
         }
     }
 }
 
-/// What a pattern's coordinates mean on a torus or box.
+/// How a pattern was given, which decides its default model and its place on a torus or box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Anchor {
-    /// Nothing: the pattern is centred.
-    Loose,
-    /// They count from the middle, as in Golly.
-    Middle,
-    /// They count from the top left.
-    Corner,
+pub enum PatternKind {
+    /// A whole grid, drawn cell by cell. It is centred.
+    Picture,
+    /// A pattern file that gives no position. It is centred too.
+    File,
+    /// A pattern file whose positions count from the middle, as in Golly.
+    PositionedFile,
+    /// Coordinates that count from the top left.
+    CellList,
+}
+
+/// The first row of a picture that differs in length from the top one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RaggedRow {
+    pub at: TextPosition,
+    pub length: u64,
+    pub first_length: u64,
 }
 
 pub struct Pattern {
-    pub format: Format,
-    pub content: Content,
+    pub kind: PatternKind,
+    pub cells: LiveCells,
     /// The grid as it was drawn, dead margins included. It holds every live cell.
     pub area: Area,
-    pub anchor: Anchor,
-    /// Says which row has another length. That is a fault everywhere but on the plane.
-    pub ragged: Option<Refusal>,
+    /// A fault everywhere but on the plane.
+    pub ragged: Option<RaggedRow>,
     pub rule: Option<FileRule>,
 }
 
 impl Pattern {
-    pub fn new(format: Format, cells: Cells, area: Area, anchor: Anchor) -> Self {
-        Self { format, content: Content::Cells(cells), area, anchor, ragged: None, rule: None }
+    pub fn new(kind: PatternKind, cells: Cells, area: Area) -> Self {
+        Self { kind, cells: LiveCells::List(cells), area, ragged: None, rule: None }
     }
 
     /// Cells given by their coordinates, with no frame round them.
-    pub fn scattered(format: Format, cells: Cells, anchor: Anchor) -> Self {
+    pub fn scattered(kind: PatternKind, cells: Cells) -> Self {
         let area = cells.bounds();
-        Self::new(format, cells, area, anchor)
+        Self::new(kind, cells, area)
     }
 
-    /// The request's field that holds the pattern.
-    pub fn field(&self) -> &'static str {
-        if self.anchor == Anchor::Corner { "live_cells" } else { "grid" }
+    pub fn live_bounds(&self) -> Area {
+        match &self.cells {
+            LiveCells::List(cells) => cells.bounds(),
+            LiveCells::Tree(_) => self.area,
+        }
     }
 }
 
-/// A file's rule. Its faults count only if the request does not override it.
+/// A file's rule. Its faults count only if the caller does not override it.
 #[derive(Clone)]
 pub struct FileRule {
-    pub rule: Result<Rule, Refusal>,
-    pub bounds: Result<Option<Bounds>, Refusal>,
+    pub at: TextPosition,
+    pub rule: Result<Rule, RuleError>,
+    pub bounds: Result<Option<Bounds>, RuleError>,
 }
 
 impl FileRule {
-    /// Far more than the longest spelling of a rule that can be run.
-    const LONGEST: usize = 200;
+    /// Far more bytes than the longest spelling of a rule that can be run.
+    pub const LONGEST: usize = 200;
 
-    pub fn parse(text: &str, place: &str) -> Self {
-        let text = &text[..text.floor_char_boundary(Self::LONGEST)];
-        let (name, suffix) = rule::split(text);
+    pub fn parse(text: &str, at: TextPosition) -> Self {
+        if text.len() > Self::LONGEST {
+            let error = RuleError::TooLong { most_bytes: Self::LONGEST };
+            return Self { at, rule: Err(error.clone()), bounds: Err(error) };
+        }
+        let (name, grid) = suffix::split(text);
+        let name = name.trim();
         // Golly lets a file name any rule table, so a word is not taken for a typing mistake.
-        let is_a_word = name.trim_start().chars().take(2).filter(|sign| sign.is_alphabetic()).count() == 2;
-        let rule = match Rule::parse(name) {
-            Err(_) if name.trim().is_empty() => Ok(Rule::LIFE),
-            Err(RuleError::Invalid(_)) if is_a_word => {
-                Err(RuleError::Unsupported(format!("{} is not a birth/survival rule", quoted(name.trim()))))
-            }
+        let is_a_word = name.chars().take(2).filter(|sign| sign.is_alphabetic()).count() == 2;
+        let rule = match notation::parse(name) {
+            Err(_) if name.is_empty() => Ok(Rule::LIFE),
+            Err(RuleError::NotARule(_)) if is_a_word => Err(RuleError::UnknownName(Excerpt::of(name))),
             parsed => parsed,
         };
-        let at_place = |error: RuleError| error.at("grid", place);
-        Self { rule: rule.map_err(at_place), bounds: Bounds::parse(suffix).map_err(at_place) }
+        Self { at, rule, bounds: suffix::parse(grid) }
     }
 }

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use fearless_simd::{Level, Simd};
 use proptest::prelude::*;
 
-use super::cells::{Cells, CellsBuilder, Point};
-use super::rule::{Bounds, Edges, Rule};
+use super::area::Point;
+use super::cells::{Cells, CellsBuilder};
+use super::edges::{Bounds, Edges};
+use super::rule::Rule;
 use crate::games::budget::Budget;
 use crate::games::seed::Seed;
 
@@ -51,11 +53,12 @@ pub fn moved(live: &Live, [dx, dy]: Point) -> Live {
 }
 
 pub fn to_cells(live: &Live) -> Cells {
+    let budget = &mut Budget::ample();
     let mut cells = CellsBuilder::default();
     for &cell in live {
-        cells.add(cell, 1, &mut Budget::ample()).unwrap();
+        cells.add(cell, 1, budget).unwrap();
     }
-    cells.finish()
+    cells.finish(budget).unwrap()
 }
 
 pub fn from_cells(cells: &Cells) -> Live {

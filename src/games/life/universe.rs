@@ -1,13 +1,18 @@
 //! A pattern under a rule, on whichever engine its model needs.
 
+use super::area::{Area, Point};
 use super::bounded::Bounded;
-use super::cells::{Area, Cells, MAX_COORDINATE, Point};
-use super::formats::{self, Format};
+use super::cells::Cells;
+use super::edges::{Bounds, Model};
 use super::plane::Plane;
-use super::rule::{Bounds, Rule};
-use crate::games::MAX_INTEGER;
-use crate::games::budget::{Budget, BudgetError, Purpose};
-use crate::games::refusal::Refusal;
+use super::rule::Rule;
+use crate::games::budget::{Budget, BudgetError};
+
+/// The largest count that a float holds exactly.
+pub const MAX_POPULATION: u64 = (1 << 53) - 1;
+
+/// Setting up a copy's tables, however small the pattern.
+const COPY_COST: u64 = 500;
 
 pub(super) enum Engine {
     Bounded(Bounded),
@@ -26,6 +31,19 @@ pub struct Extent {
     pub population: u64,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunError {
+    BeyondPlane,
+    PopulationTooLarge,
+    Budget(BudgetError),
+}
+
+impl From<BudgetError> for RunError {
+    fn from(error: BudgetError) -> Self {
+        Self::Budget(error)
+    }
+}
+
 impl Universe {
     pub fn bounds(&self) -> Option<Bounds> {
         match &self.engine {
@@ -34,12 +52,8 @@ impl Universe {
         }
     }
 
-    /// Refuses, before any work, a format that cannot hold this model.
-    pub fn check_format(&self, format: Format) -> Result<(), Refusal> {
-        if format == Format::Macrocell && self.bounds().is_some() {
-            return Err(formats::macrocell_needs_the_plane());
-        }
-        Ok(())
+    pub fn model(&self) -> Model {
+        self.bounds().map_or(Model::Plane, |bounds| bounds.edges.model())
     }
 
     pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
@@ -49,8 +63,8 @@ impl Universe {
         }
     }
 
-    /// Refuses a pattern whose place or population JSON could not state exactly.
-    pub fn extent(&mut self, budget: &mut Budget) -> Result<Extent, Refusal> {
+    /// Refuses a pattern whose place or population could not be stated exactly.
+    pub fn extent(&mut self, budget: &mut Budget) -> Result<Extent, RunError> {
         let extent = match &mut self.engine {
             Engine::Bounded(grid) => Extent { area: grid.bounds().area(), population: grid.population(budget)? },
             Engine::Plane(plane) => {
@@ -59,11 +73,10 @@ impl Universe {
             }
         };
         if !extent.area.is_on_the_plane() {
-            return Err(Refusal::TooMuch(format!("the pattern travels beyond ±{MAX_COORDINATE}; lower generations")));
+            return Err(RunError::BeyondPlane);
         }
-        if extent.population > MAX_INTEGER {
-            let detail = format!("the population is over {MAX_INTEGER}; lower generations or send a smaller pattern");
-            return Err(Refusal::TooMuch(detail));
+        if extent.population > MAX_POPULATION {
+            return Err(RunError::PopulationTooLarge);
         }
         Ok(extent)
     }
@@ -75,17 +88,13 @@ impl Universe {
         }
     }
 
-    /// A copy to come back to. Up to five are taken to be held at a time.
+    /// A copy to come back to. It holds the pattern, and none of the engine's working space.
     pub fn saved(&self, budget: &mut Budget) -> Result<Self, BudgetError> {
-        let (bytes, engine) = match &self.engine {
-            Engine::Bounded(grid) => (grid.bytes(), Engine::Bounded(grid.clone())),
-            Engine::Plane(plane) => {
-                let copy = plane.compacted(budget)?;
-                (copy.square().store.bytes(), Engine::Plane(copy))
-            }
+        budget.spend(COPY_COST)?;
+        let engine = match &self.engine {
+            Engine::Bounded(grid) => Engine::Bounded(grid.saved(budget)?),
+            Engine::Plane(plane) => Engine::Plane(plane.compacted(budget)?),
         };
-        budget.hold(Purpose::Saved, 5 * bytes)?;
-        budget.spend(100 + bytes / 8)?;
         Ok(Self { rule: self.rule, engine })
     }
 
@@ -102,45 +111,17 @@ impl Universe {
         match (&mut self.engine, &mut later.engine) {
             (Engine::Bounded(grid), Engine::Bounded(later)) => Ok(grid.has_cells_of(later).then_some([0, 0])),
             (Engine::Plane(plane), Engine::Plane(later)) => {
-                let (before, after) = (plane.summary(budget)?, later.summary(budget)?);
+                let before = plane.summary(budget)?;
+                let after = later.summary(budget)?;
                 if before.fingerprint() != after.fingerprint() {
                     return Ok(None);
                 }
                 let shift = before.bounds.offset_to(after.bounds.origin());
-                Ok(plane.cells(budget)?.moved(shift).runs().eq(later.cells(budget)?.runs()).then_some(shift))
+                let moved = plane.cells(budget)?.moved(shift);
+                let is_the_same = moved.runs().eq(later.cells(budget)?.runs());
+                Ok(is_the_same.then_some(shift))
             }
             _ => Ok(None),
         }
-    }
-}
-
-/// The generations that a history shows: 0, each `every`-th, and the last.
-#[derive(Clone, Copy)]
-pub struct Schedule {
-    pub generations: u64,
-    pub every: u64,
-}
-
-impl Schedule {
-    pub fn frames(self) -> u64 {
-        self.generations.div_ceil(self.every) + 1
-    }
-
-    /// Runs the universe to the end, and shows it to `see` with each frame's generation.
-    pub fn play<E: From<BudgetError>>(
-        self,
-        universe: &mut Universe,
-        budget: &mut Budget,
-        mut see: impl FnMut(u64, &mut Universe, &mut Budget) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let mut generation = 0;
-        see(generation, universe, budget)?;
-        while generation < self.generations {
-            let stride = self.every.min(self.generations - generation);
-            universe.advance(stride, budget)?;
-            generation += stride;
-            see(generation, universe, budget)?;
-        }
-        Ok(())
     }
 }

@@ -1,58 +1,21 @@
-//! A board written as text, as JSON and as an MBF file.
+//! A board written as text and as an MBF file.
 
 use super::layout::{Layout, MINE};
 use super::minefield::Minefield;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::output::Output;
 
-fn add_signs(row: &[u8], out: &mut Output) {
-    out.bytes.extend(row.iter().map(|&shown| if shown == MINE { b'*' } else { b'0' + shown }));
+/// `*` for a mine, and else the cell's number.
+pub fn signs(row: &[u8]) -> impl Iterator<Item = u8> {
+    row.iter().map(|&shown| if shown == MINE { b'*' } else { b'0' + shown })
 }
 
 pub fn text(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(), BudgetError> {
-    out.pay(layout.padded.len() as u64, budget)?;
     for row in layout.rows() {
-        add_signs(row, out);
+        out.pay(row.len() as u64 + 1, budget)?;
+        out.bytes.extend(signs(row));
         out.end_line();
     }
-    Ok(())
-}
-
-/// A JSON array with a string for each row.
-pub fn rows(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(), BudgetError> {
-    out.pay(layout.padded.len() as u64, budget)?;
-    out.text("[");
-    for row in layout.rows() {
-        add_signs(row, out.text("\""));
-        out.text("\",");
-    }
-    out.close_array();
-    Ok(())
-}
-
-/// A JSON array of arrays, with -1 for a mine.
-pub fn matrix(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(), BudgetError> {
-    out.pay(3 * layout.padded.len() as u64, budget)?;
-    out.text("[");
-    for row in layout.rows() {
-        out.text("[");
-        for &shown in row {
-            out.number(if shown == MINE { -1 } else { shown.cast_signed() }).text(",");
-        }
-        out.close_array().text(",");
-    }
-    out.close_array();
-    Ok(())
-}
-
-/// A JSON array of `[x, y]`.
-pub fn positions(field: &Minefield, out: &mut Output, budget: &mut Budget) -> Result<(), BudgetError> {
-    out.pay(10 * field.mines().len() as u64, budget)?;
-    out.text("[");
-    for &[x, y] in field.mines() {
-        out.text("[").number(x).text(",").number(y).text("],");
-    }
-    out.close_array();
     Ok(())
 }
 

@@ -1,7 +1,12 @@
 //! What each cell of a board shows, rebuilt from the list of mines.
 
 use super::minefield::{Minefield, Size};
-use crate::games::budget::{Budget, BudgetError, Purpose};
+use crate::games::budget::{Budget, BudgetError, Reservation};
+
+const CELL_COST: u64 = 3;
+
+/// For the layout, its list of mines, and the grids that are worked out from it.
+const CELL_BYTES: u64 = 8;
 
 /// Any lower value is the number of mines around a safe cell.
 pub const MINE: u8 = 9;
@@ -12,13 +17,14 @@ pub(super) const OUTSIDE: u8 = 10;
 pub struct Layout {
     pub size: Size,
     pub(super) padded: Vec<u8>,
+    _memory: Reservation,
 }
 
 impl Layout {
     pub fn of(field: &Minefield, budget: &mut Budget) -> Result<Self, BudgetError> {
         let size = field.size();
-        budget.hold(Purpose::Cells, 8 * size.padded_cells() as u64)?;
-        budget.spend(3 * size.padded_cells() as u64)?;
+        let memory = budget.reserve(CELL_BYTES * size.padded_cells() as u64)?;
+        budget.spend(CELL_COST * size.padded_cells() as u64)?;
         let mines = field.padded();
         let mut padded = vec![OUTSIDE; mines.len()];
         for row in size.rows() {
@@ -28,8 +34,10 @@ impl Layout {
                 counts.iter_mut().zip(&mines[neighbour..]).for_each(|(count, mine)| *count += mine);
             }
         }
-        field.mines().iter().for_each(|&mine| padded[size.index(mine)] = MINE);
-        Ok(Self { size, padded })
+        for &mine in field.mines() {
+            padded[size.index(mine)] = MINE;
+        }
+        Ok(Self { size, padded, _memory: memory })
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[u8]> {

@@ -1,5 +1,7 @@
 //! A board as its size and its list of mines, and the padded grid that the engines work on.
 
+use crate::games::budget::{Budget, BudgetError, Reservation};
+
 pub const MAX_SIDE: u16 = 1000;
 
 /// Column, then row.
@@ -15,6 +17,14 @@ pub struct Size {
 const MARGIN: usize = 2;
 
 impl Size {
+    pub const LARGEST: Self = Self { width: MAX_SIDE, height: MAX_SIDE };
+
+    /// Sides are from 1 to [`MAX_SIDE`].
+    pub fn new(width: usize, height: usize) -> Option<Self> {
+        let side = |length: usize| u16::try_from(length).ok().filter(|side| (1..=MAX_SIDE).contains(side));
+        Some(Self { width: side(width)?, height: side(height)? })
+    }
+
     pub fn cells(self) -> usize {
         usize::from(self.width) * usize::from(self.height)
     }
@@ -48,7 +58,8 @@ impl Size {
     /// The indices of the eight neighbours, in reading order.
     #[inline]
     pub(super) fn around(self, index: usize) -> [usize; 8] {
-        let (above, below) = (index - self.stride(), index + self.stride());
+        let above = index - self.stride();
+        let below = index + self.stride();
         [above - 1, above, above + 1, index - 1, index + 1, below - 1, below, below + 1]
     }
 }
@@ -69,7 +80,8 @@ impl Minefield {
     /// Asks about each cell in reading order.
     pub fn from_fn(size: Size, mut is_mine: impl FnMut(Cell) -> bool) -> Self {
         // Each cell is written and only mines are kept, as a branch on random cells would be slow.
-        let (mut mines, mut count) = (Vec::new(), 0);
+        let mut mines = Vec::new();
+        let mut count = 0;
         for y in 0..size.height {
             mines.resize(count + usize::from(size.width), [0, 0]);
             for x in 0..size.width {
@@ -93,7 +105,39 @@ impl Minefield {
     /// The padded grid, with 1 for a mine.
     pub(super) fn padded(&self) -> Vec<u8> {
         let mut grid = vec![0; self.size.padded_cells()];
-        self.mines.iter().for_each(|&mine| grid[self.size.index(mine)] = 1);
+        for &mine in &self.mines {
+            grid[self.size.index(mine)] = 1;
+        }
         grid
+    }
+}
+
+/// Collects mines that come in any order.
+pub struct MinefieldBuilder {
+    size: Size,
+    is_mine: Vec<bool>,
+    _memory: Reservation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RepeatedMine;
+
+impl MinefieldBuilder {
+    pub fn new(size: Size, budget: &mut Budget) -> Result<Self, BudgetError> {
+        const CELL_COST: u64 = 2;
+        const CELL_BYTES: usize = size_of::<bool>() + size_of::<Cell>();
+        let memory = budget.reserve((size.padded_cells() * CELL_BYTES) as u64)?;
+        budget.spend(size.padded_cells() as u64 * CELL_COST)?;
+        Ok(Self { size, is_mine: vec![false; size.padded_cells()], _memory: memory })
+    }
+
+    /// `cell` is on the board.
+    pub fn add(&mut self, cell: Cell) -> Result<(), RepeatedMine> {
+        let was_mine = std::mem::replace(&mut self.is_mine[self.size.index(cell)], true);
+        if was_mine { Err(RepeatedMine) } else { Ok(()) }
+    }
+
+    pub fn finish(self) -> Minefield {
+        Minefield::from_fn(self.size, |cell| self.is_mine[self.size.index(cell)])
     }
 }

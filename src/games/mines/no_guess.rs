@@ -9,8 +9,8 @@
 
 use super::minefield::{Cell, Minefield, Size};
 use super::placement::{is_kept_free, scatter};
-use super::solver::Game;
 use super::solver::view::Cover;
+use super::solver::{Game, SolveError};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::seed::SeededRng;
 
@@ -27,7 +27,7 @@ pub fn generate(
     start: Cell,
     rng: &mut SeededRng,
     budget: &mut Budget,
-) -> Result<Option<Minefield>, BudgetError> {
+) -> Result<Option<Minefield>, SolveError> {
     for _ in 0..PLACEMENTS {
         let mut field = scatter(size, mines, Some(start), rng);
         for _ in 0..PASSES_PER_PLACEMENT {
@@ -51,7 +51,7 @@ struct Repairer<'a> {
 }
 
 impl Repairer<'_> {
-    fn repair(mut self, budget: &mut Budget) -> Result<Minefield, BudgetError> {
+    fn repair(mut self, budget: &mut Budget) -> Result<Minefield, SolveError> {
         loop {
             budget.spend(400)?;
             match self.cheap_repair() {
@@ -169,31 +169,42 @@ mod tests {
     use crate::games::seed::Seed;
 
     /// The mean 3BV of many boards, and the rim's share of their mines over its share of the cells.
-    fn looks(size: Size, mines: usize, boards: u64) -> (f64, f64) {
-        let (mut three_bv, mut on_rim) = (0, 0);
+    fn looks(boards: &[Minefield]) -> (f64, f64) {
+        let size = boards[0].size();
         let is_on_rim = |&&[x, y]: &&Cell| x == 0 || y == 0 || x + 1 == size.width || y + 1 == size.height;
-        for seed in 0..boards {
-            let (rng, budget) = (&mut Seed::from_entropy(seed).rng("test"), &mut Budget::ample());
-            let field = generate(size, mines, size.middle(), rng, budget).unwrap().unwrap();
-            assert_eq!(field.mines().len(), mines);
-            three_bv += Stats::of(&Layout::of(&field, budget).unwrap(), budget).unwrap().three_bv;
+        let budget = &mut Budget::ample();
+        let mut three_bv = 0;
+        let mut on_rim = 0;
+        for field in boards {
+            three_bv += Stats::of(&Layout::of(field, budget).unwrap(), budget).unwrap().three_bv;
             on_rim += field.mines().iter().filter(is_on_rim).count();
         }
-        let even = f64::from(2 * (size.width + size.height) - 4) / size.cells() as f64;
-        (f64::from(three_bv) / boards as f64, on_rim as f64 / (mines as u64 * boards) as f64 / even)
+        let even_share = f64::from(2 * (size.width + size.height) - 4) / size.cells() as f64;
+        let rim_share = on_rim as f64 / (boards[0].mines().len() * boards.len()) as f64;
+        (f64::from(three_bv) / boards.len() as f64, rim_share / even_share)
+    }
+
+    fn generated(size: Size, mines: usize, count: usize) -> Vec<Minefield> {
+        let rng = &mut Seed::from_entropy(1).rng("test");
+        (0..count).map(|_| generate(size, mines, size.middle(), rng, &mut Budget::ample()).unwrap().unwrap()).collect()
     }
 
     #[test]
     fn expert_boards_look_like_uniformly_drawn_solvable_ones() {
-        let (three_bv, rim) = looks(Size { width: 30, height: 16 }, 99, 400);
-        assert!((163.0..=178.0).contains(&three_bv), "{three_bv}");
-        assert!((0.8..=1.2).contains(&rim), "{rim}");
+        let size = Size { width: 30, height: 16 };
+        let rng = &mut Seed::from_entropy(2).rng("test");
+        let is_solvable = |field: &Minefield| Game::new(field, size.middle()).solve(&mut Budget::ample()).unwrap();
+        let drawn = std::iter::repeat_with(|| scatter(size, 99, Some(size.middle()), rng));
+        let (uniform_three_bv, uniform_rim) = looks(&drawn.filter(is_solvable).take(300).collect::<Vec<_>>());
+        let (three_bv, rim) = looks(&generated(size, 99, 300));
+        assert!((three_bv / uniform_three_bv - 1.0).abs() < 0.05, "{three_bv} against {uniform_three_bv}");
+        assert!((rim / uniform_rim - 1.0).abs() < 0.15, "{rim} against {uniform_rim}");
     }
 
     #[test]
     fn crowded_and_large_boards_have_no_bare_or_heavy_rim() {
-        for (width, height, mines, boards) in [(30, 16, 170, 100), (100, 100, 2000, 10), (9, 9, 10, 300)] {
-            let (_, rim) = looks(Size { width, height }, mines, boards);
+        for (width, height, mines, count) in [(30, 16, 170, 100), (100, 100, 2000, 10), (9, 9, 10, 300)] {
+            let (_, rim) = looks(&generated(Size { width, height }, mines, count));
             assert!((0.8..=1.2).contains(&rim), "{width}x{height}: {rim}");
         }
     }

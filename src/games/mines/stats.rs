@@ -3,6 +3,8 @@
 use super::layout::{Layout, MINE, OUTSIDE};
 use crate::games::budget::{Budget, BudgetError};
 
+const CELL_COST: u64 = 15;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stats {
     pub three_bv: u32,
@@ -13,7 +15,7 @@ pub struct Stats {
 impl Stats {
     /// Each opening takes one click, and so does each number that no opening reveals.
     pub fn of(layout: &Layout, budget: &mut Budget) -> Result<Self, BudgetError> {
-        budget.spend(15 * layout.size.cells() as u64)?;
+        budget.spend(CELL_COST * layout.size.cells() as u64)?;
         let zeros: Vec<bool> = layout.padded.iter().map(|&shown| shown == 0).collect();
         let mut hidden: Vec<bool> = layout.padded.iter().map(|shown| ![0, MINE, OUTSIDE].contains(shown)).collect();
         for row in layout.size.rows() {
@@ -29,7 +31,8 @@ impl Stats {
 
 /// Counts the 8-connected groups of marked cells.
 fn groups(layout: &Layout, mut marked: Vec<bool>) -> u32 {
-    let (mut count, mut waiting) = (0, Vec::new());
+    let mut count = 0;
+    let mut waiting = Vec::new();
     for first in 0..marked.len() {
         if !std::mem::take(&mut marked[first]) {
             continue;

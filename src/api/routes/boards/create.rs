@@ -1,155 +1,143 @@
-//! Making a board, to keep or only to see.
+//! Making a board, and storing it.
 
 use std::sync::Arc;
 
-use actix_web::http::header;
-use actix_web::{HttpRequest, HttpResponse, post, web};
+use actix_web::HttpResponse;
+use actix_web::http::{Method, StatusCode, header};
+use serde_json::json;
 
-use super::answer::{Board, BoardFacts, BoardPreview, BoardSummary, MineFields};
-use super::read::{cache_headers, whole_board};
-use super::request::{BoardRequest, BoardSpec, PreviewRequest};
-use crate::api::State;
+use super::answer::Board;
+use super::fingerprint::fingerprint;
+use super::owner::{Email, Name};
+use super::spec::{ADVICE, BoardSpec, GeneratedBoard};
+use super::stored;
 use crate::api::admission::Done;
 use crate::api::answer::Answer;
-use crate::api::input::{Content, Input};
+use crate::api::call::Call;
+use crate::api::input::{BodyKind, Request, RequestFields, flattened, request, required};
+use crate::api::openapi::{OperationDoc, Tag};
 use crate::api::problem::{Code, Fault, Problem};
-use crate::api::routes::call::{Call, serve};
+use crate::api::route::Route;
+use crate::api::schema;
+use crate::config::Limits;
 use crate::games::budget::Budget;
-use crate::games::mines::MineSource;
-use crate::games::mines::layout::Layout;
-use crate::games::mines::minefield::Minefield;
-use crate::games::mines::stats::Stats;
-use crate::games::seed::Seed;
-use crate::store::{Facts, Idempotency, PackedMines, Summary};
+use crate::games::mines::recipe::Recipe;
+use crate::store::{Idempotency, Owner, PackedMines, Summary};
 
-const ADVICE: &str = "ask for a smaller board";
+const KEY_HEADER: &str = "Idempotency-Key";
+const LONGEST_KEY: usize = 255;
 
-/// Create a board
-///
-/// Makes a random board or takes your design, and stores it. A 201 means that it is durably committed.
-#[utoipa::path(
-    tag = "Boards",
-    params(("Idempotency-Key" = Option<String>, Header, nullable = false, min_length = 1, max_length = 255,
-        description = "Repeating a request with the same key answers with the same board. The key lasts as long as its board.")),
-    request_body(content((BoardRequest = "application/json", examples(
-        ("random" = (value = json!({"name": "First board", "email": "ada@example.com", "width": 9, "height": 9, "mines": 10}))),
-        ("daily puzzle with no guessing" = (value = json!({
-            "name": "Daily", "email": "ada@example.com", "preset": "expert", "no_guess": true, "seed": "2027-01-01"
-        }))),
-        ("design by positions" = (value = json!({
-            "name": "Corners", "email": "ada@example.com", "width": 4, "height": 3, "mine_positions": [[0, 0], [3, 2]]
-        }))),
-    )))),
-    responses((status = 201, description = "The stored board", body = Board, headers(
-        ("Location" = String, description = "The board's path"),
-        ("ETag" = String, description = "For `If-None-Match`"),
-    ))),
-)]
-#[post("/boards")]
-pub async fn create_board(
-    request: HttpRequest,
-    body: web::Payload,
-    state: web::Data<State>,
-) -> Result<HttpResponse, Problem> {
-    let input = Arc::new(Input::read(&request, body, Content::Json, &state).await?);
-    let idempotency = idempotency(&request, &input, &state).await?;
-    // A second turn is needed only when another request takes or frees the key between these steps.
-    for _ in 0..3 {
+/// Another attempt is needed only when another request takes or frees the key in the meantime.
+const ATTEMPTS: usize = 3;
+
+pub fn route() -> Route {
+    let description =
+        "Makes a random board or takes your design, and stores it. A 201 means that it is durably committed.";
+    let doc = OperationDoc::new(Tag::Boards, "create_board", "Create a board", description)
+        .header(
+            KEY_HEADER,
+            "Repeating a request with the same key answers with the same board. The key lasts as long as its board.",
+            schema::text().min_length(Some(1)).max_length(Some(LONGEST_KEY)),
+        )
+        .body::<BoardRequest>(BodyKind::Json)
+        .example(
+            "random",
+            json!({"name": "First board", "email": "ada@example.com", "width": 9, "height": 9, "mines": 10}),
+        )
+        .example(
+            "daily puzzle with no guessing",
+            json!({"name": "Daily", "email": "ada@example.com", "preset": "expert", "no_guess": true, "seed": "2027-01-01"}),
+        )
+        .example(
+            "design by positions",
+            json!({"name": "Corners", "email": "ada@example.com", "width": 4, "height": 3, "mine_positions": [[0, 0], [3, 2]]}),
+        )
+        .json_answer::<Board>(StatusCode::CREATED, "The stored board")
+        .answer_header("Location", "The board's path")
+        .answer_header("ETag", "For `If-None-Match`");
+    Route::new(Method::POST, "/boards", create_board)
+        .advice(ADVICE)
+        .may_fail([Code::NoGuessUnreachable, Code::IdempotencyMismatch, Code::DatabaseUnavailable])
+        .documented(doc)
+}
+
+request! {
+    /// The mines come from one source: `width`, `height` and `mines`; `preset`; `width`, `height` and
+    /// `mine_positions`; or `layout`. A field that repeats what the source says must agree with it.
+    struct BoardRequest<'a> {
+        /// Trimmed, with no control characters.
+        name: Option<String> = required(Name),
+        /// Trimmed, with a dot in its domain.
+        email: Option<String> = required(Email),
+        board: BoardSpec<'a> = flattened(),
+    }
+}
+
+fn parse(fields: &mut RequestFields, _: &Limits, budget: &mut Budget) -> Result<Option<(Owner, Recipe)>, Problem> {
+    let BoardRequest { name, email, board } = BoardRequest::read(fields);
+    let owner = name.zip(email).map(|(name, email)| Owner { name, email });
+    Ok(owner.zip(board.into_recipe(fields, budget)?))
+}
+
+async fn create_board(mut call: Call<'_>) -> Result<HttpResponse, Problem> {
+    let input = call.input().await?;
+    let key = idempotency_key(&call)?;
+    let drawn_seed = input.drawn_seed();
+    let parse_job = move |budget: &mut Budget| {
+        let (owner, recipe) = input.parse(budget, parse)?;
+        Ok((fingerprint(&owner, &recipe), owner, recipe))
+    };
+    let Done { value: (request_hash, owner, recipe), memory: _recipe_memory } = call.run(parse_job).await?;
+    let idempotency = key.map(|key| Idempotency { key, request_hash });
+    let recipe = Arc::new(recipe);
+
+    for _ in 0..ATTEMPTS {
         if let Some(idempotency) = &idempotency
-            && let Some((summary, request_hash)) = state.store.made_with_key(&idempotency.key).await?
+            && let Some(response) = earlier_answer(&call, idempotency).await?
         {
-            if request_hash != idempotency.request_hash {
-                return Err(Code::IdempotencyMismatch.into());
-            }
-            match whole_board(&summary, &state).await {
-                Err(problem) if problem.code == Code::NotFound => continue,
-                board => return Ok(created(&summary, board?)),
-            }
+            return Ok(response);
         }
-        let (input, drawn) = (input.clone(), Seed::from_entropy(rand::random()));
-        let job = move |budget: &mut Budget| {
-            let mut order = read_order(&input, budget)?;
-            let owner = order.owner.take().ok_or_else(|| Problem::internal("a board has no owner"))?;
-            let GeneratedBoard { facts, field, fields } = make(order, &drawn, budget)?;
-            Ok((owner, facts, PackedMines::of(&field), fields))
+        let recipe = recipe.clone();
+        let drawn_seed = drawn_seed.clone();
+        let make_job = move |budget: &mut Budget| {
+            let GeneratedBoard { facts, field, mines } = GeneratedBoard::of(&recipe, &drawn_seed, budget)?;
+            Ok((facts, PackedMines::of(&field), mines))
         };
-        let Done { value: (owner, facts, mines, fields), memory } =
-            state.admission.run(job).await.map_err(|problem| problem.advised(ADVICE))?;
-        if let Some(summary) = state.store.insert(owner, facts, mines, idempotency.clone()).await? {
-            let value = fields.after(&BoardSummary::from(summary.clone()))?;
+        let Done { value: (facts, packed, mines), memory } = call.run(make_job).await?;
+        if let Some(summary) = call.state.store.insert(owner.clone(), facts, packed, idempotency.clone()).await? {
+            let value = Answer::json(Board::new(summary.clone(), mines));
             return Ok(created(&summary, Done { value, memory }));
         }
     }
     Err(Code::Overloaded.into())
 }
 
-/// Preview a board
-///
-/// Makes a board as creating one does, and stores nothing. `name` and `email` may be sent too.
-#[utoipa::path(
-    tag = "Boards",
-    request_body(content((PreviewRequest = "application/json", examples(
-        ("no guessing" = (value = json!({"preset": "beginner", "no_guess": true, "start": [0, 0]}))),
-        ("drawn design" = (value = json!({"layout": ["*...", "....", "...*"]}))),
-    )))),
-    responses((status = 200, description = "The board", body = BoardPreview)),
-)]
-#[post("/boards/preview")]
-pub async fn preview_board(
-    request: HttpRequest,
-    body: web::Payload,
-    state: web::Data<State>,
-) -> Result<HttpResponse, Problem> {
-    let drawn = Seed::from_entropy(rand::random());
-    let play = move |call: &mut Call, budget: &mut Budget| {
-        let made = make(BoardSpec::read(&mut call.fields, false, budget)?, &drawn, budget)?;
-        made.fields.after(&BoardFacts::from(made.facts))
+fn idempotency_key(call: &Call) -> Result<Option<String>, Fault> {
+    let mut given = call.request.headers().get_all(KEY_HEADER);
+    let Some(first) = given.next() else { return Ok(None) };
+    match str::from_utf8(first.as_bytes()) {
+        Ok(key) if (1..=LONGEST_KEY).contains(&key.chars().count()) && given.next().is_none() => Ok(Some(key.into())),
+        _ => Err(Fault::in_parameter(KEY_HEADER, format!("must be given once, as 1 to {LONGEST_KEY} characters"))),
+    }
+}
+
+/// The answer to a repeat, if the key has a board.
+async fn earlier_answer(call: &Call<'_>, idempotency: &Idempotency) -> Result<Option<HttpResponse>, Problem> {
+    let Some((summary, request_hash)) = call.state.store.made_with_key(&idempotency.key).await? else {
+        return Ok(None);
     };
-    serve(request, body, &state, Content::Json, ADVICE, play).await
-}
-
-fn read_order(input: &Input, budget: &mut Budget) -> Result<BoardSpec, Problem> {
-    let text = input.text(budget)?;
-    BoardSpec::read(&mut input.fields(&text)?, true, budget)
-}
-
-struct GeneratedBoard {
-    facts: Facts,
-    field: Minefield,
-    fields: MineFields,
-}
-
-fn make(
-    BoardSpec { recipe, seed, .. }: BoardSpec,
-    drawn: &Seed,
-    budget: &mut Budget,
-) -> Result<GeneratedBoard, Problem> {
-    let seed = seed.as_ref().unwrap_or(drawn);
-    let shown_seed = matches!(recipe.source, MineSource::Random { .. }).then(|| seed.as_str().to_owned());
-    let (start, no_guess) = (recipe.start, recipe.no_guess);
-    let field = recipe.make(seed, budget)?;
-    let layout = Layout::of(&field, budget)?;
-    let (mines, stats) = (field.mines().len() as u32, Stats::of(&layout, budget)?);
-    let facts = Facts { size: field.size(), mines, seed: shown_seed, start, no_guess, stats };
-    Ok(GeneratedBoard { facts, fields: MineFields::write(&field, &layout, budget)?, field })
-}
-
-async fn idempotency(request: &HttpRequest, input: &Arc<Input>, state: &State) -> Result<Option<Idempotency>, Problem> {
-    const NAME: &str = "Idempotency-Key";
-    let mut given = request.headers().get_all(NAME);
-    let Some(key) = given.next() else { return Ok(None) };
-    let key = str::from_utf8(key.as_bytes()).ok().filter(|key| (1..=255).contains(&key.chars().count()));
-    let Some(key) = key.filter(|_| given.next().is_none()) else {
-        let fault = Fault::in_parameter(NAME, "must be given once, as 1 to 255 characters");
-        return Err(Problem::faults(Code::InvalidRequest, vec![fault]));
-    };
-    let input = input.clone();
-    let request_hash = state.admission.run(move |budget| Ok(read_order(&input, budget)?.fingerprint())).await?.value;
-    Ok(Some(Idempotency { key: key.to_owned(), request_hash }))
+    if request_hash != idempotency.request_hash {
+        return Err(Code::IdempotencyMismatch.into());
+    }
+    match stored::whole_board(call, &summary).await {
+        Ok(board) => Ok(Some(created(&summary, board))),
+        Err(problem) if problem.code == Code::NotFound => Ok(None),
+        Err(problem) => Err(problem),
+    }
 }
 
 fn created(summary: &Summary, board: Done<Answer>) -> HttpResponse {
     let mut response = HttpResponse::Created();
     response.insert_header((header::LOCATION, format!("/boards/{}", summary.id)));
-    board.send(cache_headers(&mut response, summary))
+    board.send(stored::add_cache_headers(&mut response, summary))
 }

@@ -2,15 +2,29 @@
 
 mod answer;
 mod create;
+mod delete;
+mod fingerprint;
+mod layout;
 mod list;
 mod owner;
+mod preview;
 mod read;
-mod request;
+mod recent;
+mod source;
+mod spec;
+mod stored;
+mod wording;
 
-use utoipa_actix_web::service_config::ServiceConfig;
+use crate::api::route::Route;
 
-pub fn register(routes: &mut ServiceConfig) {
-    routes.service(create::create_board).service(create::preview_board);
-    routes.service(list::list_boards).service(list::list_recent_boards);
-    routes.service(read::read_board_layout).service(read::read_board).service(read::delete_board);
+pub fn routes() -> Vec<Route> {
+    vec![
+        create::route(),
+        preview::route(),
+        list::route(),
+        recent::route(),
+        layout::route(),
+        read::route(),
+        delete::route(),
+    ]
 }

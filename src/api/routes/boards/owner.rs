@@ -1,36 +1,75 @@
 //! The name and email that a stored board has.
 
-use crate::api::input::Value;
-use crate::games::text::without_controls;
+use std::fmt::Display;
 
-fn read_line(value: Value, longest: usize) -> Result<String, String> {
-    let text = value.text()?;
-    let text = text.trim();
-    if text.is_empty() {
-        return Err("must not be blank".into());
+use utoipa::openapi::{KnownFormat, Type};
+
+use crate::api::input::kinds::{Describe, Kind, NO_CONTROLS, Text};
+use crate::api::input::{RequestFields, Value};
+use crate::api::schema::{self, AnySchema, Schemas};
+
+const NAME: Text = Text { longest: 160 };
+const EMAIL: Text = Text { longest: 254 };
+
+pub struct Name;
+
+impl Describe for Name {
+    fn schema(&self, _: &mut Schemas) -> AnySchema {
+        schema::text().min_length(Some(1)).max_length(Some(NAME.longest)).into()
     }
-    if text.chars().count() > longest {
-        return Err(format!("must be at most {longest} characters long"));
-    }
-    without_controls(text)
 }
 
-pub fn read_name(value: Value) -> Result<String, String> {
-    read_line(value, 160)
+impl Kind for Name {
+    type Output = String;
+
+    fn read(&self, value: Value, path: &dyn Display, fields: &mut RequestFields) -> Option<String> {
+        fields.record(path, read_line(value, &NAME))
+    }
+}
+
+pub struct Email;
+
+impl Describe for Email {
+    fn schema(&self, _: &mut Schemas) -> AnySchema {
+        schema::formatted(Type::String, KnownFormat::Email).max_length(Some(EMAIL.longest)).into()
+    }
+}
+
+impl Kind for Email {
+    type Output = String;
+
+    fn read(&self, value: Value, path: &dyn Display, fields: &mut RequestFields) -> Option<String> {
+        let email = fields.record(path, read_line(value, &EMAIL))?;
+        if !is_an_address(&email) {
+            fields.fault(path, "must be an address like ada@example.com");
+        }
+        Some(email)
+    }
+}
+
+fn read_line(value: Value, limit: &Text) -> Result<String, String> {
+    let line = limit.check(value.text()?.trim())?;
+    if line.is_empty() {
+        return Err("must not be blank".into());
+    }
+    if line.chars().any(char::is_control) {
+        return Err(NO_CONTROLS.into());
+    }
+    Ok(line)
 }
 
 /// Only the shape is checked, in any script: whether mail arrives is not Parlor's to know.
-pub fn read_email(value: Value) -> Result<String, String> {
-    let email = read_line(value, 254)?;
-    let is_dotted = |part: &str, is_allowed: fn(char) -> bool| {
-        part.split('.').all(|word| !word.is_empty() && word.chars().all(is_allowed))
+fn is_an_address(email: &str) -> bool {
+    let Some((user, domain)) = email.split_once('@') else { return false };
+    let suits_a_user = |sign: char| !sign.is_whitespace() && !"()<>[]:;@\\,\"".contains(sign);
+    let suits_a_domain = |sign: char| match sign {
+        '-' => true,
+        _ if sign.is_ascii() => sign.is_ascii_alphanumeric(),
+        _ => !sign.is_whitespace(),
     };
-    let is_valid = email.split_once('@').is_some_and(|(user, domain)| {
-        is_dotted(user, |sign| !sign.is_whitespace() && !"()<>[]:;@\\,\"".contains(sign))
-            && is_dotted(domain, |sign| {
-                sign.is_ascii_alphanumeric() || sign == '-' || !(sign.is_ascii() || sign.is_whitespace())
-            })
-            && domain.contains('.')
-    });
-    if is_valid { Ok(email) } else { Err("must be an address like ada@example.com".into()) }
+    is_dotted_words(user, suits_a_user) && is_dotted_words(domain, suits_a_domain) && domain.contains('.')
+}
+
+fn is_dotted_words(text: &str, is_allowed: impl Fn(char) -> bool) -> bool {
+    text.split('.').all(|word| !word.is_empty() && word.chars().all(&is_allowed))
 }

@@ -1,158 +1,172 @@
 //! Running a pattern, and answering with a bare file.
 
-use actix_web::{HttpRequest, HttpResponse, post, web};
-use serde::Deserialize;
-use utoipa::ToSchema;
+use serde_json::json;
+use strum::VariantArray;
 
-use super::start::Start;
-use super::step::{read_every, read_generations, schedule};
-use crate::api::State;
-use crate::api::answer::{Answer, PNG, SVG, TEXT};
-use crate::api::input::{Content, RequestFields};
-use crate::api::openapi::schemas::Binary;
-use crate::api::problem::Problem;
-use crate::api::routes::call::{Call, serve};
+use super::frames::{self, EVERY, GENERATIONS};
+use super::grid::{self, GridFormat};
+use super::start::StartFields;
+use crate::api::answer::{Answer, GIF, PNG, SVG, TEXT};
+use crate::api::choice::{Choice, ValueSet};
+use crate::api::input::kinds::{Boolean, Whole, named};
+use crate::api::input::{BodyKind, Deferred, Input, Request, RequestFields, flattened, optional, request};
+use crate::api::openapi::{OperationDoc, Tag};
+use crate::api::problem::{Code, Problem};
+use crate::api::route::Route;
+use crate::config::Limits;
 use crate::games::budget::Budget;
-use crate::games::life::formats::{self, Format};
+use crate::games::life::formats::TextFormat;
+use crate::games::life::schedule::Schedule;
+use crate::games::life::setup::DefaultModel;
+use crate::games::life::universe::Universe;
 use crate::games::output::Output;
 use crate::render::life::{self as picture, Style};
 
-/// A text format, or a picture. `macrocell` is for the plane only.
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
+const GIF_GENERATIONS: u64 = 100;
+
+pub fn route() -> Route {
+    let description = "Takes what a step takes, and answers with the bare file or picture. A `gif` loops through the \
+        run, in one viewport that holds every frame.";
+    let doc = OperationDoc::new(Tag::Life, "export_life", "Export a pattern as a file", description)
+        .body::<ExportRequest>(BodyKind::JsonOrFile)
+        .example("rows to RLE", json!({"grid": [".#.", "..#", "###"], "model": "plane"}))
+        .example(
+            "glider as a GIF",
+            json!({"grid": [".#.", "..#", "###"], "width": 8, "height": 8, "format": "gif", "generations": 31}),
+        )
+        .file_example("Life 1.05 to RLE", "#Life 1.05\n#P -1 -1\n.*\n..*\n***\n")
+        .file_answer("The file", [PNG, GIF, SVG, TEXT]);
+    Route::job("/life/export", export_life)
+        .advice("lower generations or cell_size, or send a smaller pattern")
+        .may_fail([Code::UnsupportedRule])
+        .documented(doc)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum FileFormat {
-    Display,
-    Snapshot,
-    Compact,
-    Plaintext,
-    Rle,
-    Life106,
-    Macrocell,
+    Text(TextFormat),
     Png,
     Svg,
     Gif,
 }
 
-impl FileFormat {
-    fn text(self) -> Option<Format> {
+impl Choice for FileFormat {
+    const SCHEMA_NAME: &str = "FileFormat";
+    const DESCRIPTION: &str = "`macrocell` is for the plane only. In an answer that is sent back, `matrix` and `rows` \
+        stand for the default.";
+    const VALUES: ValueSet = ValueSet::MayGrow;
+
+    fn all() -> Vec<Self> {
+        TextFormat::VARIANTS.iter().copied().map(Self::Text).chain([Self::Png, Self::Svg, Self::Gif]).collect()
+    }
+
+    fn name(self) -> &'static str {
         match self {
-            Self::Display => Some(Format::Display),
-            Self::Snapshot => Some(Format::Snapshot),
-            Self::Compact => Some(Format::Compact),
-            Self::Plaintext => Some(Format::Plaintext),
-            Self::Rle => Some(Format::Rle),
-            Self::Life106 => Some(Format::Life106),
-            Self::Macrocell => Some(Format::Macrocell),
-            Self::Png | Self::Svg | Self::Gif => None,
+            Self::Text(format) => format.into(),
+            Self::Png => "png",
+            Self::Svg => "svg",
+            Self::Gif => "gif",
         }
     }
 }
 
-#[derive(ToSchema)]
-struct ExportRequest<'a> {
-    #[serde(flatten)]
-    start: Start<'a>,
-    /// How many generations to run first. By default 0, or 100 for a `gif`.
-    #[schema(maximum = 9007199254740991u64)]
-    generations: Option<u64>,
-    /// By default that of the request if it is text, or else `rle`.
-    format: Option<FileFormat>,
-    /// Ignored for a `gif`, which always has frames. No other file has any.
-    #[expect(dead_code, reason = "it is accepted and not used")]
-    history: Option<bool>,
-    /// For a `gif`: it shows generation 0, each `every`-th after it, and the last. By default 1.
-    #[schema(minimum = 1)]
-    every: Option<u64>,
-    /// For a picture: the pixels along a cell's side. By default it suits the grid.
-    #[schema(minimum = 1, maximum = 64)]
-    cell_size: Option<u64>,
-    /// For a `gif`: how long each frame shows, to the nearest 10 ms. By default 100.
-    #[schema(minimum = 20, maximum = 10000)]
-    frame_ms: Option<u16>,
-}
-
-/// Export a pattern as a file
-///
-/// Takes what a step takes, and answers with the bare file or picture. A `gif` loops through the
-/// run, in one viewport that holds every frame.
-#[utoipa::path(
-    tag = "Life",
-    request_body(content(
-        (ExportRequest = "application/json", examples(
-            ("rows to RLE" = (value = json!({"grid": [".#.", "..#", "###"], "model": "plane"}))),
-            ("glider as a GIF" = (value = json!({
-                "grid": [".#.", "..#", "###"], "width": 8, "height": 8, "format": "gif", "generations": 31
-            }))),
-        )),
-        (String = "text/plain", examples(("Life 1.05 to RLE" = (value = json!("#Life 1.05\n#P -1 -1\n.*\n..*\n***\n"))))),
-        (Binary = "application/octet-stream"),
-    )),
-    responses((status = 200, description = "The file", content(
-        (String = "text/plain"),
-        (Binary = "image/png"),
-        (String = "image/svg+xml"),
-        (Binary = "image/gif"),
-    ))),
-)]
-#[post("/life/export")]
-pub async fn export_life(
-    request: HttpRequest,
-    body: web::Payload,
-    state: web::Data<State>,
-) -> Result<HttpResponse, Problem> {
-    let advice = "lower generations or cell_size, or send a smaller pattern";
-    serve(request, body, &state, Content::JsonOrFile, advice, play).await
-}
-
-fn play(call: &mut Call, budget: &mut Budget) -> Result<Answer, Problem> {
-    let ExportRequest { start, generations, format, every, cell_size, frame_ms, .. } =
-        ExportRequest::read(&mut call.fields);
-    let (mut universe, own_format) = start.build(call, false, budget)?;
-    let (style, mut out) = (Style { cell_size, max_pixels: call.limits.pixels }, Output::default());
-    if format == Some(FileFormat::Gif) {
-        let schedule = schedule(generations.unwrap_or(100), every, &call.limits)?;
-        picture::gif(&mut universe, schedule, frame_ms.unwrap_or(100), style, &mut out, budget)?;
-        return Ok(Answer::new("image/gif", out));
+request! {
+    struct ExportRequest<'a> {
+        start: StartFields<'a> = flattened(),
+        /// By default that of the request if it is text, or else `rle`.
+        format: Option<Deferred<'a>> = optional(named::<FileFormat>()).or_in_query().deferred(),
+        /// How many generations to run first. By default 0, or 100 for a `gif`.
+        generations: Option<u64> = optional(GENERATIONS).or_in_query(),
+        /// A `gif` always has frames, and no other file has any.
+        history: bool = optional(Boolean).or_in_query().default(false),
+        /// For a `gif`: it shows generation 0, each `every`-th after it, and the last.
+        every: u64 = optional(EVERY).or_in_query().default(1),
+        /// For a picture: the pixels along a cell's side. By default it suits the grid.
+        cell_size: Option<u64> = optional(Whole(1..=64)).or_in_query(),
+        /// For a `gif`: how long each frame shows, to the nearest 10 ms.
+        frame_ms: u16 = optional(Whole(20..=10_000)).or_in_query().default(100),
     }
-    let text_format =
-        format.map_or(Some(own_format).filter(|own| own.is_text()), FileFormat::text).unwrap_or(Format::Rle);
-    universe.check_format(text_format).map_err(|refusal| call.fields.blame(refusal))?;
-    universe.advance(generations.unwrap_or(0), budget)?;
-    let media_type = match format {
-        Some(FileFormat::Png) => picture::png(&mut universe, style, &mut out, budget).map(|()| PNG)?,
-        Some(FileFormat::Svg) => picture::svg(&mut universe, style, &mut out, budget).map(|()| SVG)?,
-        _ => formats::write(&mut universe, text_format, call.limits.dense(), &mut out, budget).map(|_| TEXT)?,
+}
+
+struct ValidExport {
+    universe: Universe,
+    format: FileFormat,
+    schedule: Schedule,
+    style: Style,
+    frame_ms: u16,
+}
+
+fn parse(fields: &mut RequestFields, limits: &Limits, budget: &mut Budget) -> Result<Option<ValidExport>, Problem> {
+    let request = ExportRequest::read(fields);
+    let given_format = request.format.filter(|&format| !(request.start.is_an_answer() && is_json_only(format)));
+    let format = given_format.and_then(|format| format.read(&named::<FileFormat>(), fields));
+    // A format that is at fault is no reason to blame its options too.
+    if format.is_some() || given_format.is_none() {
+        forbid_other_options(format, &request, fields);
+    }
+    let start = request.start.build(DefaultModel::Torus, fields, limits, budget)?;
+    let format = match (format, start.format) {
+        (Some(format), _) => format,
+        (None, GridFormat::Text(own)) => FileFormat::Text(own),
+        (None, _) => FileFormat::Text(TextFormat::Rle),
     };
-    Ok(Answer::new(media_type, out))
+    if let FileFormat::Text(format) = format {
+        start.check_format(GridFormat::Text(format), fields)?;
+    }
+    let generations = request.generations.unwrap_or(if format == FileFormat::Gif { GIF_GENERATIONS } else { 0 });
+    Ok(Some(ValidExport {
+        universe: start.universe,
+        format,
+        schedule: Schedule { generations, every: request.every },
+        style: Style { cell_size: request.cell_size, max_pixels: limits.pixels },
+        frame_ms: request.frame_ms,
+    }))
 }
 
-impl<'a> ExportRequest<'a> {
-    fn read(fields: &mut RequestFields<'a>) -> Self {
-        const ONLY_GIF: &str = "is only for format gif";
-        let start = Start::read(fields);
-        let format = fields.scalar("format", |format| {
-            // An answer that is sent back names its own format, which may be no file's.
-            let is_leftover =
-                start.is_an_answer() && !format.is_parameter && format.choice().is_ok_and(|own: Format| !own.is_text());
-            if is_leftover { Ok(None) } else { format.choice::<FileFormat>().map(Some) }
-        });
-        // A format that is at fault is no reason to blame its options too.
-        let is_unknown = format.is_none() && fields.has("format");
-        let format = format.flatten();
-        let is_gif = is_unknown || format == Some(FileFormat::Gif);
-        let is_picture = is_unknown || format.is_some_and(|format| format.text().is_none());
-        Self {
-            generations: read_generations(fields),
-            history: fields
-                .scalar("history", |on| if on.boolean()? && !is_gif { Err(ONLY_GIF.into()) } else { on.boolean() }),
-            every: read_every(fields, is_gif, ONLY_GIF),
-            cell_size: fields.scalar("cell_size", |size| {
-                if is_picture { size.whole(1..=64) } else { Err("is only for png, svg and gif".into()) }
-            }),
-            frame_ms: fields
-                .scalar("frame_ms", |time| if is_gif { time.whole(20..=10_000) } else { Err(ONLY_GIF.into()) }),
-            start,
-            format,
+/// An answer that is sent back names its own format, which may be no file's.
+fn is_json_only(format: Deferred) -> bool {
+    !format.value.is_parameter && matches!(format.value.choice(), Ok(GridFormat::Matrix | GridFormat::Rows))
+}
+
+fn forbid_other_options(format: Option<FileFormat>, request: &ExportRequest, fields: &mut RequestFields) {
+    const ONLY_GIF: &str = "is only for format gif";
+    if format != Some(FileFormat::Gif) {
+        fields.forbid("every", ONLY_GIF);
+        fields.forbid("frame_ms", ONLY_GIF);
+        if request.history {
+            fields.forbid("history", ONLY_GIF);
         }
     }
+    if matches!(format, None | Some(FileFormat::Text(_))) {
+        fields.forbid("cell_size", "is only for png, svg and gif");
+    }
+}
+
+fn export_life(input: &Input, budget: &mut Budget) -> Result<Answer, Problem> {
+    let ValidExport { mut universe, format, schedule, style, frame_ms } = input.parse(budget, parse)?;
+    let universe = &mut universe;
+    if format != FileFormat::Gif {
+        universe.advance(schedule.generations, budget)?;
+    }
+    let mut out = Output::default();
+    let media_type = match format {
+        FileFormat::Text(format) => {
+            out = grid::text_file(universe, format, input.limits.dense(), budget)?;
+            TEXT
+        }
+        FileFormat::Png => {
+            picture::png(universe, style, &mut out, budget)?;
+            PNG
+        }
+        FileFormat::Svg => {
+            picture::svg(universe, style, &mut out, budget)?;
+            SVG
+        }
+        FileFormat::Gif => {
+            frames::check_count(schedule, &input.limits)?;
+            picture::gif(universe, schedule, frame_ms, style, &mut out, budget)?;
+            GIF
+        }
+    };
+    Ok(Answer::file(media_type, out))
 }

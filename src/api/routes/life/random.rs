@@ -1,117 +1,94 @@
 //! Seeded random grids.
 
-use actix_web::{HttpRequest, HttpResponse, post, web};
-use serde::Serialize;
-use utoipa::ToSchema;
+use actix_web::http::StatusCode;
+use serde_json::json;
 
-use super::{Model, add_grid};
-use crate::api::State;
-use crate::api::answer::{Answer, JSON, add_fields};
-use crate::api::input::{Content, RequestFields, Value};
-use crate::api::openapi::schemas::{Grid, GridFormat, SeedValue};
+use super::grid::{Grid, GridFormat, MACROCELL_NEEDS_PLANE};
+use super::wording;
+use crate::api::MAX_INTEGER;
+use crate::api::answer::Answer;
+use crate::api::input::kinds::{AnySeed, Fraction, Whole, named};
+use crate::api::input::{BodyKind, Input, Request, RequestFields, optional, request};
+use crate::api::json::answer;
+use crate::api::openapi::{OperationDoc, Tag};
 use crate::api::problem::Problem;
-use crate::api::routes::call::{Call, serve};
+use crate::api::route::Route;
 use crate::config::Limits;
 use crate::games::budget::Budget;
-use crate::games::life::cells::Area;
-use crate::games::life::formats::{self, Format};
-use crate::games::life::pattern::{Anchor, Pattern};
-use crate::games::life::random::soup;
-use crate::games::life::setup::Setup;
-use crate::games::output::Output;
+use crate::games::life::area::Area;
+use crate::games::life::edges::Model;
+use crate::games::life::formats::TextFormat;
+use crate::games::life::random::random_torus;
 use crate::games::seed::Seed;
 
-#[derive(ToSchema)]
-struct RandomRequest {
-    /// In cells.
-    #[schema(required = false, minimum = 1, default = 5)]
-    width: u64,
-    /// In cells.
-    #[schema(required = false, minimum = 1, default = 5)]
-    height: u64,
-    /// Each cell's chance of being alive.
-    #[schema(required = false, minimum = 0, maximum = 1, default = 0.5)]
-    density: f64,
-    /// The same size, density and seed give the same grid in every release. Left out, one is drawn.
-    #[schema(value_type = Option<SeedValue>)]
-    seed: Option<Seed>,
-    /// By default `matrix`.
-    #[schema(value_type = Option<GridFormat>)]
-    format: Format,
+const SIDE: Whole<u64> = Whole(1..=MAX_INTEGER);
+
+pub fn route() -> Route {
+    let description = "Every field is optional, and so is the body.";
+    let doc = OperationDoc::new(Tag::Life, "random_life", "Make a random grid", description)
+        .body::<RandomRequest>(BodyKind::OptionalJson)
+        .example("seeded soup", json!({"width": 16, "height": 8, "density": 0.35, "seed": "soup", "format": "rows"}))
+        .json_answer::<RandomResult>(StatusCode::OK, "The grid");
+    Route::job("/life/random", random_life).advice("lower width and height").documented(doc)
 }
 
-#[derive(Serialize, ToSchema)]
-struct RandomFacts {
-    #[schema(value_type = GridFormat)]
-    format: Format,
-    model: Model,
-    width: u64,
-    height: u64,
-    population: u64,
-    seed: String,
-}
-
-/// Sent to `/life/step`, it runs as a torus.
-#[derive(ToSchema)]
-#[expect(dead_code, reason = "it only describes what `play` writes")]
-struct RandomResult {
-    grid: Grid,
-    #[serde(flatten)]
-    facts: RandomFacts,
-}
-
-/// Make a random grid
-///
-/// Every field is optional, and so is the body.
-#[utoipa::path(
-    tag = "Life",
-    request_body(content((RandomRequest = "application/json", examples(
-        ("seeded soup" = (value = json!({"width": 16, "height": 8, "density": 0.35, "seed": "soup", "format": "rows"}))),
-    )))),
-    responses((status = 200, description = "The grid", body = RandomResult)),
-)]
-#[post("/life/random")]
-pub async fn random_life(
-    request: HttpRequest,
-    body: web::Payload,
-    state: web::Data<State>,
-) -> Result<HttpResponse, Problem> {
-    let drawn = Seed::from_entropy(rand::random());
-    let play = move |call: &mut Call, budget: &mut Budget| {
-        RandomRequest::read(&mut call.fields, &call.limits)?.play(&drawn, &call.limits, budget)
-    };
-    serve(request, body, &state, Content::OptionalJson, "lower width and height", play).await
-}
-
-impl RandomRequest {
-    fn read(fields: &mut RequestFields, limits: &Limits) -> Result<Self, Problem> {
-        let dense = limits.dense();
-        let [width, height] =
-            ["width", "height"].map(|side| fields.scalar(side, |side| side.whole(1..=dense.side)).unwrap_or(5));
-        if !dense.allows(Area::sized(width, height)) {
-            fields.fault("width", format!("makes the grid {width}x{height}; a torus has at most {dense}"));
-        }
-        let density = fields.scalar("density", Value::fraction).unwrap_or(0.5);
-        let (seed, format) =
-            (fields.scalar("seed", Value::seed), fields.scalar("format", Value::choice).unwrap_or(Format::Matrix));
-        if format == Format::Macrocell {
-            fields.absorb::<()>(Err(formats::macrocell_needs_the_plane()))?;
-        }
-        fields.check().map(|()| Self { width, height, density, seed, format })
+request! {
+    struct RandomRequest {
+        /// In cells.
+        width: u64 = optional(SIDE).or_in_query().default(5),
+        /// In cells.
+        height: u64 = optional(SIDE).or_in_query().default(5),
+        /// Each cell's chance of being alive.
+        density: f64 = optional(Fraction).or_in_query().default(0.5),
+        /// The same size, density and seed give the same grid in every release. Left out, one is drawn.
+        seed: Option<Seed> = optional(AnySeed).or_in_query(),
+        /// Of the answer.
+        format: GridFormat = optional(named()).or_in_query().default(GridFormat::Matrix),
     }
+}
 
-    fn play(self, drawn: &Seed, limits: &Limits, budget: &mut Budget) -> Result<Answer, Problem> {
-        let Self { width, height, density, seed, format } = self;
-        let (seed, area) = (seed.as_ref().unwrap_or(drawn), Area::sized(width, height));
-        let pattern = Pattern::new(Format::Matrix, soup(area, density, seed, budget)?, area, Anchor::Loose);
-        let mut universe = Setup::default().build(pattern, limits.dense(), budget)?;
-        let mut out = Output::default();
-        let population = add_grid(&mut universe, format, limits, out.text("{"), budget)?.population;
-        add_fields(
-            &RandomFacts { format, model: Model::Torus, width, height, population, seed: seed.as_str().into() },
-            &mut out,
-        )?;
-        out.text("}");
-        Ok(Answer::new(JSON, out))
+answer! {
+    /// Sent to `/life/step`, it runs as a torus.
+    struct RandomResult {
+        grid: Grid,
+        format: GridFormat,
+        model: Model,
+        width: u64,
+        height: u64,
+        population: u64,
+        seed: String,
     }
+}
+
+fn parse(fields: &mut RequestFields, limits: &Limits, _: &mut Budget) -> Result<Option<RandomRequest>, Problem> {
+    let request = RandomRequest::read(fields);
+    let RandomRequest { width, height, .. } = request;
+    let limit = limits.dense();
+    let too_large = format!("makes the grid {width}x{height}; a torus has at most {}", wording::dense_limit(limit));
+    if height > limit.side {
+        fields.fault("height", &too_large);
+    }
+    if width > limit.side || (height <= limit.side && !limit.allows(Area::sized(width, height))) {
+        fields.fault("width", &too_large);
+    }
+    if request.format == GridFormat::Text(TextFormat::Macrocell) {
+        fields.fault("format", MACROCELL_NEEDS_PLANE);
+    }
+    Ok(Some(request))
+}
+
+fn random_life(input: &Input, budget: &mut Budget) -> Result<Answer, Problem> {
+    let RandomRequest { width, height, density, seed, format } = input.parse(budget, parse)?;
+    let seed = seed.unwrap_or_else(|| input.drawn_seed());
+    let mut universe = random_torus([width, height], density, &seed, budget)?;
+    let (grid, extent) = Grid::of(&mut universe, format, input.limits.dense(), budget)?;
+    Ok(Answer::json(RandomResult {
+        grid,
+        format,
+        model: universe.model(),
+        width,
+        height,
+        population: extent.population,
+        seed: seed.as_str().to_owned(),
+    }))
 }

@@ -1,66 +1,49 @@
 //! Writes the formats that show every cell, live or dead.
 
-use super::Format;
 use crate::games::budget::{Budget, BudgetError};
-use crate::games::life::cells::{Area, Cells};
+use crate::games::life::area::Area;
+use crate::games::life::cells::Cells;
 use crate::games::output::Output;
 
+const ROW_COST: u64 = 10;
+
+#[derive(Clone, Copy)]
 pub struct Signs {
     dead: &'static str,
     live: u8,
     /// Where in `dead` the sign stands that `live` replaces.
-    at: usize,
+    live_at: usize,
 }
 
 impl Signs {
-    pub fn of(format: Format) -> Option<Self> {
-        let (dead, live, at) = match format {
-            Format::Matrix => ("0,", b'1', 0),
-            Format::Rows => (".", b'#', 0),
-            Format::Display => (" .", b'#', 1),
-            Format::Snapshot => ("- ", b'@', 0),
-            Format::Compact => ("-", b'@', 0),
-            Format::Plaintext => (".", b'O', 0),
-            Format::Rle | Format::Life106 | Format::Macrocell => return None,
-        };
-        Some(Self { dead, live, at })
-    }
+    pub const DISPLAY: Self = Self { dead: " .", live: b'#', live_at: 1 };
+    pub const SNAPSHOT: Self = Self { dead: "- ", live: b'@', live_at: 0 };
+    pub const COMPACT: Self = Self { dead: "-", live: b'@', live_at: 0 };
+    pub const PLAINTEXT: Self = Self { dead: ".", live: b'O', live_at: 0 };
 
-    pub fn bytes(&self, area: Area) -> u64 {
-        area.cells().saturating_mul(self.dead.len() as u64).saturating_add(3 * area.height)
+    pub fn bytes_per_cell(self) -> u64 {
+        self.dead.len() as u64
     }
 }
 
-/// `area` holds all the cells, and `format` is one that has [`Signs`].
-pub fn write_dense(
+/// `area` holds all the cells.
+pub fn write(
     cells: &Cells,
     area: Area,
-    format: Format,
+    signs: Signs,
     out: &mut Output,
     budget: &mut Budget,
 ) -> Result<(), BudgetError> {
-    let Some(signs) = Signs::of(format) else { return Ok(()) };
-    out.expect(signs.bytes(area), budget)?;
-    out.bytes.reserve(signs.bytes(area) as usize + 256);
-    let dead_cells = signs.dead.repeat(area.width as usize);
-    let (before, dead_row) = match format {
-        Format::Matrix => ("[", format!("[{}],", dead_cells.trim_end_matches(','))),
-        Format::Rows => ("\"", format!("\"{dead_cells}\",")),
-        _ => ("", dead_cells + out.line_end()),
-    };
-    if !format.is_text() {
-        out.text("[");
-    }
+    let bytes = area.cells().saturating_mul(signs.bytes_per_cell()).saturating_add(area.height);
+    out.reserve(bytes, budget)?;
+    let dead_row = signs.dead.repeat(area.width as usize) + "\n";
     for strips in cells.rows(area) {
-        budget.spend(10 + dead_row.len() as u64)?;
-        let first_sign = out.bytes.len() + before.len() + signs.at;
+        budget.spend(ROW_COST + dead_row.len() as u64)?;
+        let first_sign = out.bytes.len() + signs.live_at;
         out.text(&dead_row);
         for x in strips.iter().flat_map(|strip| strip.columns()) {
             out.bytes[first_sign + (x - area.left) as usize * signs.dead.len()] = signs.live;
         }
-    }
-    if !format.is_text() {
-        out.close_array();
     }
     Ok(())
 }

@@ -1,13 +1,15 @@
-//! Reads grids that are drawn cell by cell: pictures, `.cells` files, and rows in JSON.
+//! Reads grids that are drawn cell by cell: pictures, `.cells` files, and lists of rows.
 
-use super::Format;
+use super::TextFormat;
+use super::error::{Alphabet, ReadError};
+use super::file::OpenFile;
 use crate::games::budget::{Budget, BudgetError};
-use crate::games::life::cells::{Area, CellsBuilder};
-use crate::games::life::pattern::{Anchor, Pattern};
-use crate::games::refusal::Refusal;
-use crate::games::text::{SourceText, is_line_end, lines};
+use crate::games::life::area::Area;
+use crate::games::life::cells::CellsBuilder;
+use crate::games::life::pattern::{Pattern, PatternKind, RaggedRow};
+use crate::games::text::{TextPosition, is_line_end, lines};
 
-pub const SIGNS: &str = "a cell; live are # * @ O o X x 1, and dead are . - _ 0";
+const ROW_COST: u64 = 10;
 
 const DEAD: u8 = 0;
 const LIVE: u8 = 1;
@@ -56,7 +58,7 @@ pub struct Drawing {
     length: u64,
     bits: u64,
     first_length: Option<u64>,
-    ragged: Option<Refusal>,
+    ragged: Option<RaggedRow>,
 }
 
 impl Drawing {
@@ -74,7 +76,8 @@ impl Drawing {
     /// Adds the signs of `row`. Gives what is left of it, from the first thing that is no sign.
     pub fn add_signs<'a>(&mut self, row: &'a str, budget: &mut Budget) -> Result<&'a str, BudgetError> {
         if let Some(mut numbers) = decimals(row) {
-            return numbers.try_for_each(|is_live| self.add_cell(is_live, budget)).map(|()| "");
+            numbers.try_for_each(|is_live| self.add_cell(is_live, budget))?;
+            return Ok("");
         }
         let mut at = 0;
         while let Some(&byte) = row.as_bytes().get(at) {
@@ -91,58 +94,61 @@ impl Drawing {
         Ok(&row[at..])
     }
 
-    /// `blame` says where the row stands, should it be the first with another length.
-    pub fn end_row(&mut self, budget: &mut Budget, blame: impl FnOnce(String) -> Refusal) -> Result<(), BudgetError> {
-        budget.spend(10)?;
+    /// `position` is asked only for the first row with another length.
+    pub fn end_row(&mut self, position: impl FnOnce() -> TextPosition, budget: &mut Budget) -> Result<(), BudgetError> {
+        budget.spend(ROW_COST)?;
         self.flush(self.length / 64 * 64, budget)?;
         let length = std::mem::take(&mut self.length);
-        let first = *self.first_length.get_or_insert(length);
-        if length != first && self.ragged.is_none() {
-            self.ragged = Some(blame(format!("has {length} cells, but the first row has {first}")));
+        let first_length = *self.first_length.get_or_insert(length);
+        if length != first_length && self.ragged.is_none() {
+            self.ragged = Some(RaggedRow { at: position(), length, first_length });
         }
         self.area = Area::sized(self.area.width.max(length), self.area.height + 1);
         Ok(())
     }
 
-    pub fn finish(self, format: Format) -> Pattern {
+    pub fn finish(self, budget: &mut Budget) -> Result<Pattern, BudgetError> {
         let area = if self.area.is_empty() { Area::default() } else { self.area };
-        let ragged = self.ragged.filter(|_| format != Format::Plaintext);
-        Pattern { ragged, ..Pattern::new(format, self.cells.finish(), area, Anchor::Loose) }
+        let pattern = Pattern::new(PatternKind::Picture, self.cells.finish(budget)?, area);
+        Ok(Pattern { ragged: self.ragged, ..pattern })
     }
 }
 
-pub(super) fn read(source: SourceText, budget: &mut Budget) -> Result<Pattern, Refusal> {
-    let format = format_of(source.text);
+pub(super) fn read(file: &OpenFile, format: TextFormat, budget: &mut Budget) -> Result<Pattern, ReadError> {
     let mut drawing = Drawing::default();
     let mut empty_lines = 0;
-    for line in lines(source.text) {
-        if format == Format::Plaintext && line.trim_start().starts_with('!') {
+    for line in lines(file.source.text) {
+        if format == TextFormat::Plaintext && line.trim_start().starts_with('!') {
             continue;
         }
         if line.chars().all(is_gap) {
             empty_lines += 1;
             continue;
         }
-        if format == Format::Plaintext && drawing.area.height > 0 {
+        if format == TextFormat::Plaintext && drawing.area.height > 0 {
             drawing.area.height += empty_lines;
         }
         empty_lines = 0;
         let rest = drawing.add_signs(line, budget)?;
         if !rest.is_empty() {
-            return Err(source.stray(rest, SIGNS));
+            return Err(file.stray_sign(rest, Alphabet::Picture));
         }
-        drawing.end_row(budget, |fault| source.fault(line, format!("this row {fault}")))?;
+        drawing.end_row(|| file.source.position_of(line), budget)?;
     }
-    Ok(drawing.finish(format))
+    let picture = drawing.finish(budget)?;
+    if format == TextFormat::Plaintext {
+        return Ok(Pattern { kind: PatternKind::File, ragged: None, ..picture });
+    }
+    Ok(picture)
 }
 
-fn format_of(text: &str) -> Format {
+pub(super) fn format_of(text: &str) -> TextFormat {
     if text.trim_start().starts_with('!') || text.contains('O') {
-        return Format::Plaintext;
+        return TextFormat::Plaintext;
     }
     if !text.contains('@') && !text.contains('-') {
-        return Format::Display;
+        return TextFormat::Display;
     }
     let row = lines(text).map(str::trim_start).find(|row| !row.is_empty()).unwrap_or_default();
-    if row.chars().nth(1).is_some_and(is_gap) { Format::Snapshot } else { Format::Compact }
+    if row.chars().nth(1).is_some_and(is_gap) { TextFormat::Snapshot } else { TextFormat::Compact }
 }

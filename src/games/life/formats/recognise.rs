@@ -1,85 +1,84 @@
 //! Tells a text's format from its content, and reads it.
 
+use super::error::{ReadError, SyntaxError};
+use super::file::OpenFile;
 use super::picture::{self, is_picture};
-use super::{life105, life106, macrocell, rle};
+use super::{TextFormat, life105, life106, macrocell, rle};
 use crate::games::budget::Budget;
+use crate::games::cost;
 use crate::games::life::pattern::{FileRule, Pattern};
-use crate::games::refusal::Refusal;
-use crate::games::text::{SourceText, lines};
+use crate::games::text::filled_lines;
 
-/// Said of a file whose lines seem to have been joined.
-pub const FLATTENED: &str = "if curl sent this file, use --data-binary: -d strips the line breaks";
-
-/// A file being read, and the rule that it has stated so far.
-pub struct File<'a> {
-    pub source: SourceText<'a>,
-    rule: Option<&'a str>,
+pub struct PatternFile {
+    pub pattern: Pattern,
+    /// The format in which to answer it: its own, or else RLE for one that is only read.
+    pub format: TextFormat,
 }
 
-impl<'a> File<'a> {
-    pub fn forget_rule(&mut self) {
-        self.rule = None;
-    }
-
-    pub fn note_rule(&mut self, text: &'a str) {
-        self.rule = Some(text.trim()).filter(|text| !text.is_empty()).or(self.rule);
-    }
+enum Syntax {
+    Macrocell,
+    Life105,
+    Life106,
+    Rle,
+    Picture,
 }
 
-/// `may_be_flattened` is set when the text may have lost its line breaks on the way.
-pub fn read(text: &str, may_be_flattened: bool, budget: &mut Budget) -> Result<Pattern, Refusal> {
-    budget.spend(8 * text.len() as u64)?;
-    let mut file = File { source: SourceText::new(text, "grid"), rule: None };
-    let pattern = read_by_content(&mut file, may_be_flattened, budget);
-    let rule = file.rule.map(|text| FileRule::parse(text, &file.source.place(text)));
-    match (pattern, rule) {
-        (Ok(pattern), rule) => Ok(Pattern { rule, ..pattern }),
-        // A rule with more states explains the signs that could not be read.
-        (Err(Refusal::Invalid { .. }), Some(FileRule { rule: Err(cause @ Refusal::UnsupportedRule { .. }), .. })) => {
-            Err(cause)
+pub fn read(text: &str, budget: &mut Budget) -> Result<PatternFile, ReadError> {
+    budget.spend(cost::BYTE_READ * text.len() as u64)?;
+    let file = &mut OpenFile::new(text);
+    let (pattern, format) = match recognise(file)? {
+        Syntax::Macrocell => (macrocell::read(file, budget), TextFormat::Macrocell),
+        Syntax::Life105 => (life105::read(file, budget), TextFormat::Rle),
+        Syntax::Life106 => (life106::read(file, budget), TextFormat::Life106),
+        Syntax::Rle => (rle::read(file, budget), TextFormat::Rle),
+        Syntax::Picture => {
+            let format = picture::format_of(file.source.text);
+            (picture::read(file, format, budget), format)
         }
-        (Err(fault), _) => Err(fault),
+    };
+    match (pattern, file.rule()) {
+        (Ok(pattern), rule) => Ok(PatternFile { pattern: Pattern { rule, ..pattern }, format }),
+        (Err(ReadError::Syntax(..)), Some(FileRule { at, rule: Err(cause), .. })) if cause.is_unsupported() => {
+            Err(ReadError::Rule(at, cause))
+        }
+        (Err(error), _) => Err(error),
     }
 }
 
-fn read_by_content(file: &mut File, may_be_flattened: bool, budget: &mut Budget) -> Result<Pattern, Refusal> {
-    let source = file.source;
-    let filled = lines(source.text).map(str::trim).filter(|line| !line.is_empty());
-    let first = filled.clone().next().unwrap_or_default();
-    let first_of_body = filled.clone().find(|line| !line.starts_with('#')).unwrap_or_default();
+fn recognise(file: &OpenFile) -> Result<Syntax, ReadError> {
+    const LIFE: &str = "#Life";
+    let lines = filled_lines(file.source.text);
+    let first = lines.clone().next().unwrap_or_default();
     if first.starts_with("[M2]") {
-        return macrocell::read(file, budget);
+        return Ok(Syntax::Macrocell);
     }
-    if let Some(version) = first.get(..5).filter(|start| start.eq_ignore_ascii_case("#Life")).map(|_| first[5..].trim())
-    {
-        return match version {
-            "1.05" => life105::read(file, budget),
-            "1.06" => life106::read(file, budget),
-            _ => Err(source.fault(first, format!("the first line must be #Life 1.05 or #Life 1.06; {FLATTENED}"))),
+    if first.get(..LIFE.len()).is_some_and(|start| start.eq_ignore_ascii_case(LIFE)) {
+        return match first[LIFE.len()..].trim() {
+            "1.05" => Ok(Syntax::Life105),
+            "1.06" => Ok(Syntax::Life106),
+            _ => Err(file.error(first, SyntaxError::UnknownLifeVersion)),
         };
     }
+    let first_of_body = lines.clone().find(|line| !line.starts_with('#')).unwrap_or_default();
     if rle::is_header(first_of_body) {
-        return rle::read(file, budget);
+        return Ok(Syntax::Rle);
     }
-    let uncommented = filled.clone().filter(|line| !is_comment(line));
+    let uncommented = lines.clone().filter(|line| !is_comment(line));
     if !first.is_empty() && uncommented.clone().next().is_none() {
-        return Err(source.fault(first, format!("the file has nothing but comments; {FLATTENED}")));
+        return Err(file.error(first, SyntaxError::OnlyComments));
     }
     if first.starts_with('!') {
-        return picture::read(source, budget);
+        return Ok(Syntax::Picture);
     }
     let is_a_block = !first_of_body.is_empty() && first_of_body.bytes().all(|sign| b".*".contains(&sign));
-    if is_a_block && filled.clone().any(|line| line.starts_with("#P")) {
-        return life105::read(file, budget);
+    if is_a_block && lines.clone().any(|line| line.starts_with("#P")) {
+        return Ok(Syntax::Life105);
     }
-    let closes_on_its_own_line = || rle::is_runs(first_of_body) && filled.clone().any(|line| line == "!");
+    let closes_on_its_own_line = || rle::is_runs(first_of_body) && lines.clone().any(|line| line == "!");
     if has_marks_of_rle(uncommented) || closes_on_its_own_line() {
-        return rle::read(file, budget);
+        return Ok(Syntax::Rle);
     }
-    if may_be_flattened && lines(source.text).next().is_some_and(|line| line.len() == source.text.len()) {
-        return Err(source.fault(first, format!("the picture has no line break; {FLATTENED}")));
-    }
-    picture::read(source, budget)
+    Ok(Syntax::Picture)
 }
 
 /// A `$`, or a `!` that closes the text or some runs. Any other `!` is a stray sign in a picture.

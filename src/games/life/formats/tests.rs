@@ -2,33 +2,29 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::games::life::pattern::{Anchor, Pattern};
+use crate::games::life::area::DenseLimit;
+use crate::games::life::edges::{Bounds, Edges, Model};
+use crate::games::life::pattern::{Pattern, PatternKind};
 use crate::games::life::reference::{Live, any_rule_without_b0, from_cells, moved, soup, to_cells};
-use crate::games::life::rule::{Bounds, Edges};
-use crate::games::life::setup::{Model, Setup};
+use crate::games::life::setup::Setup;
+use crate::games::life::universe::Extent;
 
 const LIMIT: DenseLimit = DenseLimit { cells: 1 << 20, side: 1 << 12 };
 
-const TEXTS: [Format; 7] = [
-    Format::Display,
-    Format::Snapshot,
-    Format::Compact,
-    Format::Plaintext,
-    Format::Rle,
-    Format::Life106,
-    Format::Macrocell,
-];
+const TEXTS: &[TextFormat] = TextFormat::VARIANTS;
 
-fn written(live: &Live, setup: Setup, format: Format) -> (String, Extent) {
-    let (budget, mut out) = (&mut Budget::ample(), Output::default());
-    let pattern = Pattern::scattered(format, to_cells(live), Anchor::Corner);
-    let extent = write(&mut setup.build(pattern, LIMIT, budget).unwrap(), format, LIMIT, &mut out, budget).unwrap();
+fn written(live: &Live, setup: Setup, format: TextFormat) -> (String, Extent) {
+    let budget = &mut Budget::ample();
+    let mut out = Output::default();
+    let mut universe = setup.build(Pattern::scattered(PatternKind::CellList, to_cells(live)), LIMIT, budget).unwrap();
+    let extent = universe.extent(budget).unwrap();
+    write(&mut universe, extent.area, format, &mut out, budget).unwrap();
     (String::from_utf8(out.bytes).unwrap(), extent)
 }
 
-fn loaded(text: &str, setup: Setup) -> Result<Universe, Refusal> {
+fn loaded(text: &str, setup: Setup) -> Option<Universe> {
     let budget = &mut Budget::with_memory(1 << 20);
-    setup.build(read(text, false, budget)?, LIMIT, budget)
+    setup.build(read(text, budget).ok()?.pattern, LIMIT, budget).ok()
 }
 
 fn live_in(mut universe: Universe) -> Live {
@@ -84,19 +80,19 @@ proptest! {
 
     #[test]
     fn every_text_reads_back_on_the_plane(
-        format in select(&TEXTS[..]),
+        format in select(TEXTS),
         (width, height, seed) in (0..140u64, 0..40u64, any::<u64>()),
         place in prop_oneof![[-70..70i64, -70..70i64], [-1i64 << 49..1 << 49, -1i64 << 49..1 << 49]],
         rule in any_rule_without_b0(),
     ) {
         let live = moved(&soup(width, height, seed), place);
         let (text, extent) = written(&live, Setup { rule: Some(rule), ..Setup::default() }, format);
-        let states_position = matches!(format, Format::Rle | Format::Life106 | Format::Macrocell);
+        let states_position = matches!(format, TextFormat::Rle | TextFormat::Life106 | TextFormat::Macrocell);
         let origin = (!states_position).then_some(extent.area.origin());
         let universe = loaded(&text, Setup { model: Some(Model::Plane), origin, ..Setup::default() }).unwrap();
-        if matches!(format, Format::Rle | Format::Macrocell) {
+        if matches!(format, TextFormat::Rle | TextFormat::Macrocell) {
             prop_assert_eq!(universe.rule, rule);
-            prop_assert!(format == Format::Macrocell || text.lines().all(|line| line.len() <= 70));
+            prop_assert!(format == TextFormat::Macrocell || text.lines().all(|line| line.len() <= 70));
         }
         prop_assert_eq!(live_in(universe), live);
     }
@@ -106,7 +102,7 @@ proptest! {
         let live = soup(width, height, seed);
         let setup = Setup { suffix: Some(Bounds { edges: Edges::Box, width, height }), ..Setup::default() };
         let (text, _) = written(&live, setup, format);
-        let universe = loaded(&text, if format == Format::Rle { Setup::default() } else { setup }).unwrap();
+        let universe = loaded(&text, if format == TextFormat::Rle { Setup::default() } else { setup }).unwrap();
         prop_assert_eq!(universe.bounds(), setup.suffix);
         prop_assert_eq!(live_in(universe), live);
     }
@@ -120,9 +116,9 @@ proptest! {
         start in select(&["", "[M2]\n*$\n", "#Life 1.06\n", "#Life 1.05\n", "x = 1, y = 1"][..]),
         pieces in prop::collection::vec(select(PIECES), 0..12),
     ) {
-        if let Ok(universe) = loaded(&(start.to_owned() + &pieces.concat()), Setup::default()) {
+        if let Some(universe) = loaded(&(start.to_owned() + &pieces.concat()), Setup::default()) {
             let live = live_in(universe);
-            let (text, _) = written(&live, Setup::default(), Format::Rle);
+            let (text, _) = written(&live, Setup::default(), TextFormat::Rle);
             prop_assert_eq!(live_in(loaded(&text, Setup::default()).unwrap()), live);
         }
     }

@@ -3,13 +3,14 @@
 
 use super::leaf::{self, LeafKernel};
 use super::nodes::{EMPTY, Id, NodeStore, Quarters};
-use crate::games::budget::{Budget, BudgetError, Purpose};
+use crate::games::budget::{Budget, BudgetError};
 
 /// The work of one node that is not yet known, which takes thirteen look-ups.
 const NODE_COST: u64 = 300;
 
 /// In a tree larger than this, look-ups miss the processor's cache and everything takes longer.
 const CACHED_BYTES: u64 = 16 << 20;
+const CACHE_MISS_COST: u64 = 300;
 
 /// One advance of a whole pattern.
 ///
@@ -57,16 +58,19 @@ impl Stride<'_, '_> {
         let result = self.work_out(level, quarters, generations)?;
         let node = self.store.node(id);
         if is_full {
-            (node.full, node.knows_full) = (result, true);
+            node.full = result;
+            node.knows_full = true;
         } else {
-            (node.partial, node.stride) = (result, self.number);
+            node.partial = result;
+            node.stride = self.number;
         }
         Ok(result)
     }
 
     #[inline]
     fn spend(&mut self, units: u64) -> Result<(), BudgetError> {
-        self.budget.spend(if self.store.bytes() > CACHED_BYTES { units + 300 } else { units })
+        let misses = if self.store.bytes() > CACHED_BYTES { CACHE_MISS_COST } else { 0 };
+        self.budget.spend(units + misses)
     }
 
     fn step_leaves(&mut self, quarters: Quarters, generations: u64) -> Result<Id, BudgetError> {
@@ -82,7 +86,7 @@ impl Stride<'_, '_> {
         if self.store.bytes() > self.room {
             return Err(BudgetError::Memory);
         }
-        self.budget.hold(Purpose::Engine, self.store.bytes())?;
+        self.store.reserve(self.budget)?;
         self.spend(NODE_COST)?;
 
         // Nine overlapping squares go the first part of the way, then four made of their middles.

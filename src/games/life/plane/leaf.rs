@@ -44,7 +44,10 @@ impl LeafKernel {
     }
 
     pub fn cost(&self, generations: u64) -> u64 {
-        80 + generations * 5 * self.circuit.cost()
+        const LOADING_COST: u64 = 80;
+        // The eight vectors stay in registers, so they cost what five would in a large grid.
+        const VECTORS_PAID: u64 = 5;
+        LOADING_COST + generations * VECTORS_PAID * self.circuit.cost()
     }
 }
 

@@ -19,107 +19,125 @@ use self::summary::{SquareSummary, Summaries};
 use super::cells::Cells;
 use super::kernel::Circuit;
 use super::rule::Rule;
-use crate::games::budget::{Budget, BudgetError, Purpose};
+use crate::games::budget::{Budget, BudgetError};
 
 /// What the kernel does in one go.
 const SHORT_STRIDE: u64 = 16;
 
+/// Growing the root by a level and shrinking it again.
+const LEVEL_COST: u64 = 50;
+
 pub struct Plane {
-    square: Quadtree,
+    tree: Quadtree,
     kernel: LeafKernel,
     summaries: Summaries,
-    /// The number and length of the last stride.
-    stride: (u32, u64),
+    /// Strides of one length in a row share a number, and so share what the nodes remember.
+    stride_number: u32,
+    stride_length: u64,
 }
 
 impl Plane {
     /// `rule` has no B0.
-    pub fn new(square: Quadtree, rule: Rule) -> Self {
-        Self::with_kernel(square, LeafKernel { circuit: Circuit::new(rule), vectors: Level::new() })
+    pub fn new(tree: Quadtree, rule: Rule) -> Self {
+        Self::with_kernel(tree, LeafKernel { circuit: Circuit::new(rule), vectors: Level::new() })
     }
 
-    fn with_kernel(square: Quadtree, kernel: LeafKernel) -> Self {
-        Self { square, kernel, summaries: Summaries::default(), stride: (0, 0) }
+    fn with_kernel(tree: Quadtree, kernel: LeafKernel) -> Self {
+        Self { tree, kernel, summaries: Summaries::default(), stride_number: 0, stride_length: 0 }
     }
 
-    pub fn square(&self) -> &Quadtree {
-        &self.square
+    pub fn tree(&self) -> &Quadtree {
+        &self.tree
     }
 
     pub fn summary(&mut self, budget: &mut Budget) -> Result<SquareSummary, BudgetError> {
-        self.square.summary(&mut self.summaries, budget)
+        self.tree.summary(&mut self.summaries, budget)
     }
 
     pub fn cells(&mut self, budget: &mut Budget) -> Result<Cells, BudgetError> {
-        self.square.cells(&mut self.summaries, budget)
+        self.tree.cells(&mut self.summaries, budget)
     }
 
     /// A copy that holds the pattern and nothing else.
     pub fn compacted(&self, budget: &mut Budget) -> Result<Self, BudgetError> {
-        let square = self.square.compacted();
-        budget.spend(square.store.bytes() * 2 + self.square.store.bytes() / 32)?;
-        Ok(Self::with_kernel(square, self.kernel))
+        Ok(Self::with_kernel(self.tree.compacted(budget)?, self.kernel))
     }
 
-    /// Most runs take one stride. One that fills memory goes on in shorter ones, which lengthen
-    /// as the pattern calms down; between them, what is no longer needed is dropped.
+    /// Most runs take one stride. One that would fill memory goes on in shorter ones.
+    ///
+    /// Invariants:
+    /// - A stride either moves the pattern by its whole length, or leaves it as it was. A failed
+    ///   one only leaves more nodes in the store, and what those remember is still true.
+    /// - The store stays within `room`. The rest of the memory is for the copy that compacting makes.
+    /// - Every choice depends on counted bytes alone, so a run is accepted alike on every machine.
     pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
-        // The rest of the limit is for the copy that compacting makes.
-        let room = budget.limit(Purpose::Engine) / 4 * 3;
         self.summaries.trim();
         if generations == 0 {
             return Ok(());
         }
-        match self.stride(generations, room.min(self.square.store.bytes() + room / 4), budget) {
-            Err(BudgetError::Memory) => {}
-            outcome => return outcome,
+        let available = budget.free_bytes() + self.tree.store.reserved_bytes();
+        let room = available.min(budget.allowance().engine_bytes) / 4 * 3;
+        // The first try gets little room, since its work is mostly lost if it fails.
+        let first_room = room.min(self.tree.store.bytes() + room / 4);
+        match self.stride(generations, first_room, budget) {
+            Err(BudgetError::Memory) => self.advance_in_parts(generations, room, budget),
+            outcome => outcome,
         }
-        let (mut left, mut length) = (generations, SHORT_STRIDE);
-        let (mut is_compact, mut ran_out) = (false, false);
+    }
+
+    /// Strides lengthen while they add little to the store, and shorten when one does not fit.
+    ///
+    /// It ends, because each turn either lowers `left`, or fails and is followed by a shorter stride
+    /// on a compact store. When the shortest fails there too, the pattern itself is too large.
+    fn advance_in_parts(&mut self, generations: u64, room: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        let mut left = generations;
+        let mut length = SHORT_STRIDE;
+        let mut last_stride_failed = false;
         while left > 0 {
-            if ran_out || self.square.store.bytes() > room / 4 * 3 {
+            let compacts = last_stride_failed || self.tree.store.bytes() > room / 4 * 3;
+            if compacts {
                 *self = self.compacted(budget)?;
-                is_compact = true;
             }
-            let before = self.square.store.bytes();
+            let bytes_before = self.tree.store.bytes();
             length = length.min(left);
             match self.stride(length, room, budget) {
                 Ok(()) => {
                     left -= length;
-                    (is_compact, ran_out) = (false, false);
-                    if self.square.store.bytes() - before < room / 8 {
+                    last_stride_failed = false;
+                    if self.tree.store.bytes() - bytes_before < room / 8 {
                         length *= 2;
                     }
                 }
-                Err(BudgetError::Memory) if !is_compact || length > SHORT_STRIDE => {
+                Err(BudgetError::Memory) if !compacts || length > SHORT_STRIDE => {
                     length = (length / 4).max(SHORT_STRIDE);
-                    ran_out = true;
+                    last_stride_failed = true;
                 }
-                Err(stop) => return Err(stop),
+                Err(error) => return Err(error),
             }
         }
         Ok(())
     }
 
-    /// Leaves the pattern as it was when it fails.
     fn stride(&mut self, generations: u64, room: u64, budget: &mut Budget) -> Result<(), BudgetError> {
-        if self.stride.1 != generations {
-            self.stride = (self.stride.0.checked_add(1).ok_or(BudgetError::Work)?, generations);
+        if self.stride_length != generations {
+            self.stride_number = self.stride_number.checked_add(1).ok_or(BudgetError::Work)?;
+            self.stride_length = generations;
         }
-        let square = &mut self.square;
+        let tree = &mut self.tree;
         // Nothing outruns a cell a generation, so this margin keeps the pattern in the middle.
-        square.shrink();
-        square.grow();
-        square.grow();
-        while 1 << (square.level - 3) < generations {
-            square.grow();
+        tree.shrink();
+        tree.grow();
+        tree.grow();
+        while 1 << (tree.level - 3) < generations {
+            tree.grow();
         }
-        budget.spend(u64::from(square.level) * 50)?;
-        let quarters = square.store.quarters(square.root);
-        let mut stride = Stride { store: &mut square.store, kernel: &self.kernel, budget, number: self.stride.0, room };
-        square.root = stride.middle_after(square.level, quarters, generations)?;
-        square.level -= 1;
-        square.shrink();
+        budget.spend(u64::from(tree.level) * LEVEL_COST)?;
+        let quarters = tree.store.quarters(tree.root);
+        let mut stride =
+            Stride { store: &mut tree.store, kernel: &self.kernel, budget, number: self.stride_number, room };
+        tree.root = stride.middle_after(tree.level, quarters, generations)?;
+        tree.level -= 1;
+        tree.shrink();
         Ok(())
     }
 }
@@ -129,8 +147,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::super::bounded::Bounded;
+    use super::super::edges::{Bounds, Edges};
     use super::super::reference::{self, any_rule_without_b0, moved, soup, to_cells};
-    use super::super::rule::{Bounds, Edges};
+    use super::super::rule::notation;
     use super::*;
 
     proptest! {
@@ -145,12 +164,13 @@ mod tests {
         ) {
             let budget = &mut Budget::ample();
             let mut expected = moved(&soup(12, 9, seed), place);
-            let square = Quadtree::from_cells(&to_cells(&expected), budget).unwrap();
+            let start = to_cells(&expected);
             for _ in 0..strides.iter().sum() {
                 expected = reference::step_plane(&expected, rule);
             }
             for vectors in reference::vector_levels() {
-                let mut plane = Plane::with_kernel(square.clone(), LeafKernel { circuit: Circuit::new(rule), vectors });
+                let tree = Quadtree::from_cells(&start, budget).unwrap();
+                let mut plane = Plane::with_kernel(tree, LeafKernel { circuit: Circuit::new(rule), vectors });
                 for &generations in &strides {
                     plane.advance(generations, budget).unwrap();
                 }
@@ -170,16 +190,18 @@ mod tests {
         grid.advance(777, &mut Budget::ample()).unwrap();
         let expected = reference::from_cells(&grid.cells(&mut Budget::ample()).unwrap());
         for memory in [64 << 20, 100_000, 40_000] {
-            let mut plane = Plane::new(Quadtree::from_cells(&start, &mut Budget::ample()).unwrap(), Rule::LIFE);
-            plane.advance(777, &mut Budget::with_memory(memory)).unwrap();
+            let budget = &mut Budget::with_memory(memory);
+            let mut plane = Plane::new(Quadtree::from_cells(&start, budget).unwrap(), Rule::LIFE);
+            plane.advance(777, budget).unwrap();
             assert_eq!(reference::from_cells(&plane.cells(&mut Budget::ample()).unwrap()), expected, "{memory}");
         }
     }
 
     #[test]
     fn a_pattern_that_outgrows_memory_is_stopped() {
-        let square = Quadtree::from_cells(&to_cells(&soup(20, 20, 1)), &mut Budget::ample()).unwrap();
-        let mut plane = Plane::new(square, Rule::parse("B2/S").unwrap());
-        assert_eq!(plane.advance(1 << 40, &mut Budget::with_memory(100_000)), Err(BudgetError::Memory));
+        let budget = &mut Budget::with_memory(100_000);
+        let tree = Quadtree::from_cells(&to_cells(&soup(20, 20, 1)), budget).unwrap();
+        let mut plane = Plane::new(tree, notation::parse("B2/S").unwrap());
+        assert_eq!(plane.advance(1 << 40, budget), Err(BudgetError::Memory));
     }
 }

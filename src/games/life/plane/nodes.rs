@@ -1,4 +1,4 @@
-//! A quadtree in which equal squares are stored once.
+//! The nodes and leaves of a quadtree, in which equal squares are stored once.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -6,6 +6,10 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::leaf::{self, Leaf};
+use crate::games::budget::{Budget, BudgetError, Reservation};
+
+/// Looking a square up in one store, and adding it to another.
+const COPY_COST: u64 = 150;
 
 /// Names a leaf at the leaves' level, and a node above it.
 pub type Id = u32;
@@ -30,7 +34,7 @@ pub struct Node {
 }
 
 /// Finds an item's id by its content. Hashes are kept, so that growing never visits the items.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Index {
     table: HashTable<(u32, Id)>,
     hasher: RandomState,
@@ -49,18 +53,23 @@ impl Index {
     }
 }
 
-#[derive(Clone)]
 pub struct NodeStore {
     leaves: Vec<Leaf>,
     nodes: Vec<Node>,
     leaf_index: Index,
     node_index: Index,
+    memory: Reservation,
 }
 
 impl Default for NodeStore {
     fn default() -> Self {
-        let (leaves, nodes) = (vec![Leaf::default()], vec![Node::default()]);
-        Self { leaves, nodes, leaf_index: Index::default(), node_index: Index::default() }
+        Self {
+            leaves: vec![Leaf::default()],
+            nodes: vec![Node::default()],
+            leaf_index: Index::default(),
+            node_index: Index::default(),
+            memory: Reservation::default(),
+        }
     }
 }
 
@@ -68,8 +77,19 @@ impl NodeStore {
     /// Counted from the items, not measured, so that it is the same on every machine.
     pub fn bytes(&self) -> u64 {
         const INDEX_ENTRY: usize = 20;
-        (self.leaves.len() * (size_of::<Leaf>() + INDEX_ENTRY) + self.nodes.len() * (size_of::<Node>() + INDEX_ENTRY))
-            as u64
+        let leaf_bytes = self.leaves.len() * (size_of::<Leaf>() + INDEX_ENTRY);
+        let node_bytes = self.nodes.len() * (size_of::<Node>() + INDEX_ENTRY);
+        (leaf_bytes + node_bytes) as u64
+    }
+
+    /// Counts what has been added since the last call. Call it after every few additions.
+    #[inline]
+    pub fn reserve(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
+        self.memory.grow_to(self.bytes(), budget)
+    }
+
+    pub fn reserved_bytes(&self) -> u64 {
+        self.memory.bytes()
     }
 
     #[inline]
@@ -117,23 +137,41 @@ impl NodeStore {
         id
     }
 
-    /// A new tree with only one square in it, and that square's id there.
-    pub fn extract(&self, level: u8, id: Id) -> (Self, Id) {
+    /// A new store with only one square in it, and that square's id there.
+    pub fn extract(&self, level: u8, id: Id, budget: &mut Budget) -> Result<(Self, Id), BudgetError> {
+        let _memory = budget.reserve((self.nodes.len() * size_of::<Id>()) as u64)?;
+        budget.spend(self.nodes.len() as u64)?;
         let mut copy = Self::default();
-        let mut copied = vec![EMPTY; self.nodes.len()];
-        let id = self.copy_into(&mut copy, &mut copied, level, id);
-        (copy, id)
+        let mut new_ids = vec![EMPTY; self.nodes.len()];
+        let id = self.copy_into(&mut copy, &mut new_ids, level, id, budget)?;
+        Ok((copy, id))
     }
 
-    fn copy_into(&self, copy: &mut Self, copied: &mut [Id], level: u8, id: Id) -> Id {
+    fn copy_into(
+        &self,
+        copy: &mut Self,
+        new_ids: &mut [Id],
+        level: u8,
+        id: Id,
+        budget: &mut Budget,
+    ) -> Result<Id, BudgetError> {
+        if id == EMPTY {
+            return Ok(EMPTY);
+        }
         if level == leaf::LEVEL {
-            return copy.add_leaf(self.leaf(id));
+            budget.spend(COPY_COST)?;
+            return Ok(copy.add_leaf(self.leaf(id)));
         }
-        if id != EMPTY && copied[id as usize] == EMPTY {
-            let quarters = self.quarters(id).map(|quarter| self.copy_into(copy, copied, level - 1, quarter));
-            copied[id as usize] = copy.join(level, quarters);
+        if new_ids[id as usize] == EMPTY {
+            budget.spend(COPY_COST)?;
+            let mut quarters = self.quarters(id);
+            for quarter in &mut quarters {
+                *quarter = self.copy_into(copy, new_ids, level - 1, *quarter, budget)?;
+            }
+            new_ids[id as usize] = copy.join(level, quarters);
+            copy.reserve(budget)?;
         }
-        copied[id as usize]
+        Ok(new_ids[id as usize])
     }
 }
 

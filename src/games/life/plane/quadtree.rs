@@ -5,8 +5,19 @@ use foldhash::HashMap;
 use super::leaf::{self, Leaf, SIDE};
 use super::nodes::{EMPTY, Id, NodeStore, quarter_offsets};
 use super::summary::{SquareSummary, Summaries};
-use crate::games::budget::{Budget, BudgetError, Purpose};
-use crate::games::life::cells::{Cells, CellsBuilder, Point};
+use crate::games::budget::{Budget, BudgetError, Reservation};
+use crate::games::cost;
+use crate::games::life::area::Point;
+use crate::games::life::cells::{Cells, CellsBuilder};
+
+/// Finding a strip's leaves in a table, and in the end adding them to the store.
+const STRIP_COST: u64 = 60;
+const NODE_COST: u64 = 60;
+
+/// Sorting a leaf into its quarter, at each level.
+const SORTED_LEAF_COST: u64 = 10;
+const VISIT_COST: u64 = 15;
+const LISTED_LEAF_COST: u64 = 200;
 
 /// The least level at which a root's quarters have quarters of their own.
 pub const MIN_LEVEL: u8 = leaf::LEVEL + 2;
@@ -14,39 +25,54 @@ pub const MIN_LEVEL: u8 = leaf::LEVEL + 2;
 /// A root's south-east quarter starts here, as in Golly's macrocell files.
 pub const CENTRE: Point = [0, 1];
 
-#[derive(Clone)]
 pub struct Quadtree {
     pub store: NodeStore,
     pub root: Id,
     pub level: u8,
 }
 
-/// A leaf and where it starts, counted in leaves from [`CENTRE`].
-type Placed = (Point, Id);
+#[derive(Clone, Copy)]
+struct PlacedLeaf {
+    at: Point,
+    id: Id,
+}
 
 impl Quadtree {
     pub fn from_cells(cells: &Cells, budget: &mut Budget) -> Result<Self, BudgetError> {
-        let mut square = Self { store: NodeStore::default(), root: EMPTY, level: MIN_LEVEL };
-        let mut leaves = square.add_leaves(cells, budget)?;
-        let reach = leaves.iter().flat_map(|(at, _)| *at).map(|at| at.max(!at) as u64).max().unwrap_or(0);
-        square.level = MIN_LEVEL.max(leaf::LEVEL + 1 + (u64::BITS - reach.leading_zeros()) as u8);
-        let half = 1 << (square.level - leaf::LEVEL - 1);
-        for ([x, y], _) in &mut leaves {
-            (*x, *y) = (*x + half, *y + half);
+        let mut tree = Self { store: NodeStore::default(), root: EMPTY, level: MIN_LEVEL };
+        let mut leaves_memory = Reservation::default();
+        let mut leaves = tree.add_leaves(cells, &mut leaves_memory, budget)?;
+
+        // A root of side 2n holds the leaves from -n to n - 1.
+        let distance = |at: i64| if at < 0 { -1 - at } else { at };
+        let reach = leaves.iter().flat_map(|leaf| leaf.at).map(distance).max().unwrap_or(0);
+        let reach_bits = (i64::BITS - reach.leading_zeros()) as u8;
+        tree.level = MIN_LEVEL.max(leaf::LEVEL + 1 + reach_bits);
+
+        let half = 1 << (tree.level - leaf::LEVEL - 1);
+        for leaf in &mut leaves {
+            leaf.at = leaf.at.map(|at| at + half);
         }
-        square.root = square.assemble(square.level, &mut leaves, budget)?;
-        Ok(square)
+        tree.root = tree.assemble(tree.level, &mut leaves, budget)?;
+        Ok(tree)
     }
 
-    fn add_leaves(&mut self, cells: &Cells, budget: &mut Budget) -> Result<Vec<Placed>, BudgetError> {
+    /// The places are counted in leaves from [`CENTRE`].
+    fn add_leaves(
+        &mut self,
+        cells: &Cells,
+        memory: &mut Reservation,
+        budget: &mut Budget,
+    ) -> Result<Vec<PlacedLeaf>, BudgetError> {
+        const TABLE_ENTRY_BYTES: usize = 4 * size_of::<Leaf>();
         let leaf_row = |y: i64| (y - CENTRE[1]) >> leaf::LEVEL;
         let mut placed = Vec::new();
         for band in cells.strips().chunk_by(|a, b| leaf_row(a.y) == leaf_row(b.y)) {
             let mut leaves: HashMap<i64, Leaf> = HashMap::default();
             for strip in band.iter().flat_map(|strip| strip.aligned()) {
-                budget.spend(60)?;
-                let unsorted = placed.len() * size_of::<Placed>() + leaves.len() * 4 * size_of::<Leaf>();
-                budget.hold(Purpose::Engine, self.store.bytes() + unsorted as u64)?;
+                budget.spend(STRIP_COST)?;
+                let bytes = placed.len() * size_of::<PlacedLeaf>() + leaves.len() * TABLE_ENTRY_BYTES;
+                memory.grow_to(bytes as u64, budget)?;
                 for (half, bits) in [(0, strip.bits as u32), (1, (strip.bits >> 32) as u32)] {
                     if bits != 0 {
                         let leaf = leaves.entry((strip.x >> leaf::LEVEL) + half).or_default();
@@ -54,19 +80,27 @@ impl Quadtree {
                     }
                 }
             }
-            placed.extend(leaves.iter().map(|(&x, leaf)| ([x, leaf_row(band[0].y)], self.store.add_leaf(leaf))));
+            for (&x, leaf) in &leaves {
+                budget.spend(LISTED_LEAF_COST)?;
+                placed.push(PlacedLeaf { at: [x, leaf_row(band[0].y)], id: self.store.add_leaf(leaf) });
+                self.store.reserve(budget)?;
+            }
         }
         Ok(placed)
     }
 
-    fn assemble(&mut self, level: u8, leaves: &mut [Placed], budget: &mut Budget) -> Result<Id, BudgetError> {
+    /// The places are counted in leaves from the root's top left.
+    fn assemble(&mut self, level: u8, leaves: &mut [PlacedLeaf], budget: &mut Budget) -> Result<Id, BudgetError> {
         if level == leaf::LEVEL {
-            return Ok(leaves[0].1);
+            return Ok(leaves[0].id);
         }
-        budget.spend(60 + 10 * leaves.len() as u64)?;
-        budget.hold(Purpose::Engine, self.store.bytes())?;
+        budget.spend(NODE_COST + SORTED_LEAF_COST * leaves.len() as u64)?;
+        self.store.reserve(budget)?;
         let bit = level - 1 - leaf::LEVEL;
-        let quarter = |([x, y], _): &Placed| ((y >> bit & 1) * 2 + (x >> bit & 1)) as usize;
+        let quarter = |leaf: &PlacedLeaf| {
+            let [east, south] = leaf.at.map(|at| (at >> bit & 1) as usize);
+            south * 2 + east
+        };
         leaves.sort_unstable_by_key(quarter);
         let mut quarters = [EMPTY; 4];
         for group in leaves.chunk_by_mut(|a, b| quarter(a) == quarter(b)) {
@@ -89,20 +123,22 @@ impl Quadtree {
     pub fn cells(&self, summaries: &mut Summaries, budget: &mut Budget) -> Result<Cells, BudgetError> {
         let mut cells = CellsBuilder::default();
         let summary = self.summary(summaries, budget)?;
-        // Two rows of leaves may share a strip, and each leaf is listed on the way.
-        cells.expect((summary.rows / 2).saturating_add(summary.leaves), budget)?;
+        // Two rows of leaves may share a strip.
+        cells.reserve(summary.rows / 2, budget)?;
+        let _memory = budget.reserve(summary.leaves.saturating_mul(size_of::<PlacedLeaf>() as u64))?;
         let mut leaves = Vec::new();
         self.list_leaves(self.level, self.root, self.top_left(), &mut leaves, budget)?;
-        leaves.sort_unstable_by_key(|&([x, y], _)| (y, x));
-        for band in leaves.chunk_by(|(a, _), (b, _)| a[1] == b[1]) {
-            budget.spend(200 * band.len() as u64)?;
+        budget.spend(cost::sorting(leaves.len()))?;
+        leaves.sort_unstable_by_key(|&PlacedLeaf { at: [x, y], .. }| (y, x));
+        for band in leaves.chunk_by(|a, b| a.at[1] == b.at[1]) {
+            budget.spend(LISTED_LEAF_COST * band.len() as u64)?;
             for row in 0..SIDE {
-                for &([x, y], id) in band {
+                for &PlacedLeaf { at: [x, y], id } in band {
                     cells.add([x, y + row as i64], self.store.leaf(id).row(row).into(), budget)?;
                 }
             }
         }
-        Ok(cells.finish())
+        cells.finish(budget)
     }
 
     fn list_leaves(
@@ -110,17 +146,17 @@ impl Quadtree {
         level: u8,
         id: Id,
         [x, y]: Point,
-        found: &mut Vec<(Point, Id)>,
+        found: &mut Vec<PlacedLeaf>,
         budget: &mut Budget,
     ) -> Result<(), BudgetError> {
         if id == EMPTY {
             return Ok(());
         }
         if level == leaf::LEVEL {
-            found.push(([x, y], id));
+            found.push(PlacedLeaf { at: [x, y], id });
             return Ok(());
         }
-        budget.spend(15)?;
+        budget.spend(VISIT_COST)?;
         for (quarter, [dx, dy]) in self.store.quarters(id).into_iter().zip(quarter_offsets(level)) {
             self.list_leaves(level - 1, quarter, [x + dx, y + dy], found, budget)?;
         }
@@ -143,7 +179,8 @@ impl Quadtree {
     pub fn shrink(&mut self) {
         while self.level > MIN_LEVEL {
             let parts = self.store.quarters(self.root).map(|quarter| self.store.quarters(quarter));
-            if (0..4).any(|outer| (0..4).any(|inner| inner != 3 - outer && parts[outer][inner] != EMPTY)) {
+            let has_live_rim = |outer: usize| (0..4).any(|inner| inner != 3 - outer && parts[outer][inner] != EMPTY);
+            if (0..4).any(has_live_rim) {
                 return;
             }
             self.level -= 1;
@@ -151,9 +188,9 @@ impl Quadtree {
         }
     }
 
-    /// The same pattern, without all that earlier generations left in the tree.
-    pub fn compacted(&self) -> Self {
-        let (store, root) = self.store.extract(self.level, self.root);
-        Self { store, root, level: self.level }
+    /// The same pattern, without all that earlier generations left in the store.
+    pub fn compacted(&self, budget: &mut Budget) -> Result<Self, BudgetError> {
+        let (store, root) = self.store.extract(self.level, self.root, budget)?;
+        Ok(Self { store, root, level: self.level })
     }
 }

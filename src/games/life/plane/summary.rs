@@ -5,8 +5,15 @@ use foldhash::HashMap;
 use super::leaf::{self, Leaf, SIDE};
 use super::nodes::{EMPTY, Id, NodeStore, quarter_offsets};
 use crate::games::bits::set_bits;
-use crate::games::budget::{Budget, BudgetError, Purpose};
-use crate::games::life::cells::{Area, Point, Strip};
+use crate::games::budget::{Budget, BudgetError, Reservation};
+use crate::games::life::area::{Area, Point};
+use crate::games::life::cells::Strip;
+
+const LEAF_COST: u64 = 400;
+const NODE_COST: u64 = 150;
+
+/// Summaries are forgotten between runs once they take more than this.
+const KEPT_BYTES: u64 = 8 << 20;
 
 /// The hash of a pattern is the sum of `BASES[0]^x * BASES[1]^y` over its cells, modulo 2^64.
 /// Moving a pattern multiplies it by a known number, so it can be found again elsewhere.
@@ -90,19 +97,22 @@ impl SquareSummary {
     }
 }
 
-/// Remembers the summary of each square that it has seen in one tree.
-#[derive(Clone, Default)]
-pub struct Summaries(HashMap<(u8, Id), SquareSummary>);
+/// Remembers the summary of each square that it has seen in one store.
+#[derive(Default)]
+pub struct Summaries {
+    known: HashMap<(u8, Id), SquareSummary>,
+    memory: Reservation,
+}
 
 impl Summaries {
-    /// Twice the entries, for the table's spare room.
+    /// Three times the entries: the table has spare room, and two tables exist while it grows.
     fn bytes(&self) -> u64 {
-        (2 * self.0.len() * size_of::<((u8, Id), SquareSummary)>()) as u64
+        (3 * self.known.len() * size_of::<((u8, Id), SquareSummary)>()) as u64
     }
 
     /// Forgets everything once it has grown large.
     pub fn trim(&mut self) {
-        if self.bytes() > 8 << 20 {
+        if self.bytes() > KEPT_BYTES {
             *self = Self::default();
         }
     }
@@ -118,11 +128,11 @@ impl Summaries {
         if id == EMPTY {
             return Ok(SquareSummary::default());
         }
-        if let Some(&known) = self.0.get(&(level, id)) {
+        if let Some(&known) = self.known.get(&(level, id)) {
             return Ok(known);
         }
-        budget.spend(if level == leaf::LEVEL { 400 } else { 150 })?;
-        budget.hold(Purpose::Saved, self.bytes())?;
+        budget.spend(if level == leaf::LEVEL { LEAF_COST } else { NODE_COST })?;
+        self.memory.grow_to(self.bytes(), budget)?;
         let mut summary = SquareSummary::default();
         if level == leaf::LEVEL {
             summary = SquareSummary::of_leaf(store.leaf(id));
@@ -131,7 +141,7 @@ impl Summaries {
                 summary = summary.plus(self.summary(store, level - 1, quarter, budget)?.placed_at(offset));
             }
         }
-        self.0.insert((level, id), summary);
+        self.known.insert((level, id), summary);
         Ok(summary)
     }
 }

@@ -7,7 +7,7 @@
 use foldhash::HashMap;
 
 use super::view::{Cover, Verdict, View};
-use crate::games::budget::{Budget, BudgetError, Purpose};
+use crate::games::budget::{Budget, BudgetError, Reservation};
 
 /// Beyond this nothing is concluded, which is always safe.
 const MAX_STATES: usize = 2_000_000;
@@ -78,7 +78,8 @@ pub fn forced(
     budget: &mut Budget,
 ) -> Result<Vec<Verdict>, BudgetError> {
     budget.spend(600 * numbers.len() as u64)?;
-    budget.hold(Purpose::Cells, 400 * numbers.len() as u64)?;
+    let _plan_memory = budget.reserve(400 * numbers.len() as u64)?;
+    let mut memory = Reservation::default();
     let Some(choices) = plan(view, numbers) else { return Ok(Vec::new()) };
     let (left, unseen_cells) = (view.unflagged_mines, view.covered - choices.len());
     if use_total && choices.len() < left && left < unseen_cells {
@@ -95,7 +96,7 @@ pub fn forced(
             return Ok(Vec::new());
         }
         budget.spend(100 + 80 * states.len() as u64)?;
-        budget.hold(Purpose::Saved, 8 * total_states as u64 + 256 * states.len() as u64)?;
+        memory.grow_to(8 * total_states as u64 + 256 * states.len() as u64, budget)?;
         let mut next = Vec::new();
         let mut follow = |(placed, total): Partial, mine: usize| {
             let state = (choice.decide(placed, mine)?, if use_total { total + mine } else { 0 });

@@ -15,6 +15,19 @@ use crate::games::budget::{Budget, BudgetError};
 /// How many numbers are first weighed together, round one that simpler rules left open.
 const WINDOW: usize = 16;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SolveError {
+    /// A verdict disagrees with the mines, which is a bug.
+    WrongDeduction,
+    Budget(BudgetError),
+}
+
+impl From<BudgetError> for SolveError {
+    fn from(error: BudgetError) -> Self {
+        Self::Budget(error)
+    }
+}
+
 pub struct Game {
     /// The padded grid, with 1 for a mine.
     pub mines: Vec<u8>,
@@ -31,7 +44,7 @@ impl Game {
     }
 
     /// Whether the board can be cleared. The cheapest reasoning that makes progress is used.
-    pub fn solve(&mut self, budget: &mut Budget) -> Result<bool, BudgetError> {
+    pub fn solve(&mut self, budget: &mut Budget) -> Result<bool, SolveError> {
         while !self.play_simply(budget)? {
             while let Some(number) = self.view.stuck.pop_if(|_| self.verdicts.is_empty()) {
                 let numbers = self.view.connected(number, WINDOW, &mut Default::default());
@@ -59,7 +72,7 @@ impl Game {
     }
 
     /// Plays as far as single numbers and pairs of them lead. Says whether the board is cleared.
-    pub fn play_simply(&mut self, budget: &mut Budget) -> Result<bool, BudgetError> {
+    pub fn play_simply(&mut self, budget: &mut Budget) -> Result<bool, SolveError> {
         loop {
             while let Some(Verdict { cell, is_mine }) = self.verdicts.pop() {
                 if self.view.state(cell) != Cover::Covered {
@@ -68,8 +81,7 @@ impl Game {
                 budget.spend(60)?;
                 // A wrong deduction must never pass for a solved board.
                 if is_mine != (self.mines[cell] == 1) {
-                    debug_assert!(false, "a deduction was wrong");
-                    return Err(BudgetError::Work);
+                    return Err(SolveError::WrongDeduction);
                 }
                 if is_mine { self.view.flag(cell) } else { self.view.open(cell, self.number(cell)) }
             }

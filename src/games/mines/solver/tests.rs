@@ -46,15 +46,16 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(crate::seeded(150))]
-
-    #[test]
-    fn brute_force_clears_every_generated_board((size, start, mines) in small_board(), seed: u64) {
-        let found = generate(size, mines, start, &mut Seed::from_entropy(seed).rng("test"), &mut Budget::ample());
-        if let Some(field) = found.unwrap() {
-            prop_assert_eq!(field.mines().len(), mines);
-            prop_assert!(brute_force_clears(&field, start));
+#[test]
+fn brute_force_clears_every_generated_board() {
+    for (width, height, mines) in [(4, 4, 3), (5, 4, 6), (6, 3, 4), (3, 6, 5), (5, 3, 2)] {
+        let size = Size { width, height };
+        for seed in 0..25 {
+            let start = [seed % width, seed % height];
+            let rng = &mut Seed::from_entropy(seed.into()).rng("test");
+            let field = generate(size, mines, start, rng, &mut Budget::ample()).unwrap().unwrap();
+            assert_eq!(field.mines().len(), mines);
+            assert!(brute_force_clears(&field, start), "{field:?}");
         }
     }
 }

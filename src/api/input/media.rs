@@ -1,0 +1,76 @@
+//! What a request's headers say of its body.
+
+use actix_web::HttpRequest;
+use actix_web::http::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderName};
+
+use crate::api::problem::{Code, Problem, quoted};
+
+/// What a route reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BodyKind {
+    Json,
+    /// No body at all stands for `{}`.
+    OptionalJson,
+    JsonOrFile,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StatedType {
+    Json,
+    File,
+    None,
+    /// What curl sends when it is told no type.
+    CurlDefault,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StatedEncoding {
+    Identity,
+    Gzip,
+}
+
+fn lowercase_header(request: &HttpRequest, name: HeaderName) -> String {
+    let value = request.headers().get(name).map(|value| value.as_bytes()).unwrap_or_default();
+    String::from_utf8_lossy(value).to_ascii_lowercase()
+}
+
+impl StatedType {
+    pub fn of(request: &HttpRequest, kind: BodyKind) -> Result<Self, Problem> {
+        let content_type = lowercase_header(request, CONTENT_TYPE);
+        let essence = content_type.split(';').next().unwrap_or_default().trim();
+        match essence {
+            "application/json" | "text/json" => Ok(Self::Json),
+            "" => Ok(Self::None),
+            "application/x-www-form-urlencoded" => Ok(Self::CurlDefault),
+            _ if essence.ends_with("+json") => Ok(Self::Json),
+            _ if kind == BodyKind::JsonOrFile && is_file_type(essence) => Ok(Self::File),
+            _ => {
+                let mut detail = format!("{} is not read here; send Content-Type: application/json", quoted(essence));
+                if kind == BodyKind::JsonOrFile {
+                    detail += ", or a file as the whole body with Content-Type: text/plain";
+                }
+                Err(Problem::new(Code::UnsupportedMediaType, detail))
+            }
+        }
+    }
+}
+
+fn is_file_type(essence: &str) -> bool {
+    const BINARY: [&str; 3] = ["application/octet-stream", "application/gzip", "application/x-gzip"];
+    // HTML, XML, YAML and their kin.
+    let is_markup = essence.ends_with("ml");
+    BINARY.contains(&essence) || (essence.starts_with("text/") && !is_markup)
+}
+
+impl StatedEncoding {
+    pub fn of(request: &HttpRequest) -> Result<Self, Problem> {
+        match lowercase_header(request, CONTENT_ENCODING).trim() {
+            "" | "identity" => Ok(Self::Identity),
+            "gzip" | "x-gzip" => Ok(Self::Gzip),
+            other => {
+                let detail = format!("{} is not read here; send Content-Encoding: gzip, or none", quoted(other));
+                Err(Problem::new(Code::UnsupportedMediaType, detail))
+            }
+        }
+    }
+}

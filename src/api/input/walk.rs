@@ -1,0 +1,54 @@
+//! Finds where the values of a JSON array or object end. The text is known to be valid JSON.
+
+/// The texts of the values up to a closing bracket. In an object, names and values come in turn.
+#[derive(Clone)]
+pub struct RawItems<'a> {
+    rest: &'a str,
+}
+
+impl<'a> RawItems<'a> {
+    /// `inside` is what follows an opening bracket.
+    pub fn new(inside: &'a str) -> Self {
+        Self { rest: inside }
+    }
+}
+
+impl<'a> Iterator for RawItems<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        let start = self.rest.bytes().position(|byte| byte > b' ' && byte != b',' && byte != b':')?;
+        let rest = &self.rest[start..];
+        let length = match rest.as_bytes()[0] {
+            b']' | b'}' => return None,
+            b'"' => string_length(rest)?,
+            b'[' | b'{' => nested_length(rest)?,
+            _ => rest.bytes().position(|byte| byte <= b' ' || matches!(byte, b',' | b']' | b'}'))?,
+        };
+        self.rest = &rest[length..];
+        Some(&rest[..length])
+    }
+}
+
+fn string_length(json: &str) -> Option<usize> {
+    let is_escaped = |at: usize| json[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+    let mut quotes = json[1..].match_indices('"').map(|(at, _)| at + 1);
+    let closing_quote = quotes.find(|&at| !is_escaped(at))?;
+    Some(closing_quote + 1)
+}
+
+fn nested_length(json: &str) -> Option<usize> {
+    let mut depth = 0;
+    let mut at = 0;
+    loop {
+        match json.as_bytes().get(at)? {
+            b'"' => at += string_length(&json[at..])? - 1,
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' if depth == 1 => return Some(at + 1),
+            b']' | b'}' => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+}

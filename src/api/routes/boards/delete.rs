@@ -1,0 +1,23 @@
+//! Deleting a board.
+
+use actix_web::HttpResponse;
+use actix_web::http::{Method, StatusCode};
+
+use super::stored;
+use crate::api::call::Call;
+use crate::api::input::NoParameters;
+use crate::api::problem::{Code, Problem};
+use crate::api::route::Route;
+
+pub fn route() -> Route {
+    let doc = stored::operation("delete_board", "Delete a board", "Its name, email and idempotency key go with it.")
+        .query::<NoParameters>()
+        .answer(StatusCode::NO_CONTENT, "The board is gone");
+    Route::new(Method::DELETE, "/boards/{id:[0-9]+}", delete_board).may_fail(stored::ERRORS).documented(doc)
+}
+
+async fn delete_board(call: Call<'_>) -> Result<HttpResponse, Problem> {
+    call.query::<NoParameters>()?;
+    let existed = call.state.store.delete(stored::id(&call)?).await?;
+    if existed { Ok(HttpResponse::NoContent().finish()) } else { Err(Code::NotFound.into()) }
+}

@@ -1,0 +1,30 @@
+//! The hash by which a repeat of a creation is recognised. It is stored, so it must never change.
+
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use crate::games::mines::minefield::Size;
+use crate::games::mines::recipe::{Guessing, Recipe};
+use crate::games::seed::Seed;
+use crate::store::Owner;
+
+/// Equal for requests with the same meaning.
+pub fn fingerprint(owner: &Owner, recipe: &Recipe) -> Vec<u8> {
+    let Size { width, height } = recipe.source.size();
+    let design = recipe.source.design();
+    let meaning = json!([
+        [&owner.name, &owner.email],
+        width,
+        height,
+        recipe.source.mines(),
+        recipe.seed.as_ref().map(Seed::as_str),
+        recipe.start,
+        recipe.guessing == Guessing::Never,
+        design.is_some(),
+    ]);
+    let mut hash = Sha256::new_with_prefix(meaning.to_string());
+    for coordinate in design.iter().flat_map(|field| field.mines().as_flattened()) {
+        hash.update(coordinate.to_be_bytes());
+    }
+    hash.finalize().to_vec()
+}

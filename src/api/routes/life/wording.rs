@@ -1,0 +1,271 @@
+//! Words Life's errors for callers, and points each to its field.
+
+use super::grid::GridFormat;
+use crate::api::input::{BodyFile, RequestFields};
+use crate::api::problem::{Code, Detail, Problem, quoted, quoted_excerpt};
+use crate::games::budget::BudgetError;
+use crate::games::life::area::{Area, DenseLimit, MAX_COORDINATE, PLANE_SIDE};
+use crate::games::life::edges::Bounds;
+use crate::games::life::formats::error::{Alphabet, ReadError, SyntaxError};
+use crate::games::life::pattern::RaggedRow;
+use crate::games::life::placement::PlacementError;
+use crate::games::life::rule::RuleError;
+use crate::games::life::rule::families::Family;
+use crate::games::life::rule::suffix::{self, Topology};
+use crate::games::life::setup::{Setup, SetupError};
+use crate::games::life::universe::{MAX_POPULATION, RunError};
+use crate::games::text::TextPosition;
+use crate::render::RenderError;
+use crate::render::life::TooManyPixels;
+
+pub const USE_DATA_BINARY: &str = "if curl sent this file, use --data-binary: -d strips the line breaks";
+
+fn rule(error: &RuleError) -> String {
+    match error {
+        RuleError::NotARule(text) => {
+            format!("{} is not a rule; write one like B3/S23, with counts from 0 to 8", quoted_excerpt(text))
+        }
+        RuleError::NotAGrid(text) => {
+            format!("{} is not a grid; write one like :T30,20 or :P30,20", quoted_excerpt(text))
+        }
+        RuleError::TooLong { most_bytes } => format!("a rule must be at most {most_bytes} bytes long"),
+        RuleError::UnknownName(text) => format!("{} is not a birth/survival rule", quoted_excerpt(text)),
+        RuleError::OtherFamily(text, family) => {
+            let family = match family {
+                Family::OtherNeighbourhood => "a rule for another neighbourhood",
+                Family::LargerThanLife => "a Larger than Life rule",
+                Family::Generations => "a Generations rule",
+                Family::NonTotalistic => "a non-totalistic rule",
+                Family::OneDimensional => "a one-dimensional rule",
+                Family::Named => "a rule known by its name",
+            };
+            let text = quoted_excerpt(text);
+            format!("{text} is {family}; Parlor runs two-state birth/survival rules over eight neighbours")
+        }
+        RuleError::OtherTopology(text, topology) => {
+            let topology = match topology {
+                Topology::ShiftedTorus => "a shifted torus",
+                Topology::KleinBottle => "a Klein bottle",
+                Topology::CrossSurface => "a cross-surface",
+                Topology::Sphere => "a sphere",
+                Topology::EndlessSide => "a grid with an endless side",
+            };
+            format!("{} is {topology}; Parlor runs the torus, the box and the plane", quoted_excerpt(text))
+        }
+    }
+}
+
+/// A mistake is noted beside the other faults. An unsupported rule is a problem of its own.
+pub fn note_rule_error(
+    error: &RuleError,
+    field: &str,
+    at: Option<TextPosition>,
+    fields: &mut RequestFields,
+) -> Result<(), Problem> {
+    let detail = match at {
+        Some(position) => Detail::at(position, rule(error)),
+        None => Detail::Sentence(rule(error)),
+    };
+    if error.is_unsupported() {
+        return Err(fields.faults_or(Problem::about(Code::UnsupportedRule, fields.locate(field, detail))));
+    }
+    fields.fault(field, detail);
+    Ok(())
+}
+
+fn file_rule_problem(error: &RuleError, at: TextPosition, fields: &mut RequestFields) -> Problem {
+    match note_rule_error(error, "grid", Some(at), fields) {
+        Ok(()) => fields.problem(),
+        Err(unsupported) => unsupported,
+    }
+}
+
+pub fn syntax(error: &SyntaxError) -> String {
+    match error {
+        SyntaxError::StraySign(sign, alphabet) => {
+            let expected = match alphabet {
+                Alphabet::Picture => "a cell; live are # * @ O o X x 1, and dead are . - _ 0",
+                Alphabet::Rle => "a sign of RLE, which has counts, b, o, $ and !",
+                Alphabet::Life105 => "a cell of Life 1.05, which is . or *",
+                Alphabet::MacrocellLeaf => "a sign of an 8x8 square, which has ., * and $",
+            };
+            format!("{} is not {expected}", quoted(&sign.to_string()))
+        }
+        SyntaxError::OnlyComments => "the file has nothing but comments".into(),
+        SyntaxError::UnknownLifeVersion => "the first line must be #Life 1.05 or #Life 1.06".into(),
+        SyntaxError::MissingCoordinate => "two coordinates are needed".into(),
+        SyntaxError::BadCoordinate(word) => {
+            format!("{} is not a whole number within ±{MAX_COORDINATE}", quoted_excerpt(word))
+        }
+        SyntaxError::AfterCoordinates(word) => format!("{} follows the two coordinates", quoted_excerpt(word)),
+        SyntaxError::BadPositionComment => "write Pos=x,y".into(),
+        SyntaxError::MissingSide(key) => format!("the header needs \"{key} =\" here"),
+        SyntaxError::BadSide(key) => format!("{key} must be a whole number from 0 to {PLANE_SIDE}"),
+        SyntaxError::MisspeltRuleKey(key) => format!("{} is not \"rule\"", quoted_excerpt(key)),
+        SyntaxError::HeaderRunsOn(rest) => format!("the header runs on into {}", quoted_excerpt(rest)),
+        SyntaxError::ZeroCount => "a count must be at least 1".into(),
+        SyntaxError::DanglingCount => "this count has no b, o or $ after it".into(),
+        SyntaxError::RunBeyondPlane => format!("this run reaches beyond ±{MAX_COORDINATE}"),
+        SyntaxError::FirstLineRunsOn => "the first line runs on into the pattern".into(),
+        SyntaxError::CellOutsideLeaf => "this cell lies outside its 8x8 square".into(),
+        SyntaxError::TooFewQuarters => "a node is a level and four quarters".into(),
+        SyntaxError::TooManyQuarters => "a node has only four quarters".into(),
+        SyntaxError::BadNodeNumber(word) => format!("{} is not a node's number", quoted_excerpt(word)),
+        SyntaxError::BadLevel { most } => format!("a node's level must be from 1 to {most}"),
+        SyntaxError::BadState(state) => format!("state {state} is neither dead nor live"),
+        SyntaxError::WrongLevel { node, found, wanted } => format!("node {node} has level {found}, not {wanted}"),
+        SyntaxError::UndefinedNode(node) => format!("node {node} has not been defined yet"),
+        SyntaxError::SquareBeyondPlane => format!("this square has live cells beyond ±{MAX_COORDINATE}"),
+    }
+}
+
+fn may_be_curls_doing(error: &SyntaxError, file: BodyFile) -> bool {
+    // Under curl's default type a picture on one line is refused even if its signs are right.
+    let is_in_a_picture = matches!(error, SyntaxError::StraySign(_, Alphabet::Picture));
+    file.may_have_lost_line_breaks
+        && (error.may_come_of_joined_lines() || (is_in_a_picture && file.has_curls_default_type))
+}
+
+/// `field` holds the pattern that could not be read.
+pub fn read_problem(error: ReadError, field: &str, fields: &mut RequestFields) -> Problem {
+    match error {
+        ReadError::Syntax(at, SyntaxError::StraySign('\0' | char::REPLACEMENT_CHARACTER, _)) => {
+            let detail = Detail::at(at, "this is not UTF-8 text");
+            return fields.faults_or(Problem::new(Code::MalformedBody, detail.text()));
+        }
+        ReadError::Syntax(at, error) => {
+            let mut sentence = syntax(&error);
+            if fields.file.is_some_and(|file| may_be_curls_doing(&error, file)) {
+                sentence = format!("{sentence}; {USE_DATA_BINARY}");
+            }
+            fields.fault(field, Detail::at(at, sentence));
+        }
+        ReadError::Rule(at, error) => return file_rule_problem(&error, at, fields),
+        ReadError::Budget(BudgetError::Memory) => {
+            fields.fault(field, "has too many live cells to hold; send a smaller pattern");
+        }
+        ReadError::Budget(error) => return fields.faults_or(error),
+    }
+    fields.problem()
+}
+
+/// What is needed to tell which field made a setup fail.
+pub struct SetupContext {
+    pub setup: Setup,
+    /// The field that holds the pattern, and its format there.
+    pub field: &'static str,
+    pub format: GridFormat,
+    pub limit: DenseLimit,
+}
+
+impl SetupContext {
+    pub fn problem(&self, error: SetupError, fields: &mut RequestFields) -> Problem {
+        let contradicts = |bounds| format!("contradicts the rule's suffix {}", suffix::write(bounds));
+        let fault = match error {
+            SetupError::FileRule(at, error) => return file_rule_problem(&error, at, fields),
+            SetupError::Placement(error) => return self.placement_problem(error, fields),
+            SetupError::ModelContradictsSuffix(bounds) => fields.locate("model", contradicts(bounds)),
+            SetupError::WidthContradictsSuffix(bounds) => fields.locate("width", contradicts(bounds)),
+            SetupError::HeightContradictsSuffix(bounds) => fields.locate("height", contradicts(bounds)),
+            SetupError::OriginNeedsPlane => fields.locate("origin", "is only for the plane; add \"model\": \"plane\""),
+        };
+        fault.into()
+    }
+
+    fn placement_problem(&self, error: PlacementError, fields: &RequestFields) -> Problem {
+        let fault = match error {
+            PlacementError::Ragged(RaggedRow { at, length, first_length }) => {
+                let lengths = format!("has {length} cells, but the first row has {first_length}");
+                if matches!(self.format, GridFormat::Text(_)) {
+                    fields.locate(self.field, Detail::at(at, format!("this row {lengths}")))
+                } else {
+                    let row = format!("{}/{}", self.field, at.line - 1);
+                    fields.locate(&row, Detail::Sentence(format!("line {} {lengths}", at.line)))
+                }
+            }
+            PlacementError::SizeMissing => {
+                fields.locate("width", "and height are required for live_cells on a torus or box")
+            }
+            PlacementError::EmptyGrid => fields.locate(self.field, "is empty, which only the plane can be"),
+            PlacementError::SizeOutOfRange(bounds) => {
+                let detail = format!(
+                    "makes the grid {}x{}; a torus or box has from 1 to {}",
+                    bounds.width,
+                    bounds.height,
+                    dense_limit(self.limit)
+                );
+                fields.locate(self.field_of_size(bounds), detail)
+            }
+            PlacementError::DoesNotFit { bounds, live: Area { left, top, width, height } } => {
+                let covered = format!("its live cells cover {width}x{height} from [{left}, {top}]");
+                fields.locate(self.field, format!("does not fit in {}x{}: {covered}", bounds.width, bounds.height))
+            }
+            PlacementError::B0OnPlane(rule) => {
+                let field = if self.setup.rule.is_some() { "rule" } else { self.field };
+                let sentence = format!("{rule} has B0, which would fill the plane; run it on a torus or box");
+                return Problem::about(Code::UnsupportedRule, fields.locate(field, Detail::Sentence(sentence)));
+            }
+            PlacementError::SizeOnPlane { given, own: [width, height] } => {
+                let field = if given[0] == width { "height" } else { "width" };
+                fields.locate(field, format!("can only repeat the grid's own size on the plane: {width}x{height}"))
+            }
+            PlacementError::BeyondPlane => {
+                let field = if self.setup.origin.is_some() { "origin" } else { self.field };
+                fields.locate(field, format!("puts live cells beyond ±{MAX_COORDINATE}"))
+            }
+            PlacementError::Budget(error) => return error.into(),
+        };
+        fault.into()
+    }
+
+    fn field_of_size(&self, bounds: Bounds) -> &'static str {
+        match (self.setup.size, self.setup.suffix) {
+            (Some(_), _) if bounds.height == 0 || bounds.height > self.limit.side => "height",
+            (Some(_), _) => "width",
+            (None, Some(_)) => "rule",
+            (None, None) => self.field,
+        }
+    }
+}
+
+pub fn dense_limit(limit: DenseLimit) -> String {
+    format!("{} cells, with no side over {}", limit.cells, limit.side)
+}
+
+impl From<RunError> for Problem {
+    fn from(error: RunError) -> Self {
+        let detail = match error {
+            RunError::BeyondPlane => format!("the pattern travels beyond ±{MAX_COORDINATE}; lower generations"),
+            RunError::PopulationTooLarge => {
+                format!("the population is over {MAX_POPULATION}; lower generations or send a smaller pattern")
+            }
+            RunError::Budget(error) => return error.into(),
+        };
+        Self::new(Code::WorkLimitExceeded, detail)
+    }
+}
+
+impl From<RenderError> for Problem {
+    fn from(error: RenderError) -> Self {
+        match error {
+            RenderError::TooManyPixels(picture) => Self::new(Code::WorkLimitExceeded, too_many_pixels(picture)),
+            RenderError::Run(error) => error.into(),
+            RenderError::Encoder(cause) => Self::internal(cause),
+        }
+    }
+}
+
+fn too_many_pixels(picture: TooManyPixels) -> String {
+    let TooManyPixels { area: Area { width, height, .. }, cell_size, most_per_frame, longest_side, .. } = picture;
+    let remedy = match picture.largest_cell_size {
+        0 if picture.frames == 1 || width.max(height) > longest_side => {
+            "use a smaller grid, or ask for a format like rle".into()
+        }
+        0 => "lower generations, or raise every".into(),
+        largest => format!("lower cell_size to {largest}"),
+    };
+    format!(
+        "{width}x{height} cells at cell_size {cell_size} are over the limit of {most_per_frame} pixels a frame \
+         and {longest_side} a side; {remedy}"
+    )
+}

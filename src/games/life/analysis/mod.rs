@@ -1,0 +1,3 @@
+//! What a pattern becomes.
+
+pub mod cycle;

@@ -1,0 +1,11 @@
+//! Golly's macrocell format: a quadtree, with a line for each distinct square.
+//!
+//! A line is an 8x8 picture, or a level and the line numbers of four quarters. The last is the root.
+
+mod reader;
+mod writer;
+
+pub use self::reader::read;
+pub use self::writer::write;
+
+const PICTURE_LEVEL: u8 = 3;

@@ -1,0 +1,113 @@
+//! Puts a pattern on a torus, in a box or on the plane, where Golly would put it.
+
+use super::area::{Area, DenseLimit, Point};
+use super::bounded::Bounded;
+use super::edges::{Bounds, Edges};
+use super::pattern::{LiveCells, Pattern, PatternKind, RaggedRow};
+use super::plane::Plane;
+use super::plane::quadtree::Quadtree;
+use super::rule::Rule;
+use super::universe::{Engine, Universe};
+use crate::games::budget::{Budget, BudgetError};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PlacementError {
+    Ragged(RaggedRow),
+    /// A list of cells does not say how large its torus or box is.
+    SizeMissing,
+    EmptyGrid,
+    SizeOutOfRange(Bounds),
+    DoesNotFit {
+        bounds: Bounds,
+        live: Area,
+    },
+    B0OnPlane(Rule),
+    /// On the plane a size can only repeat the pattern's own.
+    SizeOnPlane {
+        given: [u64; 2],
+        own: [u64; 2],
+    },
+    BeyondPlane,
+    Budget(BudgetError),
+}
+
+impl From<BudgetError> for PlacementError {
+    fn from(error: BudgetError) -> Self {
+        Self::Budget(error)
+    }
+}
+
+/// With no `size`, the grid is as large as the pattern was drawn.
+pub(super) fn on_grid(
+    pattern: Pattern,
+    rule: Rule,
+    edges: Edges,
+    size: Option<[u64; 2]>,
+    limit: DenseLimit,
+    budget: &mut Budget,
+) -> Result<Universe, PlacementError> {
+    if let Some(row) = pattern.ragged {
+        return Err(PlacementError::Ragged(row));
+    }
+    if size.is_none() && pattern.kind == PatternKind::CellList {
+        return Err(PlacementError::SizeMissing);
+    }
+    let may_be_empty = size.is_some() && pattern.kind != PatternKind::Picture;
+    if pattern.area.is_empty() && !may_be_empty {
+        return Err(PlacementError::EmptyGrid);
+    }
+    let [width, height] = size.unwrap_or(pattern.area.size());
+    let bounds = Bounds { edges, width, height };
+    if bounds.area().is_empty() || !limit.allows(bounds.area()) {
+        return Err(PlacementError::SizeOutOfRange(bounds));
+    }
+
+    let offset = match pattern.kind {
+        PatternKind::CellList => [0, 0],
+        PatternKind::PositionedFile if size.is_some() => bounds.middle(),
+        _ => offset_to_centre(pattern.area, bounds),
+    };
+    let live = pattern.live_bounds().moved(offset);
+    if !live.is_empty() && !bounds.area().contains(live) {
+        return Err(PlacementError::DoesNotFit { bounds, live });
+    }
+    let cells = pattern.cells.into_list(budget)?.moved(offset);
+    Ok(Universe { rule, engine: Engine::Bounded(Bounded::new(bounds, rule, &cells, budget)?) })
+}
+
+fn offset_to_centre(area: Area, bounds: Bounds) -> Point {
+    let [x, y] = bounds.middle();
+    area.offset_to([x - (area.width / 2) as i64, y - (area.height / 2) as i64])
+}
+
+pub(super) fn on_plane(
+    pattern: Pattern,
+    rule: Rule,
+    size: Option<[u64; 2]>,
+    origin: Option<Point>,
+    budget: &mut Budget,
+) -> Result<Universe, PlacementError> {
+    if rule.has_b0() {
+        return Err(PlacementError::B0OnPlane(rule));
+    }
+    let own = pattern.area.size();
+    if let Some(given) = size.filter(|&given| given != own) {
+        return Err(PlacementError::SizeOnPlane { given, own });
+    }
+    let offset = match origin {
+        Some(origin) if pattern.kind == PatternKind::CellList => origin,
+        Some(origin) => pattern.area.offset_to(origin),
+        None => [0, 0],
+    };
+    let tree = match pattern.cells {
+        LiveCells::Tree(tree) if offset == [0, 0] => *tree,
+        cells => {
+            let cells = cells.into_list(budget)?.moved(offset);
+            if !cells.bounds().is_on_the_plane() {
+                return Err(PlacementError::BeyondPlane);
+            }
+            Quadtree::from_cells(&cells, budget)?
+        }
+    };
+    Ok(Universe { rule, engine: Engine::Plane(Plane::new(tree, rule)) })
+}

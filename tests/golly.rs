@@ -1,15 +1,27 @@
-//! Checks that Parlor and `bgolly` agree on every pattern in Golly's Life collection.
+//! Parlor against Golly's `bgolly`, on Golly's own collection of patterns.
+
+#![expect(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "test helpers fail by panicking")]
+
+#[path = "api/harness/mod.rs"]
+#[expect(dead_code, unused_imports, reason = "the API tests use the rest")]
+mod harness;
 
 use std::io::Read;
+use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::harness::Server;
-use crate::measure::output;
 
-pub const PATTERNS: &str = "/usr/share/golly/Patterns/Life";
+const PATTERNS: &str = "/usr/share/golly/Patterns";
 const GENERATIONS: u64 = 64;
+
+fn output(program: &str, arguments: &[&str]) -> String {
+    let output = Command::new(program).args(arguments).output().expect("Golly is not installed");
+    assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
 
 /// `bgolly` counts from the generation that a file says it is at.
 fn stated_generation(file: &[u8]) -> u64 {
@@ -20,30 +32,54 @@ fn stated_generation(file: &[u8]) -> u64 {
     stated.map_or(0, |number| number.trim().parse().unwrap())
 }
 
-pub fn compare_collection() {
-    let (server, folder) = (Server::start(), TempDir::new().unwrap());
-    let [ours, theirs] = ["ours.rle", "theirs.mc"].map(|name| folder.path().join(name).display().to_string());
-    let golly = |file: &str, generation: u64| -> Value {
-        output("bgolly", &["-q", "-q", "-a", "HashLife", "-m", &generation.to_string(), "-o", &theirs, file]);
-        server.post_file("/life/step?generations=0&format=rle", std::fs::read(&theirs).unwrap()).json()["grid"].take()
-    };
-    let (mut agreed, mut unsupported) = (0, 0);
-    for path in output("find", &[PATTERNS, "-name", "*.rle", "-o", "-name", "*.rle.gz", "-o", "-name", "*.lif"]).lines()
-    {
+struct Comparison {
+    server: Server,
+    folder: TempDir,
+}
+
+impl Comparison {
+    fn new() -> Self {
+        Self { server: Server::start(), folder: TempDir::new().unwrap() }
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.folder.path().join(name).display().to_string()
+    }
+
+    /// What Golly makes of a file by that generation, in Parlor's spelling.
+    fn golly(&self, file: &str, generation: u64) -> Value {
+        let result = self.path("theirs.mc");
+        output("bgolly", &["-q", "-q", "-a", "HashLife", "-m", &generation.to_string(), "-o", &result, file]);
+        let converted = self.server.post_file("/life/step?generations=0&format=rle", std::fs::read(&result).unwrap());
+        converted.json()["grid"].take()
+    }
+
+    /// Checks that the two agree, and that Golly reads Parlor's answer. False if the rule is unsupported.
+    fn runs_alike(&self, path: &str) -> bool {
         let file = std::fs::read(path).unwrap();
-        let reply = server.post_file(&format!("/life/step?generations={GENERATIONS}&format=rle"), &file);
+        let reply = self.server.post_file(&format!("/life/step?generations={GENERATIONS}&format=rle"), &file);
         if reply.status != 200 {
             reply.problem(422, "unsupported_rule");
-            unsupported += 1;
-            continue;
+            return false;
         }
         let grid = reply.json()["grid"].take();
-        assert!(grid == golly(path, stated_generation(&file) + GENERATIONS), "{path} runs differently");
+        assert!(grid == self.golly(path, stated_generation(&file) + GENERATIONS), "{path} runs differently");
+        let ours = self.path("ours.rle");
         std::fs::write(&ours, grid.as_str().unwrap()).unwrap();
-        assert!(grid == golly(&ours, 0), "Golly reads our {path} differently");
-        agreed += 1;
+        assert!(grid == self.golly(&ours, 0), "Golly reads our {path} differently");
+        true
     }
-    println!(
-        "{agreed} patterns give Golly's cells after {GENERATIONS} generations; {unsupported} have unsupported rules."
-    );
+
+    /// How many files of one of Golly's folders run alike.
+    fn count_alike(&self, folder: &str) -> usize {
+        let folder = format!("{PATTERNS}/{folder}");
+        let files = output("find", &[&folder, "-name", "*.rle", "-o", "-name", "*.rle.gz", "-o", "-name", "*.lif"]);
+        files.lines().filter(|path| self.runs_alike(path)).count()
+    }
+}
+
+#[test]
+fn gollys_life_patterns_run_as_in_golly() {
+    let alike = Comparison::new().count_alike("Life");
+    assert!(alike >= 147, "only {alike} could be run");
 }

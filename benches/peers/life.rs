@@ -3,9 +3,10 @@
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::golly::PATTERNS;
 use crate::harness::Server;
 use crate::measure::{medians, milliseconds, output, race, table};
+
+const PATTERNS: &str = "/usr/share/golly/Patterns/Life";
 
 /// A soup as JSON rows, and the path of the same soup as an RLE file.
 fn soup(server: &Server, side: u64, model: &str, rule: &str, folder: &TempDir) -> (Vec<u8>, String) {
@@ -30,7 +31,6 @@ pub fn bounded() {
         medians(15, [&|| step(&torus), &|| step(&in_a_box), &|| step(&day_and_night)]);
     table(&["1,000 generations of a soup", "Parlor", "QuickLife", "Times faster"]);
     race("1024x1024 torus", torus, peer);
-    println!("\nThat is Debian's Golly 3.3; Golly 5 is nearly four times faster at this.");
     println!(
         "\nA 1000x1000 box takes {:.2} times as long, and B3678/S34678 {:.2} times.",
         in_a_box / torus,

@@ -1,9 +1,8 @@
 //! Parlor beside its peers, each ratio from one run. `benches/run` installs them and starts this.
 
-#![expect(clippy::unwrap_used, clippy::expect_used, reason = "a benchmark that cannot run should stop")]
+#![expect(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "a benchmark that cannot run should stop")]
 
 mod boards;
-mod golly;
 #[path = "../../tests/api/harness/mod.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod harness;
@@ -12,10 +11,9 @@ mod limits;
 mod measure;
 mod service;
 
-const GROUPS: [(&str, fn()); 8] = [
+const GROUPS: [(&str, fn()); 7] = [
     ("bounded", life::bounded),
     ("plane", life::plane),
-    ("golly", golly::compare_collection),
     ("boards", boards::run),
     ("service", service::throughput),
     ("crowd", service::crowd),
@@ -24,6 +22,7 @@ const GROUPS: [(&str, fn()); 8] = [
 ];
 
 fn main() {
+    harness::document::IS_CHECKING.store(false, std::sync::atomic::Ordering::Relaxed);
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     for (name, run) in GROUPS {
         if wanted.is_empty() || wanted.iter().any(|group| group == name) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::harness::{Database, Reply, Server};
-use crate::{beginner, with};
+use crate::{beginner, owned, with};
 
 fn create(server: &Server, key: &str, board: &Value) -> Reply {
     server.send("POST", "/boards", &[("idempotency-key", key)], board.to_string())
@@ -49,4 +49,30 @@ fn retries_that_race_on_two_replicas_make_one_board() {
         assert!(answers.iter().all(|answer| *answer == answers[0]));
     }
     assert_eq!(database.value::<i64>("SELECT count(*) FROM boards"), 4);
+}
+
+/// The hashes were made by the first release. Boards stored with a key depend on them.
+#[test]
+fn the_stored_hash_of_a_request_is_the_same_in_every_release() {
+    let database = Database::fresh();
+    let server = Server::on(&database);
+    for (board, hash) in [
+        (
+            json!({"layout": ["*..", ".*."], "start": [2, 0]}),
+            "bfbfddcbfe68f420bd2f3b0b2cd99c1ec7e6734d560682cded582e4dca407bf9",
+        ),
+        (
+            json!({"width": 300, "height": 2, "mine_positions": [[299, 1], [0, 0]]}),
+            "10d2c51955a847d0adf27380ddd5ef641aa4a6dde6bf55ec2bbd5a18e02a76be",
+        ),
+        (
+            json!({"preset": "expert", "seed": "é", "no_guess": true}),
+            "81263f39941571970881b9967e2ed9a882e769f9aa11a62dc3d75a05e99620b2",
+        ),
+    ] {
+        create(&server, hash, &owned(board)).ok();
+        let stored: Vec<u8> =
+            database.value(&format!("SELECT request_hash FROM boards WHERE idempotency_key = '{hash}'"));
+        assert_eq!(stored.iter().map(|byte| format!("{byte:02x}")).collect::<String>(), hash);
+    }
 }

@@ -138,3 +138,35 @@ fn a_rule_is_found_wherever_a_file_states_it() {
     server.post_file("/life/step", "#R B2-a/S12\nx = 1, y = 1\no!").problem(422, "unsupported_rule");
     server.post_file("/life/step", "x = 1, y = 1, rules = B2/S\no!").blames(&["/grid"]);
 }
+
+#[test]
+fn data_binary_is_advised_only_where_line_breaks_may_have_been_stripped() {
+    let server = Server::start();
+    for file in ["#C a comment\n#C and no more\n", "#Life 1.07\n0 0\n", "x = 3, y = 3bo!\n", "[M2] #R B3/S23\n*$\n"] {
+        let joined = file.replace('\n', "");
+        server.post_file("/life/step", &joined).blames(&["/grid"]).mentions("--data-binary");
+        let intact = [
+            server.post_file("/life/step", file),
+            server.post_file("/life/step", gzip(joined.as_bytes())),
+            server.post("/life/step", &json!({"grid": joined})),
+        ];
+        for reply in intact {
+            assert!(!reply.blames(&["/grid"]).text().contains("curl"), "{}", reply.text());
+        }
+    }
+}
+
+#[test]
+fn a_rule_that_is_too_long_is_refused_and_never_cut() {
+    let server = Server::start();
+    let padded = |spaces: usize| format!("B3/S23{}:T8,8", " ".repeat(spaces));
+    assert_eq!(server.post_file("/life/step", format!("x = 1, y = 1, rule = {}\no!", padded(150))).json()["width"], 8);
+    for spaces in [200, 2000] {
+        let rule = padded(spaces);
+        for file in [format!("x = 1, y = 1, rule = {rule}\no!"), format!("#R {rule}\no!"), format!("[M2]\n#R {rule}\n")]
+        {
+            server.post_file("/life/step", file).blames(&["/grid"]).mentions("at most 200 bytes");
+        }
+    }
+    server.post("/life/step", &json!({"grid": "o!", "rule": padded(2000)})).blames(&["/rule"]);
+}

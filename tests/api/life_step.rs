@@ -13,7 +13,9 @@ fn glider() -> Value {
 fn each_model_treats_the_edge_in_its_own_way() {
     let server = Server::start();
     let step = |model| {
-        server.post("/life/step", &json!({"grid": [[1, 1, 1, 0], [0, 0, 0, 0], [0, 0, 0, 0]], "model": model})).json()
+        server
+            .post_loosely("/life/step", &json!({"grid": [[1, 1, 1, 0], [0, 0, 0, 0], [0, 0, 0, 0]], "model": model}))
+            .json()
     };
     let on_a_torus = json!({
         "grid": [[0, 1, 0, 0], [0, 1, 0, 0], [0, 1, 0, 0]], "format": "matrix", "model": "torus", "rule": "B3/S23",

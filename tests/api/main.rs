@@ -1,6 +1,6 @@
 //! The API, through real HTTP. Each test starts the binary on a database of its own.
 
-#![expect(clippy::unwrap_used, clippy::expect_used, reason = "test helpers fail by panicking")]
+#![expect(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "test helpers fail by panicking")]
 
 mod access;
 mod admission;

@@ -1,9 +1,10 @@
 //! The OpenAPI document.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::beginner;
 use crate::harness::Server;
+use crate::harness::document::{DOCUMENT, operations};
 
 fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
     object.as_object().into_iter().flatten()
@@ -62,4 +63,66 @@ fn every_documented_field_and_parameter_is_one_that_the_route_knows() {
         let answer = server.post(&format!("{path}?{query}"), &body).problem(422, "invalid_request").to_string();
         assert!(!answer.contains("not a known") && !answer.contains("belongs in"), "{answer}");
     }
+}
+
+#[test]
+fn each_operation_is_guarded_as_its_description_says() {
+    let server = Server::with(&[("PARLOR_API_KEYS", "key")]);
+    let mut open = Vec::new();
+    let mut writes = Vec::new();
+    for (method, template, operation) in operations() {
+        let path = template.replace("{id}", "1");
+        let documents = |status: &str| operation["responses"].get(status).is_some();
+
+        let needs_key = server.send(&method, &path, &[], "").status == 401;
+        assert_eq!([documents("401"), operation.get("security").is_some()], [needs_key; 2], "{method} {template}");
+        if !needs_key {
+            open.push(template);
+        }
+        let from_elsewhere = [("authorization", "Bearer key"), ("origin", "https://elsewhere.example")];
+        let is_write = server.send(&method, &path, &from_elsewhere, "").status == 403;
+        assert_eq!(documents("403"), is_write, "{method} {template}");
+        if is_write {
+            writes.push(format!("{method} {template}"));
+        }
+    }
+    assert_eq!(open, ["/healthz", "/readyz"]);
+    assert_eq!(writes, ["POST /boards", "DELETE /boards/{id}"]);
+}
+
+#[test]
+fn each_operation_is_allowed_and_counted_under_its_own_path() {
+    let server = Server::start();
+    for (method, template, operation) in operations() {
+        let path = template.replace("{id}", "1");
+        let status = server.send(&method, &path, &[], "").status;
+        assert!(operation["responses"].get(status.to_string()).is_some(), "{method} {template}: {status}");
+        let labels = format!(r#"status="{status}",method="{method}",route="{template}""#);
+        assert!(server.metric(&format!("parlor_http_requests_total{{{labels}}}")) >= 1.0);
+
+        let refusal = server.send("TRACE", &path, &[], "");
+        let mut allowed: Vec<&str> = refusal.header("allow").split(", ").filter(|&name| name != "HEAD").collect();
+        let mut documented: Vec<String> =
+            entries(&DOCUMENT["paths"][template]).map(|(name, _)| name.to_uppercase()).collect();
+        allowed.sort_unstable();
+        documented.sort_unstable();
+        assert_eq!(allowed, documented);
+    }
+}
+
+#[test]
+fn the_schemas_avoid_what_generators_misread() {
+    fn check(schema: &Value) {
+        assert!(schema.get("default").is_none() && schema.get("anyOf").is_none(), "{schema}");
+        assert!(schema["type"] != "integer" || schema["format"].is_string(), "{schema}");
+        let inner = entries(schema).map(|(_, value)| value).chain(schema.as_array().into_iter().flatten());
+        inner.for_each(check);
+    }
+    check(&DOCUMENT);
+    let schemas = &DOCUMENT["components"]["schemas"];
+    assert_eq!(schemas["Pair"]["items"], json!({"type": "integer", "format": "int64"}));
+    for growing in ["Kind", "GridFormat", "BlockReason"] {
+        assert!(schemas[growing].get("enum").is_none() && schemas[growing]["x-extensible-enum"].is_array());
+    }
+    assert_eq!(DOCUMENT["paths"]["/life/random"]["post"]["requestBody"]["required"], false);
 }

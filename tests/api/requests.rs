@@ -42,6 +42,18 @@ fn unknown_and_repeated_names_are_refused_with_the_nearest() {
 }
 
 #[test]
+fn a_name_that_is_near_none_is_answered_with_the_list() {
+    let server = Server::start();
+    for (reply, listed) in [
+        (server.post("/life/step", &json!({"grid": ["#"], "viewport": 1})), "the fields are grid, live_cells, model"),
+        (server.post("/boards/preview", &json!({"preset": "expert", "colour": 1})), "width, height, mines"),
+        (server.get("/boards?page=2"), "the parameters are limit, cursor, email"),
+    ] {
+        assert!(!reply.mentions(listed).text().contains("nearest"));
+    }
+}
+
+#[test]
 fn faults_are_listed_together_up_to_twenty_and_input_is_cut_short() {
     let server = Server::start();
     let board = json!({"name": " ", "email": "ada", "width": 0, "height": "9", "mines": 1.5, "seed": ""});

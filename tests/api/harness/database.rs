@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use sea_orm::{ConnectionTrait, DatabaseConnection, Statement};
 use tempfile::TempDir;
 
@@ -24,6 +26,10 @@ impl Database {
         let mut url = url::Url::parse(&server).unwrap();
         url.set_path(&name);
         Self { url: url.into(), _folder: folder, postgres: Some((server, name)) }
+    }
+
+    pub fn sqlite_file(&self) -> &Path {
+        Path::new(self.url.strip_prefix("sqlite://").unwrap())
     }
 
     pub fn is_postgres(&self) -> bool {

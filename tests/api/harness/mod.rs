@@ -1,6 +1,7 @@
 //! Starts the real binary, on a free port and a fresh database, and calls it over HTTP.
 
 mod database;
+pub mod document;
 mod reply;
 mod server;
 

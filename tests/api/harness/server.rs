@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::{Database, Reply};
+use super::{Database, Reply, document};
 
 /// The binary, with none of the caller's settings.
 pub fn command(database_url: &str) -> Command {
@@ -85,7 +85,21 @@ impl Server {
         self.send("GET", path, &[], "")
     }
 
+    /// Sends plain JSON. If it is accepted, it must fit the OpenAPI document, and so must its answer.
+    #[track_caller]
+    pub fn send_json(&self, method: &str, path: &str, body: &Value) -> Reply {
+        let reply = self.send(method, path, &[("content-type", "application/json")], body.to_string());
+        document::check_exchange(method, path, body, &reply);
+        reply
+    }
+
+    #[track_caller]
     pub fn post(&self, path: &str, body: &Value) -> Reply {
+        self.send_json("POST", path, body)
+    }
+
+    /// For a generous spelling, such as `"Torus"`, which the document does not promise.
+    pub fn post_loosely(&self, path: &str, body: &Value) -> Reply {
         self.send("POST", path, &[("content-type", "application/json")], body.to_string())
     }
 
@@ -110,7 +124,8 @@ impl Server {
 
     pub fn metric(&self, name: &str) -> f64 {
         let text = self.get("/metrics").ok().text();
-        text.lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok()).unwrap_or(0.0)
+        let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok());
+        value.unwrap_or_else(|| panic!("there is no metric {name}"))
     }
 
     pub fn id(&self) -> u32 {

@@ -5,9 +5,11 @@ import sys
 
 import httpx
 from parlor_client import Client, models
-from parlor_client.api.boards import create_board, read_board
-from parlor_client.api.life import step_life
+from parlor_client.api.boards import create_board, read_board, read_board_layout
+from parlor_client.api.life import export_life, random_life, step_life
 from parlor_client.api.shells import find_ball
+
+PNG_SIGNATURE = b"\x89PNG"
 
 url = sys.argv[1]
 client = Client(url, raise_on_unexpected_status=True)
@@ -23,6 +25,10 @@ request = models.BoardRequest(
 board = create_board.sync(client=client, body=request)
 assert (len(board.mine_positions), board.start) == (99, [15, 8])
 assert read_board.sync(board.id, client=client) == board
+picture = read_board_layout.sync_detailed(
+    board.id, client=client, format_=models.LayoutFormat.PNG
+)
+assert picture.content.startswith(PNG_SIGNATURE)
 
 for blinker, stepped in [
     ([[0, 1, 0]] * 3, [[0, 0, 0], [1, 1, 1], [0, 0, 0]]),
@@ -31,6 +37,15 @@ for blinker, stepped in [
 ]:
     request = models.StepRequest(grid=blinker, model=models.Model.BOX)
     assert step_life.sync(client=client, body=request).grid == stepped
+
+request = models.StepRequest(grid="bo$2bo$3o!", generations=10**12)
+far = step_life.sync(client=client, body=request)
+assert far.origin == [250_000_000_000] * 2
+
+request = models.ExportRequest(grid=far.grid, format_="png")
+picture = export_life.sync_detailed(client=client, body=request)
+assert picture.content.startswith(PNG_SIGNATURE)
+assert random_life.sync(client=client).width == 5
 
 request = models.ShellsRequest(start=0, swaps=[[0, 1], [1, 2]], trace=True)
 assert find_ball.sync(client=client, body=request).trace[-1].ball == 2

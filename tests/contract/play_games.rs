@@ -1,0 +1,42 @@
+//! Plays each game once through the client that openapi-generator has generated.
+
+use openapi::apis::configuration::Configuration;
+use openapi::apis::{boards_api, life_api, shells_api};
+use openapi::models::{
+    BoardRequest, ExportRequest, Grid, LayoutFormat, Preset, SeedValue, ShellsRequest, StepRequest, StepResult,
+};
+
+const PNG_SIGNATURE: &[u8] = b"\x89PNG";
+
+async fn step(server: &Configuration, request: StepRequest) -> StepResult {
+    life_api::step_life(server, request, None, None, None, None, None, None, None, None).await.unwrap()
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let server = &Configuration { base_path: std::env::args().nth(1).unwrap(), ..Configuration::default() };
+
+    let mut request = BoardRequest::new("Client".into(), "ada@example.com".into());
+    request.preset = Some(Preset::Expert);
+    request.seed = Some(Box::new(SeedValue::Integer(7)));
+    let board = boards_api::create_board(server, request, None).await.unwrap();
+    assert_eq!((board.mine_positions.len(), board.seed.as_deref()), (99, Some("7")));
+    let picture = boards_api::read_board_layout(server, board.id, Some(LayoutFormat::Png)).await.unwrap();
+    assert!(picture.bytes().await.unwrap().starts_with(PNG_SIGNATURE));
+
+    let block = Grid::ArrayVecString(vec!["##.".into(), "##.".into(), "...".into()]);
+    let still = step(server, StepRequest { grid: Some(Box::new(block.clone())), ..StepRequest::new() }).await;
+    assert_eq!(*still.grid, block);
+
+    let glider = Some(Box::new(Grid::String("bo$2bo$3o!".into())));
+    let far =
+        step(server, StepRequest { grid: glider, generations: Some(1_000_000_000_000), ..StepRequest::new() }).await;
+    assert_eq!(far.origin, Some(vec![250_000_000_000; 2]));
+
+    let request = ExportRequest { grid: Some(far.grid), format: Some("png".into()), ..ExportRequest::new() };
+    let picture = life_api::export_life(server, request, None, None, None, None, None, None, None, None, None, None);
+    assert!(picture.await.unwrap().bytes().await.unwrap().starts_with(PNG_SIGNATURE));
+
+    let ball = shells_api::find_ball(server, ShellsRequest::new(0, vec![vec![0, 1]])).await.unwrap();
+    assert_eq!(ball.position, 1);
+}

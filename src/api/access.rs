@@ -1,14 +1,19 @@
 //! Who may call: API keys, CORS, and the guard against writes from foreign pages.
 
+use std::net::IpAddr;
+
 use actix_web::http::Method;
 use actix_web::http::header::{self, HeaderMap, HeaderValue};
 use actix_web::{HttpRequest, HttpResponse};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
+use url::{Host, Url};
 
-use super::problem::{Code, Problem};
+use super::problem::{Code, Problem, quoted};
+use crate::config::Settings;
 
-const ALLOWED_HEADERS: &str = "Authorization, Content-Type, Content-Encoding, Idempotency-Key, If-None-Match, X-Request-Id, traceparent, tracestate";
+const USUAL_HEADERS: &str =
+    "Authorization, Content-Type, Content-Encoding, Idempotency-Key, If-Match, If-None-Match, X-Request-Id";
 const EXPOSED_HEADERS: &str = "Location, ETag, Retry-After, X-Request-Id, Allow, WWW-Authenticate";
 const PREFLIGHT_SECONDS: u32 = 600;
 
@@ -16,11 +21,21 @@ pub struct AccessControl {
     /// Hashes have one length, so comparing them takes the same time for every guess.
     key_hashes: Vec<[u8; 32]>,
     origins: Vec<String>,
+    public_origin: Option<String>,
+    /// Anyone can point a name at this machine, and its pages then share a host with Parlor. With no
+    /// key to stop them, and no sign that callers use such a name, only an address is believed.
+    trusts_host_names: bool,
 }
 
 impl AccessControl {
-    pub fn new(keys: &[String], origins: Vec<String>) -> Self {
-        Self { key_hashes: keys.iter().map(|key| Sha256::digest(key).into()).collect(), origins }
+    pub fn new(settings: &Settings, address: IpAddr) -> Self {
+        let public_origin = settings.public_url.as_ref().map(|url| url.origin.clone());
+        Self {
+            key_hashes: settings.api_keys.iter().map(|key| Sha256::digest(key).into()).collect(),
+            origins: settings.cors_origins.clone(),
+            trusts_host_names: !settings.api_keys.is_empty() || (!address.is_loopback() && public_origin.is_none()),
+            public_origin,
+        }
     }
 
     /// Passes everyone where no keys are set.
@@ -41,12 +56,22 @@ impl AccessControl {
     pub fn check_origin(&self, headers: &HeaderMap) -> Result<(), Problem> {
         let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
         let Some(origin) = text("origin") else { return Ok(()) };
-        let origin_host = origin.split_once("://").map(|(_, host)| host);
-        let is_own_host = origin_host.zip(text("host")).is_some_and(|(from, to)| from.eq_ignore_ascii_case(to));
-        if is_own_host || text("sec-fetch-site") == Some("same-origin") || self.listed_origin(headers).is_some() {
+        let is_public = self.public_origin.as_ref().is_some_and(|public| public.eq_ignore_ascii_case(origin));
+        let is_own = is_public || text("host").is_some_and(|host| self.is_own_host(origin, host));
+        if is_own || text("sec-fetch-site") == Some("same-origin") || self.listed_origin(headers).is_some() {
             return Ok(());
         }
-        Err(Code::ForbiddenOrigin.into())
+        let detail = format!(
+            "pages on {} may not change boards; if that is where Parlor is reached, set PARLOR_PUBLIC_URL, \
+             and else list it in PARLOR_CORS_ORIGINS",
+            quoted(origin)
+        );
+        Err(Problem::new(Code::ForbiddenOrigin, detail))
+    }
+
+    fn is_own_host(&self, origin: &str, host: &str) -> bool {
+        let is_the_same = origin.split_once("://").is_some_and(|(_, from)| from.eq_ignore_ascii_case(host));
+        is_the_same && (self.trusts_host_names || is_localhost_or_an_address(origin))
     }
 
     fn listed_origin<'a>(&self, headers: &'a HeaderMap) -> Option<&'a HeaderValue> {
@@ -66,7 +91,13 @@ impl AccessControl {
         self.listed_origin(headers)?;
         let mut answer = HttpResponse::NoContent();
         answer.insert_header((header::ACCESS_CONTROL_ALLOW_METHODS, methods));
-        answer.insert_header((header::ACCESS_CONTROL_ALLOW_HEADERS, ALLOWED_HEADERS));
+        // A listed origin may send any header. Tracing libraries, for one, add their own.
+        match headers.get(header::ACCESS_CONTROL_REQUEST_HEADERS).and_then(|asked| asked.to_str().ok()) {
+            Some(asked) => {
+                answer.insert_header((header::ACCESS_CONTROL_ALLOW_HEADERS, format!("{USUAL_HEADERS}, {asked}")))
+            }
+            None => answer.insert_header((header::ACCESS_CONTROL_ALLOW_HEADERS, USUAL_HEADERS)),
+        };
         answer.insert_header((header::ACCESS_CONTROL_MAX_AGE, PREFLIGHT_SECONDS));
         Some(answer.finish())
     }
@@ -80,6 +111,11 @@ impl AccessControl {
             response.insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static(EXPOSED_HEADERS));
         }
     }
+}
+
+fn is_localhost_or_an_address(origin: &str) -> bool {
+    let Ok(url) = Url::parse(origin) else { return false };
+    matches!(url.host(), Some(Host::Domain("localhost") | Host::Ipv4(_) | Host::Ipv6(_)))
 }
 
 fn bearer_token(headers: &HeaderMap) -> Option<&[u8]> {

@@ -1,6 +1,7 @@
 //! The body of a successful answer, and sending it.
 
 use std::io::{self, ErrorKind};
+use std::sync::Arc;
 use std::time::Duration;
 
 use actix_web::body::SizedStream;
@@ -9,7 +10,7 @@ use actix_web::web::Bytes;
 use actix_web::{HttpResponse, HttpResponseBuilder};
 use tokio::sync::mpsc;
 
-use super::admission::{Done, PoolShare};
+use super::admission::PoolShare;
 use super::json::{JsonValue, JsonWriter};
 use crate::games::output::Output;
 
@@ -26,49 +27,62 @@ const PIECE_BYTES: usize = 64 << 10;
 const LONGEST_PIECE: Duration = Duration::from_secs(30);
 
 pub struct Answer {
-    media_type: &'static str,
+    media_type: HeaderValue,
     parts: Vec<Output>,
 }
 
 impl Answer {
     pub fn file(media_type: &'static str, out: Output) -> Self {
+        Self { media_type: HeaderValue::from_static(media_type), parts: vec![out] }
+    }
+
+    /// For a file that is part of the program.
+    pub fn embedded(media_type: HeaderValue, bytes: Vec<u8>) -> Self {
+        let mut out = Output::default();
+        out.bytes = bytes;
         Self { media_type, parts: vec![out] }
     }
 
     pub fn json(value: impl JsonValue) -> Self {
         let mut json = JsonWriter::default();
         value.write(&mut json);
-        Self { media_type: JSON, parts: json.into_parts() }
+        Self { media_type: HeaderValue::from_static(JSON), parts: json.into_parts() }
+    }
+
+    /// The same type, with other bytes.
+    pub fn encoded_as(&self, out: Output) -> Self {
+        Self { media_type: self.media_type.clone(), parts: vec![out] }
+    }
+
+    pub fn is_text(&self) -> bool {
+        [BINARY, GIF, PNG].iter().all(|binary| self.media_type != binary)
+    }
+
+    pub fn pieces(&self, most_bytes: usize) -> impl Iterator<Item = &[u8]> {
+        self.parts.iter().flat_map(move |part| part.bytes.chunks(most_bytes))
     }
 
     pub fn len(&self) -> usize {
         self.parts.iter().map(|part| part.bytes.len()).sum()
     }
 
-    pub fn into_bytes(self) -> Vec<u8> {
-        let mut parts = self.parts.into_iter();
-        let mut bytes = parts.next().map(|first| first.bytes).unwrap_or_default();
-        parts.for_each(|part| bytes.extend(part.bytes));
+    /// For a small answer.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.len());
+        self.parts.iter().for_each(|part| bytes.extend_from_slice(&part.bytes));
         bytes
     }
 
-    /// For a small answer, whose memory nobody counts.
-    pub fn send(self, response: &mut HttpResponseBuilder) -> HttpResponse {
-        response.insert_header((CONTENT_TYPE, HeaderValue::from_static(self.media_type))).body(self.into_bytes())
-    }
-}
-
-impl Done<Answer> {
-    pub fn send(self, response: &mut HttpResponseBuilder) -> HttpResponse {
-        let Self { value: answer, mut memory } = self;
-        let length = answer.len() as u64;
+    /// `memory` is given back once the answer has been sent.
+    pub fn send(self: Arc<Self>, mut memory: PoolShare, response: &mut HttpResponseBuilder) -> HttpResponse {
+        response.insert_header((CONTENT_TYPE, self.media_type.clone()));
+        let length = self.len() as u64;
         if length <= PIECE_BYTES as u64 {
-            return answer.send(response);
+            return response.body(self.to_bytes());
         }
-        memory.resize(length);
-        response.insert_header((CONTENT_TYPE, HeaderValue::from_static(answer.media_type)));
+        memory.shrink_to(length);
         let (sender, mut receiver) = mpsc::channel(1);
-        tokio::spawn(hand_over(answer, memory, sender));
+        tokio::spawn(hand_over(self, memory, sender));
         let mut left = length;
         let stream = futures_util::stream::poll_fn(move |context| {
             receiver.poll_recv(context).map(|piece: Option<Bytes>| match piece {
@@ -85,8 +99,8 @@ impl Done<Answer> {
 }
 
 /// A task of its own holds the answer, because a connection that is not read from never wakes.
-async fn hand_over(answer: Answer, _memory: PoolShare, connection: mpsc::Sender<Bytes>) {
-    for piece in answer.parts.iter().flat_map(|part| part.bytes.chunks(PIECE_BYTES)) {
+async fn hand_over(answer: Arc<Answer>, _memory: PoolShare, connection: mpsc::Sender<Bytes>) {
+    for piece in answer.pieces(PIECE_BYTES) {
         if connection.send_timeout(Bytes::copy_from_slice(piece), LONGEST_PIECE).await.is_err() {
             return;
         }

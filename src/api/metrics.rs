@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use prometheus_client::encoding::EncodeLabelSet;
-use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
@@ -44,20 +44,32 @@ impl Metrics {
     }
 }
 
+/// In version 0.0.4 of Prometheus's text format.
 pub fn report(state: &State) -> Result<String, std::fmt::Error> {
+    let load = state.admission.load();
+    let pool = state.store.pool_use();
     let mut registry = Registry::with_prefix("parlor");
     registry.register("http_requests", "Requests answered", state.metrics.requests.clone());
     registry.register("http_request_duration_seconds", "Time until the answer began", state.metrics.latency.clone());
-    let (load, pool) = (state.admission.load(), state.store.pool_use());
+    registry.register("work_units", "Work counted for jobs on threads", ConstCounter::new(load.work_done));
     for (name, help, value) in [
-        ("heavy_running", "Heavy requests being worked on", load.running as i64),
-        ("heavy_queue_length", "Heavy requests waiting for a slot", load.waiting as i64),
+        ("short_queue_length", "Short requests waiting for a turn", load.short_waiting as i64),
+        ("heavy_running", "Heavy requests being worked on", load.heavy_running as i64),
+        ("heavy_queue_length", "Heavy requests waiting for a slot", load.heavy_waiting as i64),
         ("memory_in_flight_bytes", "Memory reserved for bodies, work and answers", load.memory_bytes as i64),
+        ("job_peak_bytes", "The most memory that one job has reserved", load.most_job_bytes as i64),
         ("db_pool_connections", "Open database connections", pool.open.into()),
         ("db_pool_idle_connections", "Open database connections not in use", pool.idle as i64),
     ] {
         registry.register(name, help, ConstGauge::new(value));
     }
     let mut text = String::new();
-    prometheus_client::encoding::text::encode(&mut text, &registry).map(|()| text)
+    prometheus_client::encoding::text::encode_registry(&mut text, &registry)?;
+    Ok(with_full_counter_names(text))
+}
+
+/// The encoder writes OpenMetrics, where a counter is described under its name without `_total`.
+fn with_full_counter_names(text: String) -> String {
+    let counters = text.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.strip_suffix(" counter"));
+    counters.fold(text.clone(), |text, name| text.replace(&format!(" {name} "), &format!(" {name}_total ")))
 }

@@ -5,6 +5,7 @@ mod admission;
 mod answer;
 mod call;
 mod choice;
+mod compression;
 mod identity;
 mod input;
 mod json;
@@ -16,8 +17,9 @@ mod route;
 pub mod router;
 mod routes;
 mod schema;
+mod unread_body;
 
-use actix_web::web::Bytes;
+use std::net::IpAddr;
 
 use self::access::AccessControl;
 use self::admission::Admission;
@@ -35,18 +37,23 @@ pub struct State {
     admission: Admission,
     access: AccessControl,
     metrics: Metrics,
-    document: Bytes,
+    document: String,
+    /// What goes before a path that is sent to a caller.
+    path_prefix: String,
 }
 
 impl State {
-    pub fn new(settings: Settings, store: Store) -> Result<Self, serde_json::Error> {
+    /// `address` is where the server listens.
+    pub fn new(settings: &Settings, address: IpAddr, store: Store) -> Result<Self, serde_json::Error> {
+        let public_url = settings.public_url.as_ref();
         Ok(Self {
             store,
             limits: settings.limits,
             admission: Admission::new(&settings.limits),
-            access: AccessControl::new(&settings.api_keys, settings.cors_origins),
+            access: AccessControl::new(settings, address),
             metrics: Metrics::default(),
-            document: openapi::document()?.into(),
+            document: openapi::document(public_url)?,
+            path_prefix: public_url.map(|url| url.path.clone()).unwrap_or_default(),
         })
     }
 }

@@ -17,6 +17,7 @@ const KNOWN_METHODS: [&str; 7] = ["GET", "POST", "DELETE", "HEAD", "OPTIONS", "P
 pub struct Record<'a> {
     pub identity: Identity,
     pub status: u16,
+    pub code: Option<&'static str>,
     metrics: &'a Metrics,
     method: &'static str,
     route: &'a str,
@@ -28,17 +29,26 @@ impl<'a> Record<'a> {
     pub fn begin(request: &HttpRequest, route: &'a str, metrics: &'a Metrics) -> Self {
         let method = KNOWN_METHODS.into_iter().find(|&name| name == request.method().as_str()).unwrap_or("OTHER");
         let identity = Identity::of(request.headers());
-        Self { identity, status: CALLER_LEFT, metrics, method, route, began: Instant::now() }
+        Self { identity, status: CALLER_LEFT, code: None, metrics, method, route, began: Instant::now() }
     }
 }
 
 impl Drop for Record<'_> {
     fn drop(&mut self) {
-        let Self { method, route, status, .. } = *self;
+        let Self { method, route, status, code, .. } = *self;
         let request_id = self.identity.request_id();
         let trace_id = self.identity.trace_id.as_deref();
         let latency = self.began.elapsed();
-        tracing::info!(method, route, status, micros = latency.as_micros() as u64, request_id, trace_id, "request");
+        tracing::info!(
+            method,
+            route,
+            status,
+            code,
+            micros = latency.as_micros() as u64,
+            request_id,
+            trace_id,
+            "request"
+        );
         self.metrics.record(RouteLabels { method, route: route.to_owned() }, status, latency);
     }
 }

@@ -16,7 +16,7 @@ use crate::games::budget::Budget;
 
 type Handler = Box<dyn Fn(Call<'_>) -> LocalBoxFuture<'_, Result<HttpResponse, Problem>> + Send + Sync>;
 
-/// A handler that only reads its input, plays and writes. It may be started twice.
+/// A handler that only reads its input, plays and writes. It may be started several times.
 pub type Job = fn(&Input, &mut Budget) -> Result<Answer, Problem>;
 
 pub struct Route {
@@ -58,8 +58,12 @@ impl Route {
     pub fn job(pattern: &'static str, job: Job) -> Self {
         let handler = async move |mut call: Call<'_>| {
             let input = call.input().await?;
-            let done = call.run(move |budget| job(&input, budget)).await?;
-            Ok(done.send(&mut HttpResponse::Ok()))
+            let with_body_counted = move |budget: &mut Budget| {
+                let _memory = budget.reserve(input.body_bytes())?;
+                job(&input, budget)
+            };
+            let done = call.run(with_body_counted).await?;
+            Ok(call.send(done, HttpResponse::Ok()).await)
         };
         Self::new(Method::POST, pattern, handler).stores_nothing()
     }

@@ -14,7 +14,7 @@ use super::call::Call;
 use super::problem::{Code, Problem};
 use super::record::Record;
 use super::route::Route;
-use super::{State, identity, routes};
+use super::{State, identity, routes, unread_body};
 
 /// The routes that share a pattern.
 struct Endpoint {
@@ -110,14 +110,14 @@ impl Router {
     }
 }
 
+/// Only for matching. The request keeps its own path.
 fn drop_trailing_slashes(request: &mut ServiceRequest) {
     let path = request.path().trim_end_matches('/');
     if !path.is_empty()
         && path.len() < request.path().len()
-        && let Ok(uri) = format!("{path}?{}", request.query_string()).parse::<Uri>()
+        && let Ok(uri) = path.parse::<Uri>()
     {
         request.match_info_mut().get_mut().update(&uri);
-        request.head_mut().uri = uri;
     }
 }
 
@@ -131,14 +131,17 @@ async fn serve(
     let answered = AssertUnwindSafe(answer(&state, &endpoint, &request, &mut payload)).catch_unwind().await;
     let mut response = match answered.unwrap_or_else(|panic| Err(Problem::of_panic(&*panic))) {
         Ok(response) => response,
-        Err(problem) => refuse(&problem, &endpoint, record.identity.request_id()),
+        Err(problem) => {
+            record.code = Some(problem.code.name());
+            refuse(&problem, &endpoint, record.identity.request_id())
+        }
     };
     let headers = response.headers_mut();
     state.access.add_cors_headers(request.headers(), headers);
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.insert(identity::REQUEST_ID, record.identity.request_id.clone());
     record.status = response.status().as_u16();
-    response
+    unread_body::hold_until_answered(&request, payload, response)
 }
 
 async fn answer(
@@ -165,7 +168,7 @@ async fn answer(
 
 fn refuse(problem: &Problem, endpoint: &Endpoint, request_id: &str) -> HttpResponse {
     if let Some(cause) = &problem.cause {
-        tracing::error!(request_id, cause, "request failed");
+        tracing::error!(request_id, code = problem.code.name(), cause, "request failed");
     }
     let mut response = problem.response(request_id);
     if problem.code == Code::MethodNotAllowed
@@ -199,7 +202,7 @@ mod tests {
 
     async fn router(arguments: &[&str]) -> Router {
         let store = Store::open("sqlite::memory:", 1).await.unwrap();
-        let state = State::new(Settings::parse_from(arguments), store).unwrap();
+        let state = State::new(&Settings::parse_from(arguments), [127, 0, 0, 1].into(), store).unwrap();
         Router::with_routes(Arc::new(state), vec![Route::new(Method::POST, "/games/{work}", panics_after_work)])
     }
 
@@ -224,6 +227,6 @@ mod tests {
             let text = String::from_utf8(test::read_body(response).await.into()).unwrap();
             assert!(text.contains(r#""code":"internal""#) && !text.contains("on purpose"), "{text}");
         }
-        assert_eq!(router.state.admission.load().running, 0);
+        assert_eq!(router.state.admission.load().heavy_running, 0);
     }
 }

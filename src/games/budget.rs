@@ -87,6 +87,15 @@ impl<'job> Budget<'job> {
         Ok(reservation)
     }
 
+    pub fn work_left(&self) -> u64 {
+        self.allowance.work.saturating_sub(self.spent)
+    }
+
+    /// Refuses at once work that is known to be coming, and known to be too much.
+    pub fn foresee(&self, units: u64) -> Result<(), BudgetError> {
+        if units <= self.work_left() { Ok(()) } else { Err(BudgetError::Work) }
+    }
+
     pub fn free_bytes(&self) -> u64 {
         self.allowance.total_bytes().saturating_sub(self.ledger.total.load(Relaxed))
     }

@@ -1,5 +1,7 @@
 //! The bytes of an answer, paid for before they are written.
 
+use std::io;
+
 use super::budget::{Budget, BudgetError, Reservation};
 use super::cost;
 
@@ -41,5 +43,16 @@ impl Output {
 
     pub fn end_line(&mut self) -> &mut Self {
         self.text("\n")
+    }
+}
+
+/// For encoders, whose callers reserve the memory.
+impl io::Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -14,6 +14,16 @@ const PALETTE: [Rgb; 2] = [[0xff, 0xff, 0xff], [0x14, 0x14, 0x14]];
 /// An animation may have as many pixels in all as this many of the largest pictures.
 const ANIMATION_IN_PICTURES: u64 = 4;
 
+/// Many viewers refuse a PNG with a longer side.
+const LONGEST_STILL_SIDE: u64 = 1_000_000;
+
+/// XML parsers refuse very long attributes, so a drawing is split into paths of this many runs.
+const RUNS_PER_PATH: usize = 2000;
+const USUAL_RUN_BYTES: u64 = 24;
+
+const FRAME_COST: u64 = 10_000;
+const FRAME_PIXEL_COST: u64 = 8;
+
 #[derive(Clone, Copy)]
 pub struct Style {
     pub cell_size: Option<u64>,
@@ -58,9 +68,19 @@ impl Viewport {
         }))
     }
 
-    fn still(universe: &mut Universe, style: Style, budget: &mut Budget) -> Result<Self, RenderError> {
-        // Many viewers refuse a PNG with a longer side.
-        Self::new(universe.extent(budget)?.area, style, 1, 1_000_000)
+    /// Runs the universe on to its picture. On a torus or box, one too large is refused before that.
+    fn after(
+        universe: &mut Universe,
+        generations: u64,
+        style: Style,
+        budget: &mut Budget,
+    ) -> Result<Self, RenderError> {
+        let fit = |area| Self::new(area, style, 1, LONGEST_STILL_SIDE);
+        if let Some(bounds) = universe.bounds() {
+            fit(bounds.area())?;
+        }
+        universe.advance(generations, budget)?;
+        fit(universe.extent(budget)?.area)
     }
 
     fn pixels(&self) -> [u64; 2] {
@@ -76,8 +96,14 @@ impl Viewport {
     }
 }
 
-pub fn png(universe: &mut Universe, style: Style, out: &mut Output, budget: &mut Budget) -> Result<(), RenderError> {
-    let viewport = Viewport::still(universe, style, budget)?;
+pub fn png(
+    universe: &mut Universe,
+    generations: u64,
+    style: Style,
+    out: &mut Output,
+    budget: &mut Budget,
+) -> Result<(), RenderError> {
+    let viewport = Viewport::after(universe, generations, style, budget)?;
     let cells = universe.cells(budget)?;
     let mut lines = cells.rows(viewport.area).flat_map(|row| std::iter::repeat_n(row, viewport.cell_size as usize));
     write_png(viewport.pixels(), &PALETTE, out, budget, |pixels| {
@@ -85,16 +111,25 @@ pub fn png(universe: &mut Universe, style: Style, out: &mut Output, budget: &mut
     })
 }
 
-pub fn svg(universe: &mut Universe, style: Style, out: &mut Output, budget: &mut Budget) -> Result<(), RenderError> {
-    let Viewport { area, cell_size } = Viewport::still(universe, style, budget)?;
+pub fn svg(
+    universe: &mut Universe,
+    generations: u64,
+    style: Style,
+    out: &mut Output,
+    budget: &mut Budget,
+) -> Result<(), RenderError> {
+    let Viewport { area, cell_size } = Viewport::after(universe, generations, style, budget)?;
     open_svg(area.size(), cell_size, PALETTE[0], out);
-    out.text(&format!("<path shape-rendering=\"crispEdges\" fill=\"{}\" d=\"", hex(PALETTE[1])));
-    for run in universe.cells(budget)?.runs() {
-        out.pay(24, budget)?;
+    out.text(&format!("<g shape-rendering=\"crispEdges\" fill=\"{}\"><path d=\"", hex(PALETTE[1])));
+    for (index, run) in universe.cells(budget)?.runs().enumerate() {
+        out.pay(USUAL_RUN_BYTES, budget)?;
+        if index > 0 && index % RUNS_PER_PATH == 0 {
+            out.text("\"/>\n<path d=\"");
+        }
         out.text("M").number(run.x - area.left).text(" ").number(run.y - area.top);
         out.text("h").number(run.length).text("v1h-").number(run.length).text("z");
     }
-    out.text("\"/></svg>\n");
+    out.text("\"/></g></svg>\n");
     Ok(())
 }
 
@@ -108,9 +143,10 @@ pub fn gif(
 ) -> Result<(), RenderError> {
     let viewport = viewport_of_run(universe, schedule, style, budget)?;
     let [width, height] = viewport.pixels();
+    let frame_cost = FRAME_COST + FRAME_PIXEL_COST * width * height;
+    budget.foresee(frame_cost.saturating_mul(schedule.frames()))?;
     // A frame's pixels, and at worst half as much again once they are compressed.
     let _frame_memory = budget.reserve(width * height / 2 * 3)?;
-    let mut file_memory = crate::games::budget::Reservation::for_answer();
     let mut frame = gif::Frame {
         width: width as u16,
         height: height as u16,
@@ -119,11 +155,11 @@ pub fn gif(
         ..gif::Frame::default()
     };
     let mut encoder =
-        gif::Encoder::new(&mut out.bytes, frame.width, frame.height, PALETTE.as_flattened()).map_err(encoder_failed)?;
+        gif::Encoder::new(out, frame.width, frame.height, PALETTE.as_flattened()).map_err(encoder_failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(encoder_failed)?;
     schedule.play(universe, budget, |_, universe, budget| {
-        budget.spend(10_000 + 8 * width * height)?;
-        file_memory.grow_to(encoder.get_ref().len() as u64 + width * height / 4, budget)?;
+        budget.spend(frame_cost)?;
+        encoder.get_mut().reserve(width * height / 4, budget)?;
         let bands = frame.buffer.to_mut().chunks_exact_mut((width * viewport.cell_size) as usize);
         for (band, strips) in bands.zip(universe.cells(budget)?.rows(viewport.area)) {
             let (first, rest) = band.split_at_mut(width as usize);

@@ -16,6 +16,9 @@ export class Problem extends Error {
   }
 }
 
+/** Where Parlor is, with any prefix that a proxy adds. */
+export const ROOT = new URL("..", import.meta.url).href.replace(/\/$/, "");
+
 const KEY = "parlor-key";
 
 export function hasKey() {
@@ -53,7 +56,7 @@ export async function send(call) {
   const body = call.file ?? (call.json && JSON.stringify(call.json));
   if (body) headers.set("Content-Type", call.file ? "application/octet-stream" : "application/json");
   if (hasKey()) headers.set("Authorization", `Bearer ${sessionStorage.getItem(KEY)}`);
-  const response = await fetch(call.path, { method: body ? "POST" : "GET", headers, body }).catch(() => {
+  const response = await fetch(ROOT + call.path, { method: body ? "POST" : "GET", headers, body }).catch(() => {
     throw new Problem({ detail: "the server cannot be reached" });
   });
   if (response.ok) return response;

@@ -1,6 +1,6 @@
 // Shows a call as a curl command that is safe to paste into a POSIX shell.
 
-import { hasKey } from "./api.js";
+import { ROOT, hasKey } from "./api.js";
 import { byId, element } from "./dom.js";
 
 /** A shell refuses an argument much longer than this. */
@@ -25,7 +25,7 @@ function visibleJson(json) {
  * @param {string} [saveAs]
  */
 function command({ path, json, file }, saveAs) {
-  const words = ["curl", quoted(location.origin + path)];
+  const words = ["curl", quoted(ROOT + path)];
   if (hasKey()) words.push('-H "Authorization: Bearer $PARLOR_KEY"');
   if (file) words.push("--data-binary", quoted(`@./${file.name.replace(/\p{C}/gu, "?")}`));
   if (json) {
@@ -60,7 +60,7 @@ export function showCurl(id, call, saveAs) {
       "span",
       { className: "hint" },
       "The same with curl. ",
-      element("a", { href: "/docs" }, "See the docs"),
+      element("a", { href: "./docs" }, "See the docs"),
     );
     box.className = "curl";
     box.append(element("div", { className: "buttons" }, label, copy), shown);

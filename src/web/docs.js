@@ -4,10 +4,11 @@
 /** @type {(options: object) => void} */
 const startSwaggerUi = Reflect.get(window, "SwaggerUIBundle");
 
-const response = await fetch("/openapi.json");
+const root = new URL("..", import.meta.url).href.replace(/\/$/, "");
+const response = await fetch(`${root}/openapi.json`);
 startSwaggerUi({
   dom_id: "#swagger-ui",
-  spec: { ...(await response.json()), servers: [{ url: location.origin }] },
+  spec: { ...(await response.json()), servers: [{ url: root }] },
   deepLinking: true,
   displayRequestDuration: true,
   validatorUrl: null,

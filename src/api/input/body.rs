@@ -58,6 +58,10 @@ impl Input {
         })
     }
 
+    pub fn body_bytes(&self) -> u64 {
+        self.body.len() as u64
+    }
+
     /// The seed for a request that gives none.
     pub fn drawn_seed(&self) -> Seed {
         Seed::from_entropy(self.entropy)

@@ -36,7 +36,7 @@ pub async fn collect(
         if length > limit {
             return Err(too_large(limit));
         }
-        if !memory.resize(length as u64) {
+        if !memory.grow_to(length as u64) {
             return Err(Code::Overloaded.into());
         }
         if length / STRETCH_BYTES > bytes.len() / STRETCH_BYTES {

@@ -55,11 +55,18 @@ impl StatedType {
     }
 }
 
+/// A browser makes up an upload's type from its name: `.rle` is `image/rle`, and `.csv` may be
+/// `application/vnd.ms-excel`. So every type passes but those that surely hold something else.
 fn is_file_type(essence: &str) -> bool {
-    const BINARY: [&str; 3] = ["application/octet-stream", "application/gzip", "application/x-gzip"];
+    let (family, name) = essence.split_once('/').unwrap_or((essence, ""));
     // HTML, XML, YAML and their kin.
-    let is_markup = essence.ends_with("ml");
-    BINARY.contains(&essence) || (essence.starts_with("text/") && !is_markup)
+    let is_markup = name.ends_with("ml");
+    match family {
+        "text" => !is_markup,
+        "application" => !is_markup && !["pdf", "zip", "cbor", "msgpack"].contains(&name),
+        "image" => name.ends_with("rle") || name.ends_with("lif"),
+        _ => false,
+    }
 }
 
 impl StatedEncoding {

@@ -8,7 +8,7 @@ use actix_web::http::{Method, StatusCode};
 use utoipa::OpenApi;
 use utoipa::openapi::path::Operation;
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityRequirement, SecurityScheme};
-use utoipa::openapi::{Components, Content, Header, HttpMethod, ResponseBuilder};
+use utoipa::openapi::{Components, Content, Header, HttpMethod, ResponseBuilder, Server};
 
 pub use self::operation::{OperationDoc, Tag};
 use super::json::JsonValue;
@@ -16,6 +16,7 @@ use super::problem::{self, ProblemBody};
 use super::route::Route;
 use super::routes;
 use super::schema::{self, Schemas};
+use crate::config::PublicUrl;
 
 const KEY_SCHEME: &str = "api_key";
 
@@ -33,10 +34,14 @@ const KEY_SCHEME: &str = "api_key";
 struct Overview;
 
 /// As indented JSON, with a final line break.
-pub fn document() -> Result<String, serde_json::Error> {
+pub fn document(public_url: Option<&PublicUrl>) -> Result<String, serde_json::Error> {
     let mut document = Overview::openapi();
     document.info.license = None;
     document.info.contact = None;
+
+    if let Some(url) = public_url {
+        document.servers = Some(vec![Server::new(format!("{}{}", url.origin, url.path))]);
+    }
 
     let mut schemas = Schemas::default();
     for mut route in routes::all() {

@@ -14,7 +14,7 @@ pub use self::fault::{Detail, Fault, Place, quoted, quoted_excerpt, shown};
 use super::answer::Answer;
 use super::json::answer;
 use crate::games::budget::BudgetError;
-use crate::store::StoreError;
+use crate::store::{Outage, StoreError};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -117,7 +117,7 @@ impl Problem {
             request_id,
             errors: self.errors.iter().map(FaultBody::from).collect(),
         };
-        response.content_type(MEDIA_TYPE).body(Answer::json(body).into_bytes())
+        response.content_type(MEDIA_TYPE).body(Answer::json(body).to_bytes())
     }
 }
 
@@ -149,7 +149,14 @@ impl From<BudgetError> for Problem {
 impl From<StoreError> for Problem {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::Unavailable(cause) => Self::from(Code::DatabaseUnavailable).caused_by(cause),
+            StoreError::Unavailable(outage, cause) => {
+                let detail = match outage {
+                    Outage::Away => Code::DatabaseUnavailable.meaning(),
+                    Outage::DiskFull => "the database has no space to write in: its disk is full, or failing",
+                    Outage::ReadOnly => "the database is read-only for now; try again shortly",
+                };
+                Self::new(Code::DatabaseUnavailable, detail).caused_by(cause)
+            }
             StoreError::Internal(cause) => Self::internal(cause),
         }
     }

@@ -11,7 +11,6 @@ use crate::api::openapi::{OperationDoc, Tag};
 use crate::api::problem::{Code, Problem};
 use crate::api::route::Route;
 use crate::api::{metrics, schema};
-use crate::store::StoreError;
 
 answer! {
     struct Health {
@@ -47,15 +46,15 @@ pub fn routes() -> Vec<Route> {
     ]
 }
 
-async fn check_health(_: Call<'_>) -> Result<HttpResponse, Problem> {
-    Ok(Answer::json(Health { status: "ok" }).send(&mut HttpResponse::Ok()))
+async fn check_health(call: Call<'_>) -> Result<HttpResponse, Problem> {
+    Ok(call.ok(Answer::json(Health { status: "ok" })).await)
 }
 
 /// Whatever is wrong with the database, a probe's answer is "not ready".
 async fn check_readiness(call: Call<'_>) -> Result<HttpResponse, Problem> {
     match call.state.store.newest(1, None, None).await {
         Ok(_) => check_health(call).await,
-        Err(StoreError::Unavailable(cause) | StoreError::Internal(cause)) => Err(StoreError::Unavailable(cause).into()),
+        Err(error) => Err(Problem::from(Code::DatabaseUnavailable).caused_by(error.into_cause())),
     }
 }
 

@@ -87,7 +87,7 @@ async fn create_board(mut call: Call<'_>) -> Result<HttpResponse, Problem> {
         let (owner, recipe) = input.parse(budget, parse)?;
         Ok((fingerprint(&owner, &recipe), owner, recipe))
     };
-    let Done { value: (request_hash, owner, recipe), memory: _recipe_memory } = call.run(parse_job).await?;
+    let Done { value: (request_hash, owner, recipe), memory: _recipe_memory, .. } = call.run(parse_job).await?;
     let idempotency = key.map(|key| Idempotency { key, request_hash });
     let recipe = Arc::new(recipe);
 
@@ -103,10 +103,10 @@ async fn create_board(mut call: Call<'_>) -> Result<HttpResponse, Problem> {
             let GeneratedBoard { facts, field, mines } = GeneratedBoard::of(&recipe, &drawn_seed, budget)?;
             Ok((facts, PackedMines::of(&field), mines))
         };
-        let Done { value: (facts, packed, mines), memory } = call.run(make_job).await?;
+        let Done { value: (facts, packed, mines), memory, work_left } = call.run(make_job).await?;
         if let Some(summary) = call.state.store.insert(owner.clone(), facts, packed, idempotency.clone()).await? {
             let value = Answer::json(Board::new(summary.clone(), mines));
-            return Ok(created(&summary, Done { value, memory }));
+            return Ok(created(&call, &summary, Done { value, memory, work_left }).await);
         }
     }
     Err(Code::Overloaded.into())
@@ -130,14 +130,14 @@ async fn earlier_answer(call: &Call<'_>, idempotency: &Idempotency) -> Result<Op
         return Err(Code::IdempotencyMismatch.into());
     }
     match stored::whole_board(call, &summary).await {
-        Ok(board) => Ok(Some(created(&summary, board))),
+        Ok(board) => Ok(Some(created(call, &summary, board).await)),
         Err(problem) if problem.code == Code::NotFound => Ok(None),
         Err(problem) => Err(problem),
     }
 }
 
-fn created(summary: &Summary, board: Done<Answer>) -> HttpResponse {
-    let mut response = HttpResponse::Created();
-    response.insert_header((header::LOCATION, format!("/boards/{}", summary.id)));
-    board.send(stored::add_cache_headers(&mut response, summary))
+async fn created(call: &Call<'_>, summary: &Summary, board: Done<Answer>) -> HttpResponse {
+    let mut response = stored::response(StatusCode::CREATED, summary);
+    response.insert_header((header::LOCATION, format!("{}/boards/{}", call.state.path_prefix, summary.id)));
+    call.send(board, response).await
 }

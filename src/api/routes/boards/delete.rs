@@ -1,6 +1,7 @@
 //! Deleting a board.
 
 use actix_web::HttpResponse;
+use actix_web::http::header::IF_MATCH;
 use actix_web::http::{Method, StatusCode};
 
 use super::stored;
@@ -8,16 +9,24 @@ use crate::api::call::Call;
 use crate::api::input::NoParameters;
 use crate::api::problem::{Code, Problem};
 use crate::api::route::Route;
+use crate::api::schema;
 
 pub fn route() -> Route {
     let doc = stored::operation("delete_board", "Delete a board", "Its name, email and idempotency key go with it.")
+        .header("If-Match", "Delete it only if it still has this `ETag`", schema::text())
         .query::<NoParameters>()
         .answer(StatusCode::NO_CONTENT, "The board is gone");
-    Route::new(Method::DELETE, "/boards/{id:[0-9]+}", delete_board).may_fail(stored::ERRORS).documented(doc)
+    Route::new(Method::DELETE, "/boards/{id:[0-9]+}", delete_board)
+        .may_fail(stored::ERRORS)
+        .may_fail([Code::PreconditionFailed])
+        .documented(doc)
 }
 
 async fn delete_board(call: Call<'_>) -> Result<HttpResponse, Problem> {
     call.query::<NoParameters>()?;
+    if call.request.headers().contains_key(IF_MATCH) {
+        stored::check_if_match(&call, &stored::find(&call).await?)?;
+    }
     let existed = call.state.store.delete(stored::id(&call)?).await?;
     if existed { Ok(HttpResponse::NoContent().finish()) } else { Err(Code::NotFound.into()) }
 }

@@ -62,7 +62,9 @@ async fn read_board_layout(call: Call<'_>) -> Result<HttpResponse, Problem> {
     let LayoutQuery { format } = call.query()?;
     let summary = stored::find(&call).await?;
     let done = stored::with_mines(&call, &summary, move |field, budget| write(field, format, budget)).await?;
-    Ok(done.send(HttpResponse::Ok().insert_header(stored::CACHING)))
+    let mut response = HttpResponse::Ok();
+    response.insert_header(stored::CACHING);
+    Ok(call.send(done, response).await)
 }
 
 fn write(field: &Minefield, format: LayoutFormat, budget: &mut Budget) -> Result<Answer, Problem> {

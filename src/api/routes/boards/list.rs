@@ -55,7 +55,7 @@ async fn list_boards(call: Call<'_>) -> Result<HttpResponse, Problem> {
     let next_cursor = (boards.len() > limit).then(|| Cursor::after(boards[limit - 1].id));
     boards.truncate(limit);
     let items = boards.into_iter().map(BoardSummary::from).collect();
-    Ok(Answer::json(BoardPage { items, next_cursor }).send(&mut HttpResponse::Ok()))
+    Ok(call.ok(Answer::json(BoardPage { items, next_cursor })).await)
 }
 
 /// The id of the last board of a page. A blank one, as a form or a loop's first turn sends, is none.

@@ -30,10 +30,10 @@ async fn read_board(call: Call<'_>) -> Result<HttpResponse, Problem> {
     call.query::<NoParameters>()?;
     let summary = stored::find(&call).await?;
     if is_cached(&call, &summary) {
-        return Ok(stored::add_cache_headers(&mut HttpResponse::NotModified(), &summary).finish());
+        return Ok(stored::response(StatusCode::NOT_MODIFIED, &summary).finish());
     }
     let board = stored::whole_board(&call, &summary).await?;
-    Ok(board.send(stored::add_cache_headers(&mut HttpResponse::Ok(), &summary)))
+    Ok(call.send(board, stored::response(StatusCode::OK, &summary)).await)
 }
 
 fn is_cached(call: &Call, summary: &Summary) -> bool {

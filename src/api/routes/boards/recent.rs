@@ -34,5 +34,5 @@ async fn list_recent_boards(call: Call<'_>) -> Result<HttpResponse, Problem> {
     call.query::<NoParameters>()?;
     let boards = call.state.store.newest(RECENT_BOARDS, None, None).await?;
     let items = boards.into_iter().map(BoardSummary::from).collect();
-    Ok(Answer::json(RecentBoards { items }).send(&mut HttpResponse::Ok()))
+    Ok(call.ok(Answer::json(RecentBoards { items })).await)
 }

@@ -1,7 +1,8 @@
 //! What the routes of one stored board share: finding it, rebuilding it, and its entity tag.
 
 use actix_web::HttpResponseBuilder;
-use actix_web::http::header::{self, ETag, EntityTag};
+use actix_web::http::StatusCode;
+use actix_web::http::header::{self, ETag, EntityTag, Header, IfMatch};
 
 use super::answer::{Board, BoardMines};
 use crate::api::admission::Done;
@@ -40,7 +41,7 @@ pub async fn with_mines(
     let facts = summary.facts.clone();
     // While it is loaded and waits for its turn, the list of mines counts as a body does.
     let mut memory = call.state.admission.room_for_body();
-    if !memory.resize(facts.packed_bytes()) {
+    if !memory.grow_to(facts.packed_bytes()) {
         return Err(Code::Overloaded.into());
     }
     let mines = call.state.store.mines(summary).await?.ok_or(Code::NotFound)?;
@@ -66,6 +67,19 @@ pub fn entity_tag(summary: &Summary) -> EntityTag {
     EntityTag::new_weak(format!("{}-{:x}", summary.id, summary.created_at.timestamp_micros()))
 }
 
-pub fn add_cache_headers<'a>(response: &'a mut HttpResponseBuilder, summary: &Summary) -> &'a mut HttpResponseBuilder {
-    response.insert_header(ETag(entity_tag(summary))).insert_header(CACHING)
+/// The start of an answer about this board, with its headers for caches.
+pub fn response(status: StatusCode, summary: &Summary) -> HttpResponseBuilder {
+    let mut response = HttpResponseBuilder::new(status);
+    response.insert_header(ETag(entity_tag(summary))).insert_header(CACHING);
+    response
+}
+
+/// The tags are weak, so they are compared weakly.
+pub fn check_if_match(call: &Call, summary: &Summary) -> Result<(), Problem> {
+    let matches = match IfMatch::parse(call.request) {
+        Ok(IfMatch::Any) => true,
+        Ok(IfMatch::Items(tags)) => tags.iter().any(|tag| tag.weak_eq(&entity_tag(summary))),
+        Err(_) => false,
+    };
+    if matches { Ok(()) } else { Err(Code::PreconditionFailed.into()) }
 }

@@ -145,21 +145,20 @@ fn forbid_other_options(format: Option<FileFormat>, request: &ExportRequest, fie
 fn export_life(input: &Input, budget: &mut Budget) -> Result<Answer, Problem> {
     let ValidExport { mut universe, format, schedule, style, frame_ms } = input.parse(budget, parse)?;
     let universe = &mut universe;
-    if format != FileFormat::Gif {
-        universe.advance(schedule.generations, budget)?;
-    }
     let mut out = Output::default();
     let media_type = match format {
         FileFormat::Text(format) => {
+            GridFormat::Text(format).foresee(universe, 1, budget)?;
+            universe.advance(schedule.generations, budget)?;
             out = grid::text_file(universe, format, input.limits.dense(), budget)?;
             TEXT
         }
         FileFormat::Png => {
-            picture::png(universe, style, &mut out, budget)?;
+            picture::png(universe, schedule.generations, style, &mut out, budget)?;
             PNG
         }
         FileFormat::Svg => {
-            picture::svg(universe, style, &mut out, budget)?;
+            picture::svg(universe, schedule.generations, style, &mut out, budget)?;
             SVG
         }
         FileFormat::Gif => {

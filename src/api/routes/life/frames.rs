@@ -6,7 +6,7 @@ use crate::api::input::kinds::Whole;
 use crate::api::json::{IfPresent, ListWriter, answer};
 use crate::api::problem::{Code, Problem};
 use crate::config::Limits;
-use crate::games::budget::{Budget, BudgetError};
+use crate::games::budget::Budget;
 use crate::games::life::area::Point;
 use crate::games::life::schedule::Schedule;
 use crate::games::life::universe::{Extent, Universe};
@@ -51,11 +51,8 @@ pub fn record(
     budget: &mut Budget,
 ) -> Result<ListWriter<Frame>, Problem> {
     check_count(schedule, limits)?;
-    let grid_bytes = universe.bounds().and_then(|bounds| format.dense_bytes(bounds.area())).unwrap_or(0);
     // The last grid is in the answer twice.
-    if grid_bytes.saturating_mul(schedule.frames() + 1) > budget.free_answer_bytes() {
-        return Err(BudgetError::AnswerSize.into());
-    }
+    format.foresee(universe, schedule.frames() + 1, budget)?;
     let mut frames = ListWriter::default();
     schedule.play(universe, budget, |generation, universe, budget| -> Result<(), Problem> {
         budget.spend(FRAME_COST)?;

@@ -64,6 +64,16 @@ impl GridFormat {
         Some(area.cells().saturating_mul(bytes_per_cell).saturating_add(ROW_BYTES * area.height))
     }
 
+    /// Refuses, before any work, `count` grids of a torus or box that cannot fit one answer.
+    pub fn foresee(self, universe: &Universe, count: u64, budget: &Budget) -> Result<(), BudgetError> {
+        let grid_bytes = universe.bounds().and_then(|bounds| self.dense_bytes(bounds.area())).unwrap_or(0);
+        let bytes = grid_bytes.saturating_mul(count);
+        if bytes > budget.free_answer_bytes() {
+            return Err(BudgetError::AnswerSize);
+        }
+        budget.foresee(bytes)
+    }
+
     pub fn suits(self, universe: &Universe) -> bool {
         self != Self::Text(TextFormat::Macrocell) || universe.bounds().is_none()
     }

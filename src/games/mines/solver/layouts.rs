@@ -25,12 +25,12 @@ struct Demand {
     shift: u32,
 }
 
-struct Choice {
+struct CellChoice {
     cell: usize,
     demands: Vec<Demand>,
 }
 
-impl Choice {
+impl CellChoice {
     fn decide(&self, mut placed: u128, mine: usize) -> Option<u128> {
         for demand in &self.demands {
             let sum = (placed >> demand.shift & 15) as usize + mine;
@@ -45,13 +45,13 @@ impl Choice {
 }
 
 /// Gives nothing if more numbers would be half decided at once than a state has slots for.
-fn plan(view: &View, numbers: &[usize]) -> Option<Vec<Choice>> {
-    let (mut choices, mut order): (Vec<Choice>, HashMap<usize, usize>) = Default::default();
+fn plan(view: &View, numbers: &[usize]) -> Option<Vec<CellChoice>> {
+    let (mut choices, mut order): (Vec<CellChoice>, HashMap<usize, usize>) = Default::default();
     for &number in numbers {
         let mut turns: Vec<usize> = Vec::with_capacity(8);
         for cell in view.covered_around(number) {
             turns.push(*order.entry(cell).or_insert_with(|| {
-                choices.push(Choice { cell, demands: Vec::new() });
+                choices.push(CellChoice { cell, demands: Vec::new() });
                 choices.len() - 1
             }));
         }

@@ -1,0 +1,185 @@
+//! Decides where work runs, so that small requests never wait behind large ones.
+//!
+//! A request's cost is not known in advance, so it is found by trying:
+//!
+//! 1. On the HTTP worker, for a fraction of a millisecond. Most requests end here.
+//! 2. Again from the start, on a thread with a turn in the [`short_lane`], for a few milliseconds.
+//! 3. On the same thread, once a slot of the [`heavy_lane`] is free.
+//!
+//! Memory comes from two pools, one for bodies and one for work and answers, so that waiting
+//! bodies cannot starve running work.
+
+mod heavy_lane;
+mod memory;
+mod short_lane;
+mod supervisors;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use tokio::runtime::Handle;
+use tokio::sync::oneshot;
+use tokio::time::{Instant, timeout_at};
+
+use self::heavy_lane::HeavyLane;
+use self::memory::MemoryPool;
+pub use self::memory::PoolShare;
+use self::short_lane::ShortLane;
+use self::supervisors::{InlineSupervisor, Standing, ThreadSupervisor};
+use super::problem::{Code, Problem};
+use crate::config::Limits;
+use crate::games::budget::{Allowance, Budget};
+
+/// In each of the two lanes.
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+
+/// What has been counted for the jobs that ran on threads.
+#[derive(Default)]
+struct Usage {
+    work: AtomicU64,
+    most_bytes: AtomicU64,
+}
+
+impl Usage {
+    fn note(&self, more_work: u64, peak_bytes: u64) {
+        self.work.fetch_add(more_work, Relaxed);
+        self.most_bytes.fetch_max(peak_bytes, Relaxed);
+    }
+}
+
+struct Lanes {
+    short: Arc<ShortLane>,
+    heavy: HeavyLane,
+    usage: Usage,
+}
+
+pub struct Admission {
+    runtime: Handle,
+    lanes: Arc<Lanes>,
+    body_memory: Arc<MemoryPool>,
+    work_memory: Arc<MemoryPool>,
+}
+
+pub struct Load {
+    pub short_waiting: usize,
+    pub heavy_running: usize,
+    pub heavy_waiting: usize,
+    pub memory_bytes: u64,
+    pub work_done: u64,
+    pub most_job_bytes: u64,
+}
+
+/// What a job gave, with the memory that its answer may go on using.
+pub struct Done<T> {
+    pub value: T,
+    pub memory: PoolShare,
+    /// What is left of its allowance.
+    pub work_left: u64,
+}
+
+enum Attempt<T, J> {
+    Ended(Result<Done<T>, Problem>),
+    GaveWay { job: J, class: usize },
+}
+
+impl Admission {
+    pub fn new(limits: &Limits) -> Self {
+        let threads = limits.heavy_threads();
+        let lanes = Lanes {
+            short: ShortLane::new(2 * threads, limits.short_queue.into()),
+            heavy: HeavyLane::new(threads, limits.heavy_queue.into()),
+            usage: Usage::default(),
+        };
+        Self {
+            runtime: Handle::current(),
+            lanes: Arc::new(lanes),
+            body_memory: MemoryPool::new(limits.memory_in_flight / 4),
+            work_memory: MemoryPool::new(limits.memory_in_flight / 4 * 3),
+        }
+    }
+
+    pub fn load(&self) -> Load {
+        Load {
+            short_waiting: self.lanes.short.waiting(),
+            heavy_running: self.lanes.heavy.running(),
+            heavy_waiting: self.lanes.heavy.waiting(),
+            memory_bytes: self.body_memory.used() + self.work_memory.used(),
+            work_done: self.lanes.usage.work.load(Relaxed),
+            most_job_bytes: self.lanes.usage.most_bytes.load(Relaxed),
+        }
+    }
+
+    pub fn room_for_body(&self) -> PoolShare {
+        self.body_memory.empty_share()
+    }
+
+    /// For a value that took no work to speak of.
+    pub fn without_work<T>(&self, value: T, allowance: Allowance) -> Done<T> {
+        Done { value, memory: self.work_memory.empty_share(), work_left: allowance.work }
+    }
+
+    /// `job` may be started several times, so it must have no effects. Dropping the future stops it.
+    pub async fn run<T, J>(&self, allowance: Allowance, mut job: J) -> Result<Done<T>, Problem>
+    where
+        T: Send + 'static,
+        J: Fn(&mut Budget) -> Result<T, Problem> + Send + 'static,
+    {
+        let mut inline = InlineSupervisor::default();
+        let (outcome, work_left) = run_once(&job, Budget::new(allowance, Some(&mut inline)));
+        let Some(work) = inline.stopped_at else {
+            return outcome.map(|value| Done { value, memory: self.work_memory.empty_share(), work_left });
+        };
+        drop(outcome);
+
+        // A job that is already known to be heavy needs its turn only for a moment.
+        let mut class = short_lane::class_of(work).unwrap_or(0);
+        let deadline = Instant::now() + LONGEST_WAIT;
+        loop {
+            let turn = timeout_at(deadline, self.lanes.short.turn(class)).await.ok().flatten();
+            let standing = Standing::Short { class, _turn: turn.ok_or(Code::Overloaded)? };
+            match self.run_on_thread(allowance, job, standing).await.map_err(|_| Code::Overloaded)? {
+                Attempt::Ended(outcome) => return outcome,
+                Attempt::GaveWay { job: returned, class: later } => {
+                    job = returned;
+                    class = later;
+                }
+            }
+        }
+    }
+
+    fn run_on_thread<T, J>(&self, allowance: Allowance, job: J, standing: Standing) -> oneshot::Receiver<Attempt<T, J>>
+    where
+        T: Send + 'static,
+        J: Fn(&mut Budget) -> Result<T, Problem> + Send + 'static,
+    {
+        let (caller, attempt) = oneshot::channel();
+        let mut supervisor = ThreadSupervisor {
+            caller,
+            standing,
+            lanes: self.lanes.clone(),
+            runtime: self.runtime.clone(),
+            memory: self.work_memory.empty_share(),
+            permitted_work: 0,
+        };
+        self.runtime.spawn_blocking(move || {
+            let (outcome, work_left) = run_once(&job, Budget::new(allowance, Some(&mut supervisor)));
+            let ThreadSupervisor { caller, standing, memory, .. } = supervisor;
+            if let Standing::GaveWay { class } = standing {
+                _ = caller.send(Attempt::GaveWay { job, class });
+                return;
+            }
+            drop(job);
+            drop(standing);
+            _ = caller.send(Attempt::Ended(outcome.map(|value| Done { value, memory, work_left })));
+        });
+        attempt
+    }
+}
+
+/// Also gives the work that is left.
+fn run_once<T>(job: impl Fn(&mut Budget) -> Result<T, Problem>, mut budget: Budget) -> (Result<T, Problem>, u64) {
+    let outcome = catch_unwind(AssertUnwindSafe(|| job(&mut budget)));
+    (outcome.unwrap_or_else(|panic| Err(Problem::of_panic(&*panic))), budget.work_left())
+}

@@ -10,6 +10,7 @@ FROM docker.io/library/debian:bookworm-slim
 RUN mkdir /data && chown 10001:10001 /data
 COPY --from=build /parlor /usr/local/bin/parlor
 USER 10001:10001
+VOLUME /data
 WORKDIR /data
 ENV PARLOR_HOST=0.0.0.0
 EXPOSE 8080

@@ -7,6 +7,7 @@ services:
       DATABASE_URL: postgres://parlor:${POSTGRES_PASSWORD:-parlor}@db:5432/parlor
       PARLOR_API_KEYS: ${PARLOR_API_KEYS:-}
       PARLOR_CORS_ORIGINS: ${PARLOR_CORS_ORIGINS:-}
+      PARLOR_PUBLIC_URL: ${PARLOR_PUBLIC_URL:-http://localhost:8080}
       RUST_LOG: ${RUST_LOG:-info}
     depends_on:
       db:

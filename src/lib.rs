@@ -4,14 +4,16 @@
 
 mod allocator;
 mod api;
+mod commands;
 mod config;
 mod games;
 mod render;
 mod server;
+mod signals;
 mod store;
 mod telemetry;
 
-use std::io::{Write, stderr, stdout};
+use std::io::{Write, stderr};
 use std::process::ExitCode;
 
 use crate::config::{Command, Settings};
@@ -19,15 +21,12 @@ use crate::config::{Command, Settings};
 /// Does what the process's arguments and environment ask for.
 pub fn run() -> ExitCode {
     let settings = Settings::from_process();
-    let outcome = match settings.command {
-        None => {
-            allocator::return_freed_memory();
-            // HTTP has workers of its own. This runtime has the database and the heavy work.
-            let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
-            runtime.map_err(|error| error.to_string()).and_then(|runtime| runtime.block_on(server::serve(settings)))
-        }
-        Some(Command::Healthcheck) => server::check_readiness(&settings),
-        Some(Command::Openapi) => print_document().map_err(|error| error.to_string()),
+    let outcome = match &settings.command {
+        None => in_runtime(&settings, server::serve(&settings)),
+        Some(Command::Migrate) => in_runtime(&settings, commands::migrate(&settings)),
+        Some(Command::Copy { to }) => in_runtime(&settings, commands::copy(&settings, to)),
+        Some(Command::Healthcheck) => commands::check_readiness(&settings),
+        Some(Command::Openapi) => commands::print_document(&settings),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -38,8 +37,12 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn print_document() -> std::io::Result<()> {
-    stdout().write_all(api::openapi::document()?.as_bytes())
+/// HTTP has workers of its own. This runtime has the database and the heavy work.
+fn in_runtime(settings: &Settings, work: impl Future<Output = Result<(), String>>) -> Result<(), String> {
+    allocator::return_freed_memory();
+    let _log = telemetry::start(&settings.log, settings.log_format)?;
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    runtime.map_err(|error| error.to_string())?.block_on(work)
 }
 
 /// Property tests draw the same cases on every run.

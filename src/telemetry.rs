@@ -10,9 +10,12 @@ use crate::config::LogFormat;
 /// The database crates would log statements, which hold emails. The operator can still name them.
 const QUIET_CRATES: &str = "sqlx=off,sea_orm=off,sea_orm_migration=warn,actix_server=warn,actix_http=off,actix_web=off";
 
+/// A word that is no level, such as `warning`, is taken for a module's name. All others would be silent.
+const FLOOR: &str = "warn";
+
 /// Lines are written by a thread of their own, which is flushed when the guard is dropped.
 pub fn start(filter: &str, format: LogFormat) -> Result<WorkerGuard, String> {
-    let filter = EnvFilter::try_new(format!("{QUIET_CRATES},{filter}"))
+    let filter = EnvFilter::try_new(format!("{FLOOR},{QUIET_CRATES},{filter}"))
         .map_err(|error| format!("RUST_LOG is not a filter: {error}"))?;
     let (writer, guard) = NonBlockingBuilder::default().buffered_lines_limit(32_768).finish(BufWriter::new(stdout()));
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).with_target(false);

@@ -1,24 +1,29 @@
 //! Boards in SQLite or PostgreSQL. SeaORM's entities and errors stay inside this module.
 
 mod connect;
+mod copy;
 mod error;
+mod migrate;
+mod postgres;
 mod row;
+mod sqlite;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::{DateTime, SubsecRound, Utc};
-use futures_util::future::OptionFuture;
-use sea_orm::sea_query::OnConflict;
+use futures_util::future::BoxFuture;
+use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{
-    ColumnTrait, DatabaseConnection, DbErr, EntityTrait, QueryFilter, QueryOrder, QuerySelect, QueryTrait, Select,
-    TransactionTrait,
+    ColumnTrait, ConnectionTrait, DatabaseConnection, DatabaseExecutor, DbBackend, DbErr, EntityTrait, QueryFilter,
+    QueryOrder, QuerySelect, Select, TransactionTrait,
 };
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
-use self::connect::Pools;
-pub use self::error::StoreError;
+use self::connect::{Intent, Pools};
+pub use self::copy::copy;
+pub use self::error::{Outage, StoreError};
 pub use self::row::PackedMines;
 use self::row::{Column, Entity, KeyedRow, SummaryRow};
 use crate::games::mines::minefield::{Cell, Size};
@@ -28,6 +33,7 @@ use crate::games::mines::stats::Stats;
 const DEADLINE: Duration = Duration::from_secs(4);
 
 const LARGE_BYTES: u64 = 64 << 10;
+const LARGE_LOADS_AT_ONCE: usize = 2;
 
 #[derive(Clone)]
 pub struct Owner {
@@ -48,7 +54,7 @@ pub struct Facts {
 
 impl Facts {
     pub fn packed_bytes(&self) -> u64 {
-        4 * u64::from(self.mines)
+        PackedMines::bytes_for(self.mines)
     }
 }
 
@@ -66,6 +72,36 @@ pub struct Idempotency {
     pub request_hash: Vec<u8>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Read,
+    /// Only a few run at a time, so that they never take every connection.
+    LargeRead,
+    Write,
+}
+
+trait StoreQuery<T>: for<'a> FnOnce(&'a DatabaseExecutor<'a>) -> BoxFuture<'a, Result<T, DbErr>> + Send + 'static {}
+impl<T, F> StoreQuery<T> for F where
+    F: for<'a> FnOnce(&'a DatabaseExecutor<'a>) -> BoxFuture<'a, Result<T, DbErr>> + Send + 'static
+{
+}
+
+/// Only a read of SQLite does without a transaction. For a write, SQLite would give the new id
+/// before it knows whether the commit succeeds.
+async fn execute<T>(pool: &DatabaseConnection, access: Access, query: impl StoreQuery<T>) -> Result<T, DbErr> {
+    let is_postgres = pool.get_database_backend() == DbBackend::Postgres;
+    if !is_postgres && access != Access::Write {
+        return query(&pool.into()).await;
+    }
+    let transaction = pool.begin().await?;
+    if is_postgres {
+        transaction.execute_unprepared(postgres::TRANSACTION_SETTINGS).await?;
+    }
+    let answer = query(&(&transaction).into()).await?;
+    transaction.commit().await?;
+    Ok(answer)
+}
+
 pub struct Store {
     pools: Pools,
     runtime: Handle,
@@ -75,21 +111,25 @@ pub struct Store {
 impl Store {
     /// Connects and migrates. The error is one line, and never shows a password.
     pub async fn open(url: &str, connections: u32) -> Result<Self, String> {
-        let pools = connect::open(url, connections).await?;
-        Ok(Self { pools, runtime: Handle::current(), large_loads: Arc::new(Semaphore::new(2)) })
+        let pools = connect::open(url, connections, Intent::Store).await?;
+        Ok(Self { pools, runtime: Handle::current(), large_loads: Arc::new(Semaphore::new(LARGE_LOADS_AT_ONCE)) })
     }
 
     /// Queries run as tasks of the runtime that opened the store. So a caller who disconnects
     /// never cuts one short, and no connection belongs to one HTTP worker.
-    async fn run<T: Send + 'static, F: Future<Output = Result<T, DbErr>> + Send + 'static>(
-        &self,
-        pool: &DatabaseConnection,
-        query: impl FnOnce(DatabaseConnection) -> F,
-    ) -> Result<T, StoreError> {
-        let query = query(pool.clone());
-        match self.runtime.spawn(async { tokio::time::timeout(DEADLINE, query).await }).await {
+    async fn run<T: Send + 'static>(&self, access: Access, query: impl StoreQuery<T>) -> Result<T, StoreError> {
+        let pool = if access == Access::Write { self.pools.writer.clone() } else { self.pools.reader.clone() };
+        let large_loads = (access == Access::LargeRead).then(|| self.large_loads.clone());
+        let task = async move {
+            let _turn = match &large_loads {
+                Some(turns) => turns.acquire().await.ok(),
+                None => None,
+            };
+            execute(&pool, access, query).await
+        };
+        match self.runtime.spawn(async { tokio::time::timeout(DEADLINE, task).await }).await {
             Ok(Ok(answer)) => Ok(answer?),
-            Ok(Err(_)) => Err(StoreError::Unavailable("the database did not answer in time".into())),
+            Ok(Err(_)) => Err(StoreError::Unavailable(Outage::Away, "the database did not answer in time".into())),
             Err(failure) => Err(StoreError::Internal(failure.to_string())),
         }
     }
@@ -106,36 +146,29 @@ impl Store {
         let mut summary = Summary { id: 0, created_at: Utc::now().trunc_subsecs(6), owner, facts };
         let insert = Entity::insert(row::new(&summary, mines, idempotency))
             .on_conflict(OnConflict::column(Column::IdempotencyKey).do_nothing().to_owned());
-        // Without a transaction, SQLite gives the id before it knows whether the commit succeeds.
-        let inserted = self.run(&self.pools.writer, async move |db| {
-            let transaction = db.begin().await?;
-            let id = match insert.exec(&transaction).await {
-                Err(DbErr::RecordNotInserted) => None,
-                inserted => Some(inserted?.last_insert_id),
-            };
-            transaction.commit().await.map(|()| id)
+        let inserted = self.run(Access::Write, |db| {
+            Box::pin(async move {
+                match insert.exec(db).await {
+                    Err(DbErr::RecordNotInserted) => Ok(None),
+                    inserted => Ok(Some(inserted?.last_insert_id)),
+                }
+            })
         });
-        Ok(inserted.await?.map(|id| {
-            summary.id = id;
-            summary
-        }))
+        let Some(id) = inserted.await? else { return Ok(None) };
+        summary.id = id;
+        Ok(Some(summary))
     }
 
-    /// Large lists load two at a time, so that they never take every connection.
     pub async fn mines(&self, board: &Summary) -> Result<Option<PackedMines>, StoreError> {
         let select = Entity::find_by_id(board.id).select_only().column(Column::MinePositions).into_tuple();
-        let turns = (board.facts.packed_bytes() > LARGE_BYTES).then(|| self.large_loads.clone());
-        let found = self.run(&self.pools.reader, async move |db| {
-            let _turn = OptionFuture::from(turns.map(Semaphore::acquire_owned)).await;
-            select.one(&db).await
-        });
-        Ok(found.await?.map(PackedMines))
+        let access = if board.facts.packed_bytes() > LARGE_BYTES { Access::LargeRead } else { Access::Read };
+        Ok(self.run(access, |db| Box::pin(select.one(db))).await?.map(PackedMines))
     }
 
     /// The board that has this idempotency key, and the hash of the request that made it.
     pub async fn made_with_key(&self, key: &str) -> Result<Option<(Summary, Vec<u8>)>, StoreError> {
         let select = Entity::find().filter(Column::IdempotencyKey.eq(key)).into_partial_model::<KeyedRow>();
-        let found = self.run(&self.pools.reader, async move |db| select.one(&db).await).await?;
+        let found = self.run(Access::Read, |db| Box::pin(select.one(db))).await?;
         Ok(found.map(|row| (row.summary.into(), row.request_hash)))
     }
 
@@ -150,22 +183,31 @@ impl Store {
         below: Option<i64>,
         email: Option<&str>,
     ) -> Result<Vec<Summary>, StoreError> {
-        let select = Entity::find()
-            .apply_if(below, |select, id| select.filter(Column::Id.lt(id)))
-            .apply_if(email, |select, email| select.filter(Column::EmailKey.eq(row::email_key(email))));
+        let below = below.unwrap_or(i64::MAX);
+        let select = match email {
+            None => Entity::find().filter(Column::Id.lt(below)),
+            // Asked for an equal email, PostgreSQL may walk all boards by id to find an old one. As
+            // a range in the order of `boards_by_email`, the query suits that index and no other.
+            Some(email) => {
+                let key = row::email_key(email);
+                let columns = Expr::tuple([Expr::col(Column::EmailKey), Expr::col(Column::Id)]);
+                let is_before = columns.lt(Expr::tuple([Expr::value(&key), Expr::value(below)]));
+                Entity::find().filter(Column::EmailKey.gte(key)).filter(is_before).order_by_desc(Column::EmailKey)
+            }
+        };
         self.summaries(select.order_by_desc(Column::Id).limit(limit)).await
     }
 
     async fn summaries(&self, select: Select<Entity>) -> Result<Vec<Summary>, StoreError> {
         let select = select.into_partial_model::<SummaryRow>();
-        let rows = self.run(&self.pools.reader, async move |db| select.all(&db).await).await?;
+        let rows = self.run(Access::Read, |db| Box::pin(select.all(db))).await?;
         Ok(rows.into_iter().map(Summary::from).collect())
     }
 
     /// Says whether there was such a board.
     pub async fn delete(&self, id: i64) -> Result<bool, StoreError> {
         let delete = Entity::delete_by_id(id);
-        Ok(self.run(&self.pools.writer, async move |db| delete.exec(&db).await).await?.rows_affected > 0)
+        Ok(self.run(Access::Write, |db| Box::pin(delete.exec(db))).await?.rows_affected > 0)
     }
 
     pub fn pool_use(&self) -> connect::PoolUse {

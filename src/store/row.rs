@@ -67,6 +67,10 @@ pub struct KeyedRow {
 pub struct PackedMines(pub(super) Vec<u8>);
 
 impl PackedMines {
+    pub fn bytes_for(mines: u32) -> u64 {
+        4 * u64::from(mines)
+    }
+
     pub fn of(field: &Minefield) -> Self {
         Self(field.mines().as_flattened().iter().flat_map(|coordinate| coordinate.to_be_bytes()).collect())
     }

@@ -1,0 +1,74 @@
+//! Connects to PostgreSQL, directly or through a pooler such as PgBouncer.
+//!
+//! A pooler may give each transaction another session. So Parlor sets nothing for a session, keeps no
+//! prepared statements, and runs every statement in a transaction with that transaction's own settings.
+
+mod url;
+
+use std::io;
+use std::time::Duration;
+
+use sea_orm::DatabaseConnection;
+use sea_orm::sqlx::pool::PoolConnectionMetadata;
+use sea_orm::sqlx::{self, ConnectOptions, Connection, Executor, PgConnection, Postgres, Row};
+
+use super::connect::{Failure, Intent, Pools, WAIT, pool_of};
+
+/// The timeout makes the server give up on a statement soon after Parlor has. The isolation level
+/// is stated since a stricter default would make requests that race fail.
+pub const TRANSACTION_SETTINGS: &str =
+    "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = '5s'";
+
+/// While the database is read-only, each connection is tried anew this often.
+const READ_ONLY_LIFETIME: Duration = Duration::from_secs(1);
+
+pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, Failure> {
+    let (options, warnings) = url::parse(url, |name| std::env::var(name).ok())?;
+    for warning in warnings {
+        tracing::warn!("{warning}");
+    }
+    let options = options.extra_float_digits(None).statement_cache_capacity(0).disable_statement_logging();
+    // A pool retries in silence and then reports only a timeout; one connection gives the cause.
+    let mut first = tokio::time::timeout(2 * WAIT, options.connect()).await.map_err(|_| "it did not answer")??;
+    if intent == Intent::Store {
+        check_encoding(&mut first).await?;
+    }
+    first.close().await?;
+
+    let pool = pool_of::<Postgres>(connections)
+        .test_before_acquire(false)
+        .before_acquire(|connection, history| Box::pin(is_worth_keeping(connection, history)))
+        .after_release(|connection, _| Box::pin(answers(connection)));
+    let pool = DatabaseConnection::from(pool.connect_lazy_with(options));
+    Ok(Pools { reader: pool.clone(), writer: pool })
+}
+
+async fn check_encoding(connection: &mut PgConnection) -> Result<(), Failure> {
+    let query = "SELECT current_setting('server_encoding'), to_regclass('boards') IS NOT NULL";
+    let row = connection.fetch_one(query).await?;
+    let encoding: String = row.try_get(0)?;
+    let is_in_use: bool = row.try_get(1)?;
+    let fault = format!("its encoding is {encoding}, not UTF-8; create a database with ENCODING 'UTF8'");
+    match encoding.as_str() {
+        "UTF8" => Ok(()),
+        // It converts nothing, so the boards that are already in it are whole.
+        "SQL_ASCII" if is_in_use => {
+            tracing::warn!("the database works, but {fault}, and move the boards there with parlor copy");
+            Ok(())
+        }
+        _ if is_in_use => Err(format!("{fault}, and move the boards there with parlor copy").into()),
+        _ => Err(fault.into()),
+    }
+}
+
+/// A session that began during a failover stays read-only, or stays with the old primary.
+async fn is_worth_keeping(connection: &mut PgConnection, history: PoolConnectionMetadata) -> Result<bool, sqlx::Error> {
+    let is_read_only = connection.fetch_one("SHOW transaction_read_only").await?.try_get::<&str, _>(0)? == "on";
+    Ok(!is_read_only || history.age < READ_ONLY_LIFETIME)
+}
+
+/// A connection that hung in a query would otherwise keep its place in the pool for ever.
+async fn answers(connection: &mut PgConnection) -> Result<bool, sqlx::Error> {
+    tokio::time::timeout(WAIT, connection.ping()).await.map_err(io::Error::from)??;
+    Ok(true)
+}

@@ -1,0 +1,49 @@
+//! Connects to SQLite.
+
+use std::str::FromStr;
+
+use sea_orm::DatabaseConnection;
+use sea_orm::sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
+use sea_orm::sqlx::{ConnectOptions, Executor, Sqlite, SqlitePool};
+
+use super::connect::{Failure, Intent, Pools, WAIT, pool_of};
+use super::error::{Outage, driver_outage};
+
+pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, Failure> {
+    let mut options = SqliteConnectOptions::from_str(url)?
+        .synchronous(SqliteSynchronous::Full)
+        .pragma("secure_delete", "on")
+        .busy_timeout(WAIT)
+        .disable_statement_logging();
+    let is_in_memory = url.contains(":memory:") || url.contains("mode=memory");
+    // SQLite would give each connection a temporary database of its own.
+    if options.get_filename().as_os_str().is_empty() && !is_in_memory {
+        return Err("the URL names no file; write one like sqlite://parlor.db".into());
+    }
+    if intent == Intent::Store {
+        options = options.create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
+    }
+    // Never closed, since a database in memory lives only as long as its connection.
+    let writer = pool_of::<Sqlite>(1).idle_timeout(None).max_lifetime(None).test_before_acquire(false);
+    let writer = writer.connect_with(options.clone()).await?;
+    if intent == Intent::Store {
+        check_writable(&writer).await?;
+    }
+    let writer = DatabaseConnection::from(writer);
+    if is_in_memory {
+        return Ok(Pools { reader: writer.clone(), writer });
+    }
+    let reader = pool_of::<Sqlite>(connections).test_before_acquire(false).connect_lazy_with(options);
+    Ok(Pools { reader: reader.into(), writer })
+}
+
+/// SQLite opens a file that it may not write as read-only, in silence. So a write is tried and undone.
+async fn check_writable(pool: &SqlitePool) -> Result<(), Failure> {
+    let mut transaction = pool.begin().await?;
+    let written = transaction.execute("PRAGMA user_version = 0").await;
+    transaction.rollback().await?;
+    match written {
+        Err(error) if driver_outage(&error) == Some(Outage::ReadOnly) => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::harness::Server;
-use crate::measure::{medians, milliseconds, output, peak_mebibytes, race, table};
+use crate::measure::{medians, milliseconds, output, race, table};
 
 fn mean_preview(server: &Server, [width, height, mines]: [u32; 3], no_guess: bool, boards: u32) -> f64 {
     let request = |seed| json!({"width": width, "height": height, "mines": mines, "no_guess": no_guess, "seed": seed});
@@ -32,7 +32,7 @@ pub fn run() {
         race(&format!("{}x{}, {} mines", board[0], board[1], board[2]), mean_preview(&server, board, true, 200), peer);
     }
     let huge = mean_preview(&server, [1000, 1000, 200_000], true, 10);
-    let peak = peak_mebibytes(&server);
+    let peak = server.peak_mebibytes();
     println!(
         "\n1000x1000 with 200,000 mines takes {huge:.0} ms, {:.2} of the peer's 200x200, and the process peaks at {peak:.0} MiB.\n",
         huge / peer

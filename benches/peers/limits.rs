@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::harness::{Server, gzip};
-use crate::measure::{medians, milliseconds, peak_mebibytes, table};
+use crate::measure::{medians, milliseconds, table};
 
 fn random(side: u64, format: &str) -> Vec<u8> {
     Server::start()
@@ -102,7 +102,7 @@ pub fn dearest_requests() {
                 _ => format!("`{}`", serde_json::from_slice::<Value>(&reply.bytes).unwrap()["code"].as_str().unwrap()),
             };
         });
-        println!("| {name} | {answer} | {:.2} s | {:.0} MiB |", time / 1000.0, peak_mebibytes(&server));
+        println!("| {name} | {answer} | {:.2} s | {:.0} MiB |", time / 1000.0, server.peak_mebibytes());
     }
     let server = Server::start();
     let stall = milliseconds(|| server.begin_post("/life/step", 100, "{").peek(&mut [0]).unwrap());
@@ -114,7 +114,7 @@ pub fn dearest_requests() {
             }
         });
     }
-    println!("Sent to one server all at once, twice, these requests take it to {:.0} MiB.", peak_mebibytes(&server));
+    println!("Sent to one server all at once, twice, these requests take it to {:.0} MiB.", server.peak_mebibytes());
 }
 
 pub fn scaling() {
@@ -140,10 +140,10 @@ pub fn scaling() {
         let [(small, little), (large, much)] = bodies.map(|body| {
             let server = Server::start();
             server.post("/life/random", &json!({})).ok();
-            let idle = peak_mebibytes(&server);
+            let idle = server.peak_mebibytes();
             let send = || milliseconds(|| server.send("POST", path, &[], &body).ok());
             send();
-            let memory = peak_mebibytes(&server) - idle;
+            let memory = server.peak_mebibytes() - idle;
             (medians(5, [&send])[0], memory)
         });
         println!(

@@ -4,7 +4,7 @@
 
 mod boards;
 #[path = "../../tests/api/harness/mod.rs"]
-#[expect(dead_code, reason = "the tests use the rest")]
+#[expect(dead_code, unused_imports, reason = "the tests use the rest")]
 mod harness;
 mod life;
 mod limits;

@@ -3,8 +3,6 @@
 use std::process::Command;
 use std::time::Instant;
 
-use crate::harness::Server;
-
 pub fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
     let began = Instant::now();
     work();
@@ -26,12 +24,6 @@ pub fn output(program: &str, arguments: &[&str]) -> String {
     let output = Command::new(program).args(arguments).output().expect("a peer is missing; use benches/run");
     assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8_lossy(&output.stdout).into_owned()
-}
-
-pub fn peak_mebibytes(server: &Server) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.id())).unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    line.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
 }
 
 pub fn table(columns: &[&str]) {

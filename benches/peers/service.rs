@@ -10,7 +10,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::harness::{Server, command, eventually};
-use crate::measure::{medians, milliseconds, output, peak_mebibytes, percentile, table};
+use crate::measure::{medians, milliseconds, output, percentile, table};
 
 const WRK_POST: &str = r#"wrk.method = "POST"
 wrk.headers["Content-Type"] = "application/json"
@@ -137,6 +137,6 @@ pub fn crowd() {
          the 95th percentile is {:.1} ms for a small Life request and {:.1} ms for `/healthz`. The process peaks at {:.0} MiB.",
         percentile(life, 0.95),
         percentile(health, 0.95),
-        peak_mebibytes(&server),
+        server.peak_mebibytes(),
     );
 }

@@ -101,3 +101,45 @@ fn listening_beyond_loopback_with_no_key_is_warned_of() {
         assert_eq!(server.log().contains("no API key"), warns);
     }
 }
+
+#[test]
+fn with_no_keys_a_name_that_only_points_at_parlor_is_foreign() {
+    let write_from = |settings: &[(&str, &str)], host: &str, origin: &str| {
+        let mut server = Server::with(settings);
+        server.address = server.address.replace("0.0.0.0", "127.0.0.1");
+        let headers = [("host", host), ("origin", origin), ("authorization", "Bearer key")];
+        server.send("POST", "/boards", &headers, beginner().to_string())
+    };
+    let everywhere = ("PARLOR_HOST", "0.0.0.0");
+    let public = ("PARLOR_PUBLIC_URL", "https://games.example/parlor");
+    for settings in [&[][..], &[everywhere, public]] {
+        let reply = write_from(settings, "other.test:8080", "http://other.test:8080");
+        reply.mentions("PARLOR_PUBLIC_URL").problem(403, "forbidden_origin");
+        for host in ["localhost:8080", "[::1]:8080", "192.0.2.1"] {
+            write_from(settings, host, &format!("http://{host}")).ok();
+        }
+    }
+    write_from(&[everywhere], "other.test:8080", "http://other.test:8080").ok();
+    write_from(&[("PARLOR_API_KEYS", "key")], "other.test:8080", "http://other.test:8080").ok();
+    write_from(&[public], "127.0.0.1:8080", "https://games.example").ok();
+}
+
+#[test]
+fn the_public_url_goes_before_locations_and_into_the_document() {
+    let server = Server::with(&[("PARLOR_PUBLIC_URL", "https://games.example/parlor/")]);
+    assert_eq!(server.post("/boards", &beginner()).header("location"), "/parlor/boards/1");
+    assert_eq!(server.get("/openapi.json").json()["servers"][0]["url"], "https://games.example/parlor");
+}
+
+#[test]
+fn a_listed_origin_may_send_any_header() {
+    let server = Server::with(&[("PARLOR_CORS_ORIGINS", "https://a.example")]);
+    let headers = [
+        ("origin", "https://a.example"),
+        ("access-control-request-method", "DELETE"),
+        ("access-control-request-headers", "baggage,cache-control"),
+    ];
+    let allowed = server.send("OPTIONS", "/boards/1", &headers, "").ok();
+    assert!(allowed.header("access-control-allow-headers").ends_with("baggage,cache-control"));
+    assert!(allowed.header("access-control-allow-methods").contains("DELETE"));
+}

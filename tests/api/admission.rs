@@ -1,11 +1,12 @@
 //! Nobody is starved: heavy work is limited, queued, refused and called off.
 
+use std::io::Write;
 use std::net::TcpStream;
 
 use serde_json::json;
 
 use crate::harness::{Server, eventually, gzip};
-use crate::{GLIDER, GUN, beginner};
+use crate::{GLIDER, GUN, beginner, owned};
 
 /// Runs until its connection is dropped, on a server with no limit on work.
 fn endless(server: &Server) -> TcpStream {
@@ -61,6 +62,11 @@ fn what_is_known_to_be_too_large_is_refused_before_any_work() {
         ("/life/step?history=true&generations=1000000000", GLIDER, "raise every"),
         ("/life/step?history=true&generations=1000&width=1000&height=1000&format=rows", GLIDER, "larger answer"),
         ("/life/export?format=png&cell_size=64&width=1000&height=1000", GLIDER, "lower cell_size to 8"),
+        (
+            "/life/export?format=png&cell_size=64&width=1000&height=1000&generations=4000&rule=B2/S",
+            GLIDER,
+            "cell_size to 8",
+        ),
         ("/life/export?format=gif&generations=9000&width=1000&height=1000", GLIDER, "raise every"),
     ] {
         server.post_file(path, file).mentions(words).problem(422, "work_limit_exceeded");
@@ -100,4 +106,91 @@ fn the_default_limits_allow_1024x1024_for_10000_generations() {
     let server = Server::start();
     let soup = server.post("/life/random", &json!({"width": 1024, "height": 1024, "format": "rle", "seed": 1})).json();
     assert_eq!(server.post("/life/step?generations=10000&rule=B36/S23", &soup).json()["generations"], 10_000);
+}
+
+#[test]
+fn a_header_of_many_settings_is_read_in_one_pass_and_paid_for() {
+    let server = Server::start();
+    for (settings, count) in [("a=b ", 300_000), ("a=b,", 300_000), (",", 1_000_000)] {
+        let work_before = server.metric("parlor_work_units_total");
+        let file = format!("x=1,y=1 {} o!", settings.repeat(count));
+        assert_eq!(server.post_file("/life/step?generations=0", &file).json()["population"], 1);
+        assert!(server.metric("parlor_work_units_total") - work_before > 10.0 * file.len() as f64);
+    }
+}
+
+#[test]
+fn gzip_that_gives_nothing_is_paid_for_as_it_is_read() {
+    const EMPTY_BLOCKS: [u8; 5] = [0x02, 0x08, 0x20, 0x80, 0x00];
+    const HEADER_BYTES: usize = 10;
+    let packed = gzip(GLIDER.as_bytes());
+    let padded = |count| [&packed[..HEADER_BYTES], &EMPTY_BLOCKS.repeat(count), &packed[HEADER_BYTES..]].concat();
+    let server = Server::with(&[("PARLOR_MAX_WORK", "30000000")]);
+    assert_eq!(server.post_file("/life/step", padded(100)).json()["population"], 5);
+    for body in [padded(200_000), gzip(&padded(200_000))] {
+        server.post_file("/life/step", body).problem(422, "work_limit_exceeded");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_memory_that_a_request_takes_is_within_what_was_counted_for_it() {
+    const UNCOUNTED_MEBIBYTES: f64 = 12.0;
+    let settings = [
+        ("PARLOR_MAX_WORK", "500000000"),
+        ("PARLOR_MAX_ENGINE_BYTES", "40000000"),
+        ("PARLOR_MAX_ANSWER_BYTES", "40000000"),
+    ];
+    for (path, file) in [
+        ("/life/analyze?width=1900&height=1901&max_generations=1000000", GLIDER.to_owned()),
+        ("/life/step?format=macrocell", "o99999999$".repeat(500_000) + "!"),
+        ("/life/step?format=macrocell", "o99999999$".repeat(30_000) + "!"),
+    ] {
+        let server = Server::with(&settings);
+        server.post_file("/life/step", GLIDER).ok();
+        let idle = server.peak_mebibytes();
+        assert_ne!(server.post_file(path, file).status, 500);
+        let counted = server.metric("parlor_job_peak_bytes");
+        assert!(counted <= 60e6);
+        let taken = server.peak_mebibytes() - idle;
+        assert!(taken < counted / f64::from(1 << 20) + UNCOUNTED_MEBIBYTES, "{path}: {taken} MiB for {counted}");
+    }
+}
+
+#[test]
+fn a_crowd_of_short_jobs_is_all_answered_alike_though_they_are_started_again() {
+    let server = Server::with(&[("PARLOR_HEAVY_THREADS", "1"), ("PARLOR_HEAVY_QUEUE", "0")]);
+    let step = |generations: u32| {
+        server
+            .post_file(&format!("/life/step?width=256&height=255&rule=B2/S0&generations={generations}"), GUN)
+            .ok()
+            .bytes
+    };
+    let lengths = [400, 1400, 3000];
+    let expected = lengths.map(step);
+    std::thread::scope(|scope| {
+        for (generations, expected) in lengths.into_iter().zip(&expected).cycle().take(24) {
+            scope.spawn(move || assert!(step(generations) == *expected));
+        }
+    });
+    assert_eq!(server.metric("parlor_short_queue_length"), 0.0);
+}
+
+#[test]
+fn slow_readers_and_slow_uploads_leave_room_for_ordinary_boards() {
+    let server = Server::with(&[("PARLOR_MAX_BYTES_IN_FLIGHT", "130000000")]);
+    let mut slow_callers = Vec::new();
+    for _ in 0..4 {
+        let reader = server.begin_post("/life/random?width=3500&height=3400", 0, "");
+        eventually("the answer is begun", || reader.peek(&mut [0]).is_ok());
+        slow_callers.push(reader);
+    }
+    for _ in 0..6 {
+        let mut upload = server.begin_post("/life/step", 6_000_000, "");
+        // The last ones are refused part of the way.
+        _ = upload.write_all(&[b' '; 5_400_000]);
+        slow_callers.push(upload);
+    }
+    server.post("/boards", &owned(json!({"width": 400, "height": 400, "mines": 80_000}))).ok();
+    server.get("/boards/1").ok();
 }

@@ -169,3 +169,15 @@ fn a_tag_holds_until_the_board_is_deleted_and_its_id_is_never_used_again() {
     assert_eq!(database.value::<i64>("SELECT count(*) FROM boards"), 0);
     assert_eq!(server.post("/boards", &beginner()).json()["id"], 2);
 }
+
+#[test]
+fn a_board_is_deleted_only_if_its_tag_matches() {
+    let server = Server::start();
+    let tag = server.post("/boards", &beginner()).header("etag").to_owned();
+    let delete = |tags: &str| server.send("DELETE", "/boards/1", &[("if-match", tags)], "");
+    for stale in ["\"other\"", "not a tag"] {
+        delete(stale).problem(412, "precondition_failed");
+    }
+    delete(&format!("\"other\", {}", tag.trim_start_matches("W/"))).ok();
+    delete("*").problem(404, "not_found");
+}

@@ -13,6 +13,7 @@ mod idempotency;
 mod life_analysis;
 mod life_files;
 mod life_step;
+mod moving;
 mod openapi;
 mod outages;
 mod pictures;

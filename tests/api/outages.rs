@@ -147,7 +147,7 @@ fn a_write_that_finds_no_space() {
         );
     }
     let huge = owned(json!({"width": 1000, "height": 1000, "mines": 400_000}));
-    assert_only_boards_fail(&server, &server.post("/boards", &huge));
+    assert_only_boards_fail(&server, server.post("/boards", &huge).mentions("disk is full"));
     server.post("/boards", &beginner()).ok();
     assert_eq!(server.get("/boards").json()["items"].as_array().unwrap().len(), 1);
 }

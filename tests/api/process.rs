@@ -2,20 +2,11 @@
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Database, Server, command, eventually};
+use crate::harness::{Database, Server, command, eventually, last_words};
 use crate::{assert_has, beginner};
-
-#[track_caller]
-fn last_words(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    let words = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(!output.status.success() && words.lines().count() == 1, "{words}");
-    words
-}
 
 #[test]
 fn with_no_settings_it_keeps_boards_in_a_file_beside_it() {
@@ -110,4 +101,52 @@ fn the_health_check_command_follows_readiness() {
     assert!(check.status().unwrap().success());
     database.execute("DROP TABLE boards");
     assert!(last_words(&mut check).contains("503"));
+}
+
+#[test]
+fn the_port_variable_that_kubernetes_sets_for_a_service_counts_as_unset() {
+    let server = Server::with(&[("PARLOR_PORT", "tcp://10.96.0.7:8080"), ("PORT", "0")]);
+    server.get("/healthz").ok();
+}
+
+#[test]
+fn no_misspelt_level_silences_errors_and_their_lines_have_the_code() {
+    for filter in ["warning", "parlor::store=debug", "info"] {
+        let database = Database::fresh();
+        let server = Server::spawn(command(&database.url).env("RUST_LOG", filter));
+        database.execute("DROP TABLE boards");
+        server.get("/boards").problem(500, "internal");
+        let is_the_error = |line: &str| line.contains("ERROR") && line.contains("code=\"internal\"");
+        eventually("the error is logged", || server.log().lines().any(is_the_error));
+    }
+    let server = Server::start();
+    server.get("/boards/1").problem(404, "not_found");
+    eventually("the request is logged with its code", || server.log().contains("status=404 code=\"not_found\""));
+}
+
+#[test]
+fn a_database_that_cannot_keep_boards_is_refused_at_start_by_name() {
+    assert!(last_words(&mut command("sqlite://")).contains("names no file"));
+    let database = Database::sqlite();
+    assert!(command(&database.url).arg("migrate").output().unwrap().status.success());
+    assert!(last_words(&mut command(&format!("{}?mode=ro", database.url))).contains("it is read-only"));
+}
+
+#[test]
+fn a_signal_stops_a_start_that_waits_for_its_database() {
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("postgres://ada@{}/parlor", silent.local_addr().unwrap());
+    let mut parlor = command(&url).spawn().unwrap();
+    let _connection = silent.accept().unwrap();
+    std::process::Command::new("sh").args(["-c", &format!("kill {}", parlor.id())]).status().unwrap();
+    // A process that the signal's default action ends has no code. As process 1 it would not have ended.
+    assert_eq!(parlor.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn an_idle_connection_is_closed_after_the_time_that_is_set() {
+    let server = Server::with(&[("PARLOR_KEEP_ALIVE_SECONDS", "1")]);
+    let mut answer = String::new();
+    server.begin("GET /healthz HTTP/1.1\r\nHost: parlor\r\n\r\n").read_to_string(&mut answer).unwrap();
+    assert!(answer.starts_with("HTTP/1.1 200") && !answer.contains("connection: close"), "{answer}");
 }

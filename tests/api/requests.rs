@@ -146,3 +146,62 @@ fn head_is_get_without_the_body() {
     assert!(head.bytes.is_empty());
     assert_eq!(head.header("content-length"), get.bytes.len().to_string());
 }
+
+#[test]
+fn a_chunked_body_that_is_not_read_to_its_end_closes_its_connection() {
+    let server = Server::start();
+    let requests = [("POST /shells/find", 408), ("GET /healthz", 200), ("POST /nothing", 404), ("HEAD /healthz", 200)];
+    let callers = requests.map(|(target, status)| {
+        (
+            server.begin(format!("{target} HTTP/1.1\r\nHost: parlor\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{{\r\n")),
+            status,
+        )
+    });
+    for (mut caller, status) in callers {
+        let mut answer = String::new();
+        caller.read_to_string(&mut answer).unwrap();
+        assert!(answer.starts_with(&format!("HTTP/1.1 {status}")), "{answer}");
+    }
+}
+
+#[test]
+fn a_file_is_read_under_whatever_type_a_browser_makes_up_for_it() {
+    let server = Server::start();
+    let upload = |media_type| server.send("POST", "/life/step", &[("content-type", media_type)], "bo$2bo$3o!");
+    for media_type in ["image/rle", "application/x-rle", "application/vnd.ms-excel", "text/csv"] {
+        assert_eq!(upload(media_type).json()["population"], 5);
+    }
+    for media_type in ["image/png", "application/xml", "text/html"] {
+        upload(media_type).problem(415, "unsupported_media_type");
+    }
+}
+
+#[test]
+fn a_large_text_answer_is_gzipped_for_a_caller_who_accepts_that() {
+    let server = Server::start();
+    let soup = "/life/random?width=300&height=300&seed=1";
+    let ask = |method, path, accepted| server.send(method, path, &[("accept-encoding", accepted)], "").ok();
+    server.post("/boards", &crate::owned(json!({"width": 200, "height": 200, "mines": 8000}))).ok();
+    for (method, path) in [("POST", soup), ("GET", "/boards/1"), ("GET", "/boards/1/layout"), ("GET", "/openapi.json")]
+    {
+        let packed = ask(method, path, "br, gzip;q=0.8");
+        assert_eq!((packed.header("content-encoding"), packed.header("vary")), ("gzip", "Accept-Encoding"));
+        let mut unpacked = Vec::new();
+        flate2::read::GzDecoder::new(&packed.bytes[..]).read_to_end(&mut unpacked).unwrap();
+        assert!(packed.bytes.len() < unpacked.len() / 2);
+        for refusing in ["", "identity", "gzip;q=0"] {
+            assert!(ask(method, path, refusing).bytes == unpacked, "{path}");
+        }
+    }
+    for path in ["/healthz", "/boards/1/layout?format=png"] {
+        assert_eq!(ask("GET", path, "gzip").header("content-encoding"), "");
+    }
+}
+
+#[test]
+fn an_answer_that_cannot_afford_gzip_is_sent_as_it_is() {
+    let server = Server::with(&[("PARLOR_MAX_WORK", "10000000")]);
+    let reply = server.send("POST", "/life/random?width=1000&height=1000", &[("accept-encoding", "gzip")], "");
+    assert_eq!(reply.header("content-encoding"), "");
+    assert_eq!(reply.json()["width"], 1000);
+}

@@ -3,29 +3,36 @@ use std::path::Path;
 use sea_orm::{ConnectionTrait, DatabaseConnection, Statement};
 use tempfile::TempDir;
 
+const POSTGRES_VARIABLE: &str = "PARLOR_TEST_POSTGRES_URL";
+
 /// An empty database: PostgreSQL when `PARLOR_TEST_POSTGRES_URL` names a server, else SQLite.
 pub struct Database {
     pub url: String,
-    _folder: TempDir,
+    _folder: Option<TempDir>,
     /// The server's URL, and the name of the database made on it.
     postgres: Option<(String, String)>,
 }
 
 impl Database {
     pub fn fresh() -> Self {
+        if std::env::var_os(POSTGRES_VARIABLE).is_some() { Self::postgres("") } else { Self::sqlite() }
+    }
+
+    pub fn sqlite() -> Self {
         let folder = TempDir::new().unwrap();
-        let Ok(server) = std::env::var("PARLOR_TEST_POSTGRES_URL") else {
-            return Self {
-                url: format!("sqlite://{}/parlor.db", folder.path().display()),
-                _folder: folder,
-                postgres: None,
-            };
-        };
+        Self { url: format!("sqlite://{}/parlor.db", folder.path().display()), _folder: Some(folder), postgres: None }
+    }
+
+    /// `options` are those of `CREATE DATABASE`.
+    pub fn postgres(options: &str) -> Self {
+        let server = std::env::var(POSTGRES_VARIABLE).expect("this test needs a PostgreSQL server");
         let name = format!("parlor_test_{:x}", rand::random::<u64>());
-        connected(&server, async |db| db.execute_unprepared(&format!("CREATE DATABASE {name}")).await.unwrap());
+        connected(&server, async |db| {
+            db.execute_unprepared(&format!("CREATE DATABASE {name} {options}")).await.unwrap()
+        });
         let mut url = url::Url::parse(&server).unwrap();
         url.set_path(&name);
-        Self { url: url.into(), _folder: folder, postgres: Some((server, name)) }
+        Self { url: url.into(), _folder: None, postgres: Some((server, name)) }
     }
 
     pub fn sqlite_file(&self) -> &Path {

@@ -7,4 +7,4 @@ mod server;
 
 pub use self::database::Database;
 pub use self::reply::{Reply, gzip};
-pub use self::server::{Server, command, eventually};
+pub use self::server::{Server, command, eventually, last_words};

@@ -25,6 +25,20 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+/// What a command that must fail says, which must be one line.
+#[track_caller]
+pub fn last_words(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let words = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(!output.status.success() && words.lines().count() == 1, "{words}");
+    words
+}
+
+fn new_agent() -> ureq::Agent {
+    let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).allow_non_standard_methods(true);
+    config.timeout_global(Some(Duration::from_secs(120))).build().into()
+}
+
 pub struct Server {
     pub address: String,
     process: Child,
@@ -51,16 +65,15 @@ impl Server {
 
     pub fn spawn(command: &mut Command) -> Self {
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut log = String::new();
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let greeting = lines.by_ref().find(|line| line.contains("is listening on")).expect("the server did not start");
+        let mut first_lines = lines.by_ref().inspect(|line| log += &format!("{line}\n"));
+        let greeting = first_lines.find(|line| line.contains("is listening on")).expect("the server did not start");
         let address = greeting.split("http://").nth(1).unwrap().split(';').next().unwrap().to_owned();
-        let log = Arc::new(Mutex::new(greeting + "\n"));
+        let log = Arc::new(Mutex::new(log));
         let written = log.clone();
         std::thread::spawn(move || lines.for_each(|line| *written.lock().unwrap() += &(line + "\n")));
-        let config =
-            ureq::Agent::config_builder().http_status_as_error(false).proxy(None).allow_non_standard_methods(true);
-        let agent = config.timeout_global(Some(Duration::from_secs(120))).build().into();
-        Self { address, process, log, agent, own_database: None }
+        Self { address, process, log, agent: new_agent(), own_database: None }
     }
 
     pub fn try_send(
@@ -109,12 +122,16 @@ impl Server {
 
     /// Sends a POST that claims `length` bytes, and leaves the connection to the caller.
     pub fn begin_post(&self, path: &str, length: usize, body: &str) -> TcpStream {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        write!(
-            stream,
+        self.begin(format!(
             "POST {path} HTTP/1.1\r\nHost: parlor\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}"
-        )
-        .unwrap();
+        ))
+    }
+
+    /// Sends these bytes as they are, and leaves the connection to the caller.
+    pub fn begin(&self, request: impl AsRef<[u8]>) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        stream.write_all(request.as_ref()).unwrap();
         stream
     }
 
@@ -126,6 +143,13 @@ impl Server {
         let text = self.get("/metrics").ok().text();
         let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok());
         value.unwrap_or_else(|| panic!("there is no metric {name}"))
+    }
+
+    /// The most resident memory that the process has had. Linux only.
+    pub fn peak_mebibytes(&self) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id())).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        line.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
     }
 
     pub fn id(&self) -> u32 {

@@ -6,6 +6,7 @@ mod frames;
 mod grid;
 mod pattern;
 mod random;
+mod rule_wording;
 mod start;
 mod step;
 mod wording;

@@ -96,6 +96,18 @@ impl<'job> Budget<'job> {
         if units <= self.work_left() { Ok(()) } else { Err(BudgetError::Work) }
     }
 
+    /// Runs `work` with at most `units` to spend. Running out of those leaves the rest of the budget usable.
+    pub fn within<T>(&mut self, units: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let whole = self.allowance.work;
+        self.allowance.work = whole.min(self.spent.saturating_add(units));
+        self.next_check = self.next_check.min(self.allowance.work);
+        let outcome = work(self);
+        // What was refused was never done.
+        self.spent = self.spent.min(self.allowance.work);
+        self.allowance.work = whole;
+        outcome
+    }
+
     pub fn free_bytes(&self) -> u64 {
         self.allowance.total_bytes().saturating_sub(self.ledger.total.load(Relaxed))
     }
@@ -140,8 +152,18 @@ impl Reservation {
         if bytes <= self.bytes { Ok(()) } else { self.grow_by(bytes - self.bytes, budget) }
     }
 
+    /// For a holder that is easier to count piece by piece.
+    pub fn add(&mut self, more: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        self.take(more, 0, budget)
+    }
+
     #[cold]
     fn grow_by(&mut self, needed: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        // A holder that grows item by item gets a little extra, so that it seldom comes here.
+        self.take(needed, self.bytes / 16, budget)
+    }
+
+    fn take(&mut self, needed: u64, extra: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         let mut free = budget.free_bytes();
         if self.is_for_answer {
             if needed > budget.free_answer_bytes() {
@@ -152,9 +174,7 @@ impl Reservation {
         if needed > free {
             return Err(BudgetError::Memory);
         }
-        // A holder that grows item by item gets a little extra, so that it seldom comes here.
-        let extra = (self.bytes / 16).min((free - needed) / 2);
-        let granted = needed + extra;
+        let granted = needed + extra.min((free - needed) / 2);
 
         let ledger = self.ledger.get_or_insert_with(|| budget.ledger.clone());
         self.bytes += granted;
@@ -184,6 +204,10 @@ impl Drop for Reservation {
 impl Budget<'static> {
     pub fn ample() -> Self {
         Self::with_memory(64 << 20)
+    }
+
+    pub fn with_work(work: u64) -> Self {
+        Self::new(Allowance { work, ..Self::ample().allowance }, None)
     }
 
     pub fn with_memory(engine_bytes: u64) -> Self {

@@ -1,6 +1,6 @@
 //! What each cell of a board shows, rebuilt from the list of mines.
 
-use super::minefield::{Minefield, Size};
+use super::minefield::{Cell, Minefield, Size};
 use crate::games::budget::{Budget, BudgetError, Reservation};
 
 const CELL_COST: u64 = 3;
@@ -38,6 +38,19 @@ impl Layout {
             padded[size.index(mine)] = MINE;
         }
         Ok(Self { size, padded, _memory: memory })
+    }
+
+    /// The part of the board that starts at `corner`, if it lies inside.
+    pub fn cropped(self, [left, top]: Cell, size: Size) -> Option<Self> {
+        let last = [left.checked_add(size.width - 1)?, top.checked_add(size.height - 1)?];
+        if !self.size.contains(last) {
+            return None;
+        }
+        let mut padded = vec![OUTSIDE; size.padded_cells()];
+        for (row, whole_row) in size.rows().zip(self.rows().skip(top.into())) {
+            padded[row].copy_from_slice(&whole_row[left.into()..][..size.width.into()]);
+        }
+        Some(Self { size, padded, ..self })
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[u8]> {

@@ -37,6 +37,11 @@ impl Size {
         x < self.width && y < self.height
     }
 
+    /// In reading order.
+    pub fn all_cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.height).flat_map(move |y| (0..self.width).map(move |x| [x, y]))
+    }
+
     pub(super) fn stride(self) -> usize {
         usize::from(self.width) + 2 * MARGIN
     }
@@ -48,6 +53,11 @@ impl Size {
     /// Where a cell is in the padded grid.
     pub(super) fn index(self, [x, y]: Cell) -> usize {
         (usize::from(y) + MARGIN) * self.stride() + usize::from(x) + MARGIN
+    }
+
+    /// The opposite of [`Self::index`].
+    pub(super) fn cell_at(self, index: usize) -> Cell {
+        [index % self.stride(), index / self.stride()].map(|at| at.saturating_sub(MARGIN) as u16)
     }
 
     /// The indices of each row.

@@ -1,11 +1,18 @@
-//! Minesweeper boards: placing mines, reading designs, and proving that no guess is needed.
+//! Minesweeper.
+//!
+//! Three ideas are kept apart. A [`position`] is what a player sees. The [`solver`] is given a
+//! position and nothing else. The generator knows the mines, and uses the solver as a player.
 
-pub mod drawing;
-pub mod export;
+pub mod difficulty;
+pub mod formats;
+mod generate;
 pub mod layout;
 pub mod minefield;
-mod no_guess;
-mod placement;
+pub mod play;
+mod player;
+pub mod position;
 pub mod recipe;
-mod solver;
+#[cfg(test)]
+mod reference;
+pub mod solver;
 pub mod stats;

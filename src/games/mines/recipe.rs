@@ -2,10 +2,12 @@
 
 use strum::{IntoStaticStr, VariantArray};
 
+use super::difficulty::Difficulty;
+use super::generate::NoGuessOrder;
+use super::generate::placement::{most_mines, scatter};
 use super::minefield::{Cell, Minefield, Size};
-use super::no_guess;
-use super::placement::{most_mines, scatter};
-use super::solver::{Game, SolveError};
+use super::player::{Ending, PlayError, Player};
+use super::position::Position;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::seed::Seed;
 
@@ -66,6 +68,17 @@ pub enum Guessing {
     Allowed,
     /// Deduction alone must clear the board.
     Never,
+    /// And it must have just this grade.
+    NeverAt(Difficulty),
+}
+
+impl Guessing {
+    pub fn difficulty(self) -> Option<Difficulty> {
+        match self {
+            Self::NeverAt(difficulty) => Some(difficulty),
+            Self::Allowed | Self::Never => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,10 +89,16 @@ pub enum RecipeError {
     StartIsMine(Cell),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MakeError {
-    NoBoardFound,
-    DesignNotProven,
+    NoBoardFound(Option<Difficulty>),
+    /// Each carries the position that play reached.
+    DesignNeedsGuess(Position),
+    DesignTooTangled(Position),
+    WrongGrade {
+        asked: Difficulty,
+        found: Difficulty,
+    },
     /// The solver has a bug.
     WrongDeduction,
     Budget(BudgetError),
@@ -91,14 +110,22 @@ impl From<BudgetError> for MakeError {
     }
 }
 
-/// A valid order for a board. Only [`Recipe::new`] makes one.
-#[non_exhaustive]
+impl From<PlayError> for MakeError {
+    fn from(error: PlayError) -> Self {
+        match error {
+            PlayError::WrongDeduction => Self::WrongDeduction,
+            PlayError::Budget(error) => Self::Budget(error),
+        }
+    }
+}
+
+/// A valid order for a board.
 pub struct Recipe {
-    pub source: MineSource,
+    source: MineSource,
     /// Never `None` when guessing is ruled out.
-    pub start: Option<Cell>,
-    pub guessing: Guessing,
-    pub seed: Option<Seed>,
+    start: Option<Cell>,
+    guessing: Guessing,
+    seed: Option<Seed>,
 }
 
 impl Recipe {
@@ -110,7 +137,7 @@ impl Recipe {
         seed: Option<Seed>,
     ) -> Result<Self, Vec<RecipeError>> {
         let size = source.size();
-        let start = if guessing == Guessing::Never { start.or(Some(size.middle())) } else { start };
+        let start = if guessing == Guessing::Allowed { start } else { start.or(Some(size.middle())) };
         let mut errors = Vec::new();
         match &source {
             MineSource::Random { mines: 0, .. } => errors.push(RecipeError::NoMines),
@@ -130,38 +157,64 @@ impl Recipe {
         if errors.is_empty() { Ok(Self { source, start, guessing, seed }) } else { Err(errors) }
     }
 
-    /// The seed that [`Self::make`] uses. A design has none.
-    pub fn seed_or<'a>(&'a self, drawn: &'a Seed) -> Option<&'a Seed> {
-        self.source.design().is_none().then(|| self.seed.as_ref().unwrap_or(drawn))
+    pub fn source(&self) -> &MineSource {
+        &self.source
     }
 
-    /// `drawn` stands in for a seed that was left out.
-    pub fn make(&self, drawn: &Seed, budget: &mut Budget) -> Result<Minefield, MakeError> {
+    pub fn start(&self) -> Option<Cell> {
+        self.start
+    }
+
+    pub fn guessing(&self) -> Guessing {
+        self.guessing
+    }
+
+    pub fn seed(&self) -> Option<&Seed> {
+        self.seed.as_ref()
+    }
+
+    /// Also gives the grade, if guessing is ruled out. A design does not use `seed`.
+    pub fn make(&self, seed: &Seed, budget: &mut Budget) -> Result<(Minefield, Option<Difficulty>), MakeError> {
         let size = self.source.size();
         let _memory = budget.reserve(size.cells() as u64 * CELL_BYTES)?;
         budget.spend(size.cells() as u64 * CELL_COST)?;
-        let rng = &mut self.seed.as_ref().unwrap_or(drawn).rng("mines");
-        let proven_from = self.start.filter(|_| self.guessing == Guessing::Never);
+        let rng = &mut seed.rng("mines");
+        let difficulty = self.guessing.difficulty();
+        let proven_from = self.start.filter(|_| self.guessing != Guessing::Allowed);
         match (&self.source, proven_from) {
-            (MineSource::Random { mines, .. }, None) => Ok(scatter(size, *mines, self.start, rng)),
-            (MineSource::Random { mines, .. }, Some(start)) => {
-                found_or(no_guess::generate(size, *mines, start, rng, budget), MakeError::NoBoardFound)
-            }
-            (MineSource::Design(field), None) => Ok(field.clone()),
+            (MineSource::Random { mines, .. }, None) => Ok((scatter(size, *mines, self.start, rng), None)),
+            (MineSource::Design(field), None) => Ok((field.clone(), None)),
             (MineSource::Design(field), Some(start)) => {
-                let is_cleared = Game::new(field, start).solve(budget);
-                found_or(is_cleared.map(|is_cleared| is_cleared.then(|| field.clone())), MakeError::DesignNotProven)
+                Ok((field.clone(), Some(grade(field, start, difficulty, budget)?)))
+            }
+            (&MineSource::Random { mines, .. }, Some(start)) => {
+                match (NoGuessOrder { size, mines, start, difficulty }).generate(rng, budget) {
+                    Ok(Some((field, grade))) => Ok((field, Some(grade))),
+                    Ok(None) | Err(PlayError::Budget(BudgetError::Work)) => Err(MakeError::NoBoardFound(difficulty)),
+                    Err(error) => Err(error.into()),
+                }
             }
         }
     }
 }
 
-/// Running out of work is one more way of not finding a board.
-fn found_or(found: Result<Option<Minefield>, SolveError>, not_found: MakeError) -> Result<Minefield, MakeError> {
-    match found {
-        Ok(Some(field)) => Ok(field),
-        Ok(None) | Err(SolveError::Budget(BudgetError::Work)) => Err(not_found),
-        Err(SolveError::Budget(error)) => Err(error.into()),
-        Err(SolveError::WrongDeduction) => Err(MakeError::WrongDeduction),
+fn grade(
+    design: &Minefield,
+    start: Cell,
+    asked: Option<Difficulty>,
+    budget: &mut Budget,
+) -> Result<Difficulty, MakeError> {
+    let mut player = Player::new(design, start, budget)?;
+    match player.play(budget) {
+        Ok(Ending::Cleared) => {}
+        Ok(Ending::Stuck) => return Err(MakeError::DesignNeedsGuess(player.knowledge.position())),
+        Ok(Ending::GaveUp) | Err(PlayError::Budget(BudgetError::Work)) => {
+            return Err(MakeError::DesignTooTangled(player.knowledge.position()));
+        }
+        Err(error) => return Err(error.into()),
+    }
+    match asked {
+        Some(asked) if asked != player.hardest => Err(MakeError::WrongGrade { asked, found: player.hardest }),
+        _ => Ok(player.hardest),
     }
 }

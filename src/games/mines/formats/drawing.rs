@@ -1,84 +1,56 @@
-//! Reads a board that someone has drawn.
+//! A board drawn with a sign for each cell.
 
-use super::layout::Layout;
-use super::minefield::{MAX_SIDE, Minefield, Size};
-use crate::games::budget::{Budget, BudgetError};
-use crate::games::text::{SourceText, TextPosition, lines};
+use super::error::BoardError;
+use super::lines::{TextLine, any_has, fields, filled, signs, signs_but_spaces};
+use super::sketch::{self, Mark};
+use super::{Design, Reading};
+use crate::games::budget::Budget;
 
-const BYTE_COST: u64 = 12;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DrawingError {
-    SizeOutOfRange,
-    StraySign(TextPosition, char),
-    Ragged { at: TextPosition, length: usize, first_length: usize },
-    WrongCount { at: TextPosition, shown: char, count: u8 },
-    Budget(BudgetError),
-}
-
-impl From<BudgetError> for DrawingError {
-    fn from(error: BudgetError) -> Self {
-        Self::Budget(error)
+fn plain_mark(sign: &str) -> Option<Mark> {
+    match sign.as_bytes() {
+        b"*" => Some(Mark::Mine),
+        b"." | b"-" | b" " => Some(Mark::Safe),
+        &[digit @ b'0'..=b'9'] => Some(Mark::Count(digit - b'0')),
+        _ => (sign == "\u{a0}").then_some(Mark::Safe),
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Spaces {
-    AreSafeCells,
-    OnlySeparate,
-}
-
-impl Spaces {
-    fn in_drawing(parts: &[&str]) -> Self {
-        if parts.iter().any(|part| part.contains(['.', '-', '0'])) { Self::OnlySeparate } else { Self::AreSafeCells }
-    }
-
-    fn is_cell(self, sign: char) -> bool {
-        self == Self::AreSafeCells || !sign.is_whitespace()
+pub fn lettered_mark(word: &str) -> Option<Mark> {
+    match word {
+        "X" | "x" | "M" | "9" => Some(Mark::Mine),
+        "O" | "o" | "E" | "_" | "" => Some(Mark::Safe),
+        _ => plain_mark(word),
     }
 }
 
-pub fn read_text(text: &str, budget: &mut Budget) -> Result<Minefield, DrawingError> {
-    let source = SourceText::new(text);
-    let spaces = Spaces::in_drawing(&[source.text]);
-    let rows = lines(source.text).filter(|line| line.chars().any(|sign| spaces.is_cell(sign)));
-    let rows: Vec<&str> = rows.take(usize::from(MAX_SIDE) + 1).collect();
-    read(&rows, spaces, budget, |_, part| source.position_of(part))
+/// Spaces are safe cells, unless the drawing has another sign for those.
+pub fn read_plain(lines: &[TextLine], budget: &mut Budget) -> Result<Design, BoardError> {
+    if any_has(lines, &['.', '-', '0']) {
+        sketch::read(&filled(lines), signs_but_spaces, plain_mark, budget)
+    } else {
+        sketch::read(lines, signs, plain_mark, budget)
+    }
 }
 
-pub fn read_rows(rows: &[&str], budget: &mut Budget) -> Result<Minefield, DrawingError> {
-    read(rows, Spaces::in_drawing(rows), budget, |y, part| TextPosition::in_row(y, rows[y], part))
-}
-
-/// `position` is given a row's index, and the rest of that row from a fault on.
-fn read(
-    rows: &[&str],
-    spaces: Spaces,
-    budget: &mut Budget,
-    position: impl Fn(usize, &str) -> TextPosition,
-) -> Result<Minefield, DrawingError> {
-    budget.spend(rows.iter().map(|row| BYTE_COST * row.len() as u64).sum())?;
-    let cells = |y: usize| rows[y].char_indices().filter(move |&(_, sign)| spaces.is_cell(sign));
-    let width = if rows.is_empty() { 0 } else { cells(0).count() };
-    let size = Size::new(width, rows.len()).ok_or(DrawingError::SizeOutOfRange)?;
-    for (y, row) in rows.iter().enumerate() {
-        let is_known = |sign: char| matches!(sign, '*' | '.' | '-' | '0'..='9' | ' ' | '\u{a0}');
-        if let Some((at, sign)) = cells(y).find(|&(_, sign)| !is_known(sign)) {
-            return Err(DrawingError::StraySign(position(y, &row[at..]), sign));
-        }
-        let length = cells(y).count();
-        if length != width {
-            return Err(DrawingError::Ragged { at: position(y, row), length, first_length: width });
-        }
+/// With more signs, with delimiters, or with spaces that turn out to be only separators.
+pub fn read_lettered(lines: &[TextLine], budget: &mut Budget) -> Reading {
+    if any_has(lines, &[',', ';', '|']) {
+        return Some(sketch::read(&filled(lines), fields, lettered_mark, budget));
     }
-    let mut signs = (0..rows.len()).flat_map(cells);
-    let field = Minefield::from_fn(size, |_| signs.next().is_some_and(|(_, sign)| sign == '*'));
-    for (y, counts) in Layout::of(&field, budget)?.rows().enumerate() {
-        for ((at, shown), &count) in cells(y).zip(counts) {
-            if shown.to_digit(10).is_some_and(|digit| digit != u32::from(count)) {
-                return Err(DrawingError::WrongCount { at: position(y, &rows[y][at..]), shown, count });
-            }
-        }
+    let separated = |budget: &mut Budget| sketch::read(&filled(lines), signs_but_spaces, lettered_mark, budget);
+    if any_has(lines, &['.', '-', '0', 'O', 'o', 'E', '_']) {
+        return Some(separated(budget));
     }
-    Ok(field)
+    let error = match sketch::read(lines, signs, lettered_mark, budget) {
+        Ok(design) => return Some(Ok(design)),
+        Err(error) => error,
+    };
+    if any_has(lines, &['\t'])
+        && let Ok(design) = sketch::read(&filled(lines), fields, lettered_mark, budget)
+    {
+        return Some(Ok(design));
+    }
+    // Only numbers can show that spaces are separators. Mines alone would make any drawing a full one.
+    let has_numbers = any_has(lines, &['1', '2', '3', '4', '5', '6', '7', '8']);
+    Some(if has_numbers { separated(budget).or(Err(error)) } else { Err(error) })
 }

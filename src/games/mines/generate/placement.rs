@@ -1,6 +1,6 @@
 //! Uniform placement. What a seed gives is a promise: it must never change.
 
-use super::minefield::{Cell, Minefield, Size};
+use crate::games::mines::minefield::{Cell, Minefield, Size};
 use crate::games::seed::SeededRng;
 
 /// Whether a cell is the first click or next to it.

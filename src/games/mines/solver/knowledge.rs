@@ -1,211 +1,308 @@
-//! What a player sees, and what follows from one number or from two.
+//! A position, with what has been deduced about it so far.
 //!
-//! A number is looked at again only when something round it has changed, so a whole game takes
-//! time in proportion to the board.
+//! Cells are known by their index in the padded grid. A number is looked at again only when
+//! something round it has changed, so a whole game takes time in proportion to the board.
 
 use foldhash::HashSet;
 
 use crate::games::bits::set_bits;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::mines::minefield::Size;
+use crate::games::mines::position::Position;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+const SCANNING_COST: u64 = 2;
+const OPENING_COST: u64 = 12;
+const LINKING_COST: u64 = 150;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cover {
-    Covered,
-    Flagged,
+    Undecided,
+    Mine,
+    /// Still covered, so its number is not known.
+    Safe,
     Open,
     Outside,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Verdict {
     pub cell: usize,
     pub is_mine: bool,
 }
 
+/// What a number that has changed waits to be tried in. It passes through these in order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Queue {
+    Pairs,
+    Triples,
+    Windows,
+    Stuck,
+}
+
 #[derive(Clone, Copy)]
 struct Tile {
-    state: Cover,
-    /// Bit `n` is set while neighbour `n` is covered. The opposite neighbour is `7 - n`.
-    covered: u8,
-    /// The number, once it is open, less the flags round it.
+    cover: Cover,
+    /// Bit `n` is set while neighbour `n` is undecided. The opposite neighbour is `7 - n`.
+    undecided: u8,
+    /// The number, once it is open, less the known mines round it.
     need: i8,
-    awaits_pairs: bool,
+    /// A bit for each queue that it is in.
+    queued: u8,
 }
 
-pub struct View {
+#[derive(Clone)]
+pub struct Knowledge {
     pub size: Size,
     tiles: Vec<Tile>,
-    pub covered: usize,
-    pub unflagged_mines: usize,
-    /// Numbers that decide all their covered neighbours.
+    pub undecided: usize,
+    pub found_mines: usize,
+    /// Numbers that decide all their neighbours alone.
     singles: Vec<u32>,
-    /// Numbers that have changed since they were compared with those near them.
-    pairs: Vec<u32>,
-    /// Numbers that led nowhere when last compared. Some may have been settled since.
-    pub stuck: Vec<usize>,
+    /// They may hold numbers that have since been settled.
+    queues: [Vec<u32>; 4],
 }
 
-/// Covered neighbours as a picture with rows of eight bits, the number being at bit 27.
-fn picture(covered: u8) -> u64 {
-    let bits = u64::from(covered);
-    ((bits & 7) | (bits & 8) << 5 | (bits & 16) << 6 | (bits >> 5) << 16) << 18
-}
+impl Knowledge {
+    /// For a tile and its places in the queues.
+    pub const BYTES_PER_CELL: u64 = 16;
 
-impl View {
-    pub fn new(size: Size, mines: usize) -> Self {
-        const NEIGHBOURS: [u8; 4] = [0b0000_0111, 0b1110_0000, 0b0010_1001, 0b1001_0100];
-        let [above, below, left, right] = NEIGHBOURS;
-        let outside = Tile { state: Cover::Outside, covered: 0, need: 0, awaits_pairs: false };
+    pub fn all_covered(size: Size) -> Self {
+        const ABOVE: u8 = 0b0000_0111;
+        const BELOW: u8 = 0b1110_0000;
+        const LEFT: u8 = 0b0010_1001;
+        const RIGHT: u8 = 0b1001_0100;
+        let outside = Tile { cover: Cover::Outside, undecided: 0, need: 0, queued: 0 };
         let mut tiles = vec![outside; size.padded_cells()];
         for (y, row) in (0..).zip(size.rows()) {
-            let beyond = if y == 0 { above } else { 0 } | if y + 1 == size.height { below } else { 0 };
-            tiles[row.clone()].fill(Tile { state: Cover::Covered, covered: !beyond, ..outside });
-            tiles[row.start].covered &= !left;
-            tiles[row.end - 1].covered &= !right;
+            let above = if y == 0 { ABOVE } else { 0 };
+            let below = if y + 1 == size.height { BELOW } else { 0 };
+            tiles[row.clone()].fill(Tile { cover: Cover::Undecided, undecided: !(above | below), ..outside });
+            tiles[row.start].undecided &= !LEFT;
+            tiles[row.end - 1].undecided &= !RIGHT;
         }
-        let (singles, pairs, stuck) = Default::default();
-        Self { size, tiles, covered: size.cells(), unflagged_mines: mines, singles, pairs, stuck }
+        Self { size, tiles, undecided: size.cells(), found_mines: 0, singles: Vec::new(), queues: Default::default() }
     }
 
-    pub fn state(&self, cell: usize) -> Cover {
-        self.tiles[cell].state
+    pub fn of(position: &Position, budget: &mut Budget) -> Result<Self, BudgetError> {
+        let size = position.size();
+        budget.spend(OPENING_COST * size.padded_cells() as u64)?;
+        let mut knowledge = Self::all_covered(size);
+        for cell in size.all_cells() {
+            let Some(number) = position.number_at(cell) else { continue };
+            let index = size.index(cell);
+            knowledge.undecided -= 1;
+            knowledge.tiles[index].cover = Cover::Open;
+            knowledge.tiles[index].need = number.cast_signed();
+            for (direction, neighbour) in size.around(index).into_iter().enumerate() {
+                knowledge.tiles[neighbour].undecided &= !(0x80 >> direction);
+            }
+        }
+        for index in size.rows().flatten() {
+            knowledge.notice(index);
+        }
+        Ok(knowledge)
     }
 
-    /// Whether a cell is an open number with covered neighbours.
+    /// What a player would see now.
+    pub fn position(&self) -> Position {
+        Position::from_fn(self.size, |cell| {
+            let index = self.size.index(cell);
+            (self.cover(index) == Cover::Open).then(|| self.shown(index))
+        })
+    }
+
+    #[inline]
+    pub fn cover(&self, cell: usize) -> Cover {
+        self.tiles[cell].cover
+    }
+
+    /// Whether a cell is an open number with undecided neighbours.
+    #[inline]
     pub fn is_frontier(&self, cell: usize) -> bool {
-        self.tiles[cell].state == Cover::Open && self.tiles[cell].covered != 0
+        self.tiles[cell].cover == Cover::Open && self.tiles[cell].undecided != 0
     }
 
-    /// How many of a number's covered neighbours are mines.
-    pub fn need(&self, number: usize) -> usize {
-        self.tiles[number].need as usize
+    /// How many of a number's undecided neighbours are mines. It is out of range only if numbers clash.
+    #[inline]
+    pub fn need(&self, number: usize) -> i8 {
+        self.tiles[number].need
     }
 
-    pub fn covered_around(&self, cell: usize) -> impl Iterator<Item = usize> + use<> {
+    /// An open cell's number as it is shown.
+    pub fn shown(&self, number: usize) -> u8 {
+        (self.need(number) + self.mines_around(number).count() as i8).cast_unsigned()
+    }
+
+    /// Bit `n` is set if neighbour `n`, in reading order, is undecided.
+    #[inline]
+    pub fn undecided_mask(&self, cell: usize) -> u8 {
+        self.tiles[cell].undecided
+    }
+
+    #[inline]
+    pub fn undecided_count(&self, cell: usize) -> i8 {
+        self.undecided_mask(cell).count_ones() as i8
+    }
+
+    #[inline]
+    pub fn undecided_around(&self, cell: usize) -> impl Iterator<Item = usize> + use<> {
         let around = self.size.around(cell);
-        set_bits(self.tiles[cell].covered.into()).map(move |neighbour| around[neighbour])
+        set_bits(self.undecided_mask(cell).into()).map(move |direction| around[direction])
     }
 
-    pub fn is_cleared(&self) -> bool {
-        self.covered == self.unflagged_mines
+    pub fn mines_around(&self, cell: usize) -> impl Iterator<Item = usize> {
+        self.size.around(cell).into_iter().filter(|&neighbour| self.cover(neighbour) == Cover::Mine)
     }
 
+    pub fn numbers_around(&self, cell: usize) -> impl Iterator<Item = usize> {
+        self.size.around(cell).into_iter().filter(|&neighbour| self.cover(neighbour) == Cover::Open)
+    }
+
+    /// In reading order.
+    pub fn cells_that_are(&self, cover: Cover) -> impl Iterator<Item = usize> {
+        (0..self.tiles.len()).filter(move |&cell| self.cover(cell) == cover)
+    }
+
+    /// Pays for one pass over the whole board.
+    pub fn pay_for_scan(&self, budget: &mut Budget) -> Result<(), BudgetError> {
+        budget.spend(SCANNING_COST * self.tiles.len() as u64)
+    }
+
+    pub fn frontier(&self, budget: &mut Budget) -> Result<Vec<usize>, BudgetError> {
+        self.pay_for_scan(budget)?;
+        Ok((0..self.tiles.len()).filter(|&cell| self.is_frontier(cell)).collect())
+    }
+
+    /// Whether a number asks for more mines than it has room for, or already has too many.
+    pub fn is_broken(&self, number: usize) -> bool {
+        !(0..=self.undecided_count(number)).contains(&self.need(number))
+    }
+
+    /// This and the next two take an undecided cell.
+    #[inline]
     pub fn open(&mut self, cell: usize, number: u8) {
-        self.uncover(cell, Cover::Open, 0);
+        self.decide(cell, Cover::Open, 0);
         self.tiles[cell].need += number.cast_signed();
         self.notice(cell);
     }
 
-    pub fn flag(&mut self, cell: usize) {
-        self.unflagged_mines -= 1;
-        self.uncover(cell, Cover::Flagged, 1);
+    #[inline]
+    pub fn mark_mine(&mut self, cell: usize) {
+        self.found_mines += 1;
+        self.decide(cell, Cover::Mine, 1);
+    }
+
+    pub fn apply(&mut self, Verdict { cell, is_mine }: Verdict) {
+        if is_mine { self.mark_mine(cell) } else { self.decide(cell, Cover::Safe, 0) }
     }
 
     #[inline]
-    fn uncover(&mut self, cell: usize, state: Cover, mines: i8) {
-        self.covered -= 1;
-        self.tiles[cell].state = state;
-        for (index, neighbour) in self.size.around(cell).into_iter().enumerate() {
-            self.tiles[neighbour].covered &= !(0x80 >> index);
+    fn decide(&mut self, cell: usize, cover: Cover, mines: i8) {
+        self.undecided -= 1;
+        self.tiles[cell].cover = cover;
+        for (direction, neighbour) in self.size.around(cell).into_iter().enumerate() {
+            self.tiles[neighbour].undecided &= !(0x80 >> direction);
             self.tiles[neighbour].need -= mines;
             self.notice(neighbour);
         }
     }
 
-    /// Shows that a mine has been put under a covered cell, or taken from it.
-    pub fn change_numbers(&mut self, cell: usize, by: i8) {
-        self.unflagged_mines = self.unflagged_mines.saturating_add_signed(by.into());
-        for neighbour in self.size.around(cell) {
-            if self.state(neighbour) == Cover::Open {
-                self.tiles[neighbour].need += by;
-                self.notice(neighbour);
-            }
-        }
-    }
-
-    /// Covers a flagged cell again.
-    pub fn unflag(&mut self, cell: usize) {
-        self.covered += 1;
-        self.unflagged_mines += 1;
-        self.tiles[cell].state = Cover::Covered;
-        for (index, neighbour) in self.size.around(cell).into_iter().enumerate() {
-            self.tiles[neighbour].covered |= 0x80 >> index;
+    /// Undoes [`Self::mark_mine`].
+    pub fn forget_mine(&mut self, cell: usize) {
+        self.undecided += 1;
+        self.found_mines -= 1;
+        self.tiles[cell].cover = Cover::Undecided;
+        for (direction, neighbour) in self.size.around(cell).into_iter().enumerate() {
+            self.tiles[neighbour].undecided |= 0x80 >> direction;
             self.tiles[neighbour].need += 1;
         }
     }
 
+    /// Makes an open cell show another number.
+    pub fn change_number(&mut self, number: usize, by: i8) {
+        self.tiles[number].need += by;
+        self.notice(number);
+    }
+
+    #[inline]
+    pub fn decides_alone(&self, number: usize) -> bool {
+        self.need(number) == 0 || self.need(number) == self.undecided_count(number)
+    }
+
     #[inline]
     fn notice(&mut self, cell: usize) {
-        let square = &mut self.tiles[cell];
-        if square.state != Cover::Open || square.covered == 0 {
+        if !self.is_frontier(cell) {
             return;
         }
-        if square.need == 0 || square.need == square.covered.count_ones() as i8 {
-            self.singles.push(cell as u32);
-        } else if !std::mem::replace(&mut square.awaits_pairs, true) {
-            self.pairs.push(cell as u32);
-        }
+        if self.decides_alone(cell) { self.singles.push(cell as u32) } else { self.enqueue(cell, Queue::Pairs) }
     }
 
-    /// Adds the verdicts of the first rule that has any.
-    pub fn deduce(&mut self, verdicts: &mut Vec<Verdict>, budget: &mut Budget) -> Result<(), BudgetError> {
-        while let Some(number) = self.singles.pop_if(|_| verdicts.is_empty()) {
-            let Tile { covered, need, .. } = self.tiles[number as usize];
-            if need == 0 || need == covered.count_ones() as i8 {
-                verdicts.extend(self.covered_around(number as usize).map(|cell| Verdict { cell, is_mine: need > 0 }));
-            }
-        }
-        while let Some(number) = self.pairs.pop_if(|_| verdicts.is_empty()) {
-            self.tiles[number as usize].awaits_pairs = false;
-            if self.is_frontier(number as usize) {
-                budget.spend(100)?;
-                self.compare_with_nearby(number as usize, verdicts);
-                self.stuck.push(number as usize);
-            }
-        }
-        if verdicts.is_empty() && self.unflagged_mines == 0 {
-            let covered = (0..self.tiles.len()).filter(|&cell| self.state(cell) == Cover::Covered);
-            verdicts.extend(covered.map(|cell| Verdict { cell, is_mine: false }));
-        }
-        Ok(())
-    }
-
-    /// If one number needs as many more mines than another as it has cells that the other lacks,
-    /// those cells are mines, and the cells that only the other has are safe.
-    fn compare_with_nearby(&self, number: usize, verdicts: &mut Vec<Verdict>) {
-        let stride = self.size.stride();
-        let own = self.tiles[number];
-        let own_cells = picture(own.covered);
-        for (row, column) in (0..5).flat_map(|row| (0..5).map(move |column| (row, column))) {
-            let other = self.tiles[number + row * stride + column - 2 * stride - 2];
-            let other_cells = picture(other.covered) >> 18 << (8 * row + column);
-            if other.state != Cover::Open || own_cells & other_cells == 0 {
-                continue;
-            }
-            let (only_own, only_other) = (own_cells & !other_cells, other_cells & !own_cells);
-            for (mines, safe, more) in
-                [(only_own, only_other, own.need - other.need), (only_other, only_own, other.need - own.need)]
-            {
-                if more == mines.count_ones() as i8 {
-                    verdicts.extend(set_bits(mines | safe).map(|bit| Verdict {
-                        cell: number + bit / 8 * stride + bit % 8 - 3 * stride - 3,
-                        is_mine: mines >> bit & 1 == 1,
-                    }));
-                }
+    #[inline]
+    pub fn next_single(&mut self) -> Option<usize> {
+        loop {
+            let number = self.singles.pop()? as usize;
+            if self.is_frontier(number) && self.decides_alone(number) {
+                return Some(number);
             }
         }
     }
 
-    /// Up to about `most` numbers linked to `first` through covered cells, nearest first.
-    pub fn connected(&self, first: usize, most: usize, seen: &mut HashSet<usize>) -> Vec<usize> {
-        let mut found = Vec::from_iter((self.is_frontier(first) && seen.insert(first)).then_some(first));
+    #[inline]
+    pub fn is_queued(&self, number: usize, queue: Queue) -> bool {
+        self.tiles[number].queued >> queue as u8 & 1 == 1
+    }
+
+    #[inline]
+    pub fn enqueue(&mut self, number: usize, queue: Queue) {
+        if !self.is_queued(number, queue) {
+            self.tiles[number].queued |= 1 << queue as u8;
+            self.queues[queue as usize].push(number as u32);
+        }
+    }
+
+    pub fn queued(&self, queue: Queue) -> &[u32] {
+        &self.queues[queue as usize]
+    }
+
+    #[inline]
+    pub fn dequeue_at(&mut self, queue: Queue, index: usize) -> usize {
+        let number = self.queues[queue as usize].swap_remove(index) as usize;
+        self.tiles[number].queued &= !(1 << queue as u8);
+        number
+    }
+
+    /// The number that was queued last, of those that are still on the frontier.
+    #[inline]
+    pub fn dequeue(&mut self, queue: Queue) -> Option<usize> {
+        loop {
+            let last = self.queued(queue).len().checked_sub(1)?;
+            let number = self.dequeue_at(queue, last);
+            if self.is_frontier(number) {
+                return Some(number);
+            }
+        }
+    }
+
+    /// Up to about `most` numbers linked to `first` through undecided cells, nearest first.
+    /// Those in `seen` are left out, and the others are added to it.
+    pub fn linked_numbers(
+        &self,
+        first: usize,
+        most: usize,
+        seen: &mut HashSet<usize>,
+        budget: &mut Budget,
+    ) -> Result<Vec<usize>, BudgetError> {
+        let mut found = Vec::new();
+        if seen.insert(first) {
+            found.push(first);
+        }
         let mut next = 0;
         while next < found.len() && found.len() < most {
-            let near = self.covered_around(found[next]).flat_map(|cell| self.size.around(cell));
-            found.extend(near.filter(|&number| self.state(number) == Cover::Open && seen.insert(number)));
+            budget.spend(LINKING_COST)?;
+            let near = self.undecided_around(found[next]).flat_map(|cell| self.numbers_around(cell));
+            found.extend(near.filter(|&number| seen.insert(number)));
             next += 1;
         }
-        found
+        Ok(found)
     }
 }

@@ -1,24 +1,41 @@
-//! Plays a board by deduction alone.
+//! Reasons about a position: which cells are certain, how likely each other is, and what to open next.
 //!
-//! Only [`Game`] knows where the mines are. The reasoning in [`view`] and [`layouts`] is given
-//! what a player is given: the numbers of opened cells, and the total of mines.
+//! [`steps`] settles most cells from a few numbers each. [`exact`] weighs all the layouts of what is
+//! left. [`explain`] shows why a cell is safe, and [`guess`] chooses one when none is.
 
-mod layouts;
+mod clue_sets;
+pub(super) mod exact;
+pub mod explain;
+mod few_clues;
+mod guess;
+pub(super) mod knowledge;
+mod pairs;
+pub(super) mod steps;
 #[cfg(test)]
 mod tests;
-pub mod view;
 
-use self::view::{Cover, Verdict, View};
-use super::minefield::{Cell, Minefield};
-use crate::games::budget::{Budget, BudgetError};
+use self::exact::Odds;
+use self::explain::ExplainedStep;
+use self::knowledge::{Cover, Knowledge, Verdict};
+use self::steps::Step;
+use super::difficulty::Difficulty;
+use super::minefield::Cell;
+use super::position::Position;
+use crate::games::budget::{Budget, BudgetError, Reservation};
 
-/// How many numbers are first weighed together, round one that simpler rules left open.
-const WINDOW: usize = 16;
+const VERDICT_COST: u64 = 50;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SolveError {
-    /// A verdict disagrees with the mines, which is a bug.
-    WrongDeduction,
+    /// No layout fits these numbers.
+    Clash(Vec<Cell>),
+    /// The numbers fit layouts, but none with this many mines. Not every count between these need fit.
+    WrongTotal {
+        least: usize,
+        most: usize,
+    },
+    /// The solver gave up. That says nothing of whether anything follows.
+    TooTangled,
     Budget(BudgetError),
 }
 
@@ -28,74 +45,98 @@ impl From<BudgetError> for SolveError {
     }
 }
 
-pub struct Game {
-    /// The padded grid, with 1 for a mine.
-    pub mines: Vec<u8>,
-    pub view: View,
-    verdicts: Vec<Verdict>,
+pub enum Advice {
+    /// The last step shows that the cell is safe.
+    Safe {
+        cell: Cell,
+        steps: Vec<ExplainedStep>,
+    },
+    Guess(Cell),
 }
 
-impl Game {
-    /// `start` is safe.
-    pub fn new(field: &Minefield, start: Cell) -> Self {
-        let size = field.size();
-        let verdicts = vec![Verdict { cell: size.index(start), is_mine: false }];
-        Self { mines: field.padded(), view: View::new(size, field.mines().len()), verdicts }
+pub struct Solution<'a> {
+    position: &'a Position,
+    total: Option<usize>,
+    /// With every certain cell marked.
+    knowledge: Knowledge,
+    /// Present if the total is.
+    odds: Option<Odds>,
+    _memory: Reservation,
+}
+
+impl<'a> Solution<'a> {
+    /// `total` is the board's count of mines.
+    pub fn of(position: &'a Position, total: Option<usize>, budget: &mut Budget) -> Result<Self, SolveError> {
+        let memory = budget.reserve(Knowledge::BYTES_PER_CELL * position.size().padded_cells() as u64)?;
+        let mut knowledge = Knowledge::of(position, budget)?;
+        let (verdicts, odds) = match weigh(&mut knowledge, total, budget) {
+            Err(SolveError::Clash(near)) => return Err(clue_sets::smallest_clash(position, near, budget)),
+            weighed => weighed?,
+        };
+        budget.spend(VERDICT_COST * verdicts.len() as u64)?;
+        verdicts.into_iter().for_each(|verdict| knowledge.apply(verdict));
+        Ok(Self { position, total, knowledge, odds, _memory: memory })
     }
 
-    /// Whether the board can be cleared. The cheapest reasoning that makes progress is used.
-    pub fn solve(&mut self, budget: &mut Budget) -> Result<bool, SolveError> {
-        while !self.play_simply(budget)? {
-            while let Some(number) = self.view.stuck.pop_if(|_| self.verdicts.is_empty()) {
-                let numbers = self.view.connected(number, WINDOW, &mut Default::default());
-                self.verdicts = layouts::forced(&self.view, &numbers, false, budget)?;
+    /// In reading order, as are the next.
+    pub fn safe_cells(&self) -> impl Iterator<Item = Cell> {
+        self.knowledge.cells_that_are(Cover::Safe).map(|cell| self.knowledge.size.cell_at(cell))
+    }
+
+    pub fn mine_cells(&self) -> impl Iterator<Item = Cell> {
+        self.knowledge.cells_that_are(Cover::Mine).map(|cell| self.knowledge.size.cell_at(cell))
+    }
+
+    /// Each cell's chance of being a mine, in reading order. It needs the total.
+    pub fn probabilities(&self) -> Option<impl Iterator<Item = f64>> {
+        let mut touched = self.odds.as_ref()?.touched.iter().peekable();
+        let rest = self.odds.as_ref()?.rest;
+        Some(self.knowledge.size.rows().flatten().map(move |cell| {
+            let chance = touched.next_if(|&&(next, _)| next == cell).map_or(rest, |&(_, chance)| chance);
+            match self.knowledge.cover(cell) {
+                Cover::Undecided => chance.probability(),
+                Cover::Mine => 1.0,
+                Cover::Safe | Cover::Open | Cover::Outside => 0.0,
             }
-            if self.verdicts.is_empty() {
-                self.verdicts = self.weigh_whole_frontier(budget)?;
-            }
-            if self.verdicts.is_empty() {
-                return Ok(false);
-            }
+        }))
+    }
+
+    /// `None` when no cell can or need be opened, or when a guess is needed and the total is not known.
+    /// A guess takes what work is left, and never fails for lack of it.
+    pub fn advice(&self, budget: &mut Budget) -> Result<Option<Advice>, SolveError> {
+        if self.safe_cells().next().is_some() {
+            let (cell, steps) = explain::safe_cell(self.position, self.total, &self.knowledge, budget)?;
+            return Ok(Some(Advice::Safe { cell, steps }));
         }
-        Ok(true)
+        let Some((odds, total)) = self.odds.as_ref().zip(self.total) else { return Ok(None) };
+        let cell = guess::choose(&self.knowledge, odds, total, budget)?;
+        Ok(cell.map(|cell| Advice::Guess(self.knowledge.size.cell_at(cell))))
     }
+}
 
-    fn weigh_whole_frontier(&self, budget: &mut Budget) -> Result<Vec<Verdict>, BudgetError> {
-        budget.spend(2 * self.mines.len() as u64)?;
-        let (mut frontier, mut verdicts, mut seen) = (Vec::new(), Vec::new(), Default::default());
-        for number in (0..self.mines.len()).filter(|&cell| self.view.is_frontier(cell)) {
-            let part = self.view.connected(number, usize::MAX, &mut seen);
-            verdicts.extend(layouts::forced(&self.view, &part, false, budget)?);
-            frontier.extend(part);
-        }
-        if verdicts.is_empty() { layouts::forced(&self.view, &frontier, true, budget) } else { Ok(verdicts) }
-    }
+/// Marks what one or two numbers force, which breaks the frontier into small parts, and weighs the rest.
+fn weigh(
+    knowledge: &mut Knowledge,
+    total: Option<usize>,
+    budget: &mut Budget,
+) -> Result<(Vec<Verdict>, Option<Odds>), SolveError> {
+    let frontier = settle_locally(knowledge, budget)?;
+    let Some(total) = total else { return Ok((exact::certain_cells(knowledge, &frontier, budget)?, None)) };
+    let odds = exact::odds(knowledge, &frontier, total, budget)?;
+    knowledge.pay_for_scan(budget)?;
+    Ok((odds.verdicts(knowledge), Some(odds)))
+}
 
-    /// Plays as far as single numbers and pairs of them lead. Says whether the board is cleared.
-    pub fn play_simply(&mut self, budget: &mut Budget) -> Result<bool, SolveError> {
-        loop {
-            while let Some(Verdict { cell, is_mine }) = self.verdicts.pop() {
-                if self.view.state(cell) != Cover::Covered {
-                    continue;
-                }
-                budget.spend(60)?;
-                // A wrong deduction must never pass for a solved board.
-                if is_mine != (self.mines[cell] == 1) {
-                    return Err(SolveError::WrongDeduction);
-                }
-                if is_mine { self.view.flag(cell) } else { self.view.open(cell, self.number(cell)) }
-            }
-            if self.view.is_cleared() {
-                return Ok(true);
-            }
-            self.view.deduce(&mut self.verdicts, budget)?;
-            if self.verdicts.is_empty() {
-                return Ok(false);
-            }
-        }
+/// Gives the numbers that are left on the frontier.
+fn settle_locally(knowledge: &mut Knowledge, budget: &mut Budget) -> Result<Vec<usize>, SolveError> {
+    let mut step = Step::default();
+    while step.find(knowledge, None, Difficulty::Medium, budget)?.is_some() {
+        budget.spend(VERDICT_COST * step.verdicts.len() as u64)?;
+        step.verdicts.iter().for_each(|&verdict| knowledge.apply(verdict));
     }
-
-    pub fn number(&self, cell: usize) -> u8 {
-        self.view.size.around(cell).into_iter().map(|neighbour| self.mines[neighbour]).sum()
+    knowledge.pay_for_scan(budget)?;
+    if let Some(broken) = knowledge.cells_that_are(Cover::Open).find(|&number| knowledge.is_broken(number)) {
+        return Err(SolveError::Clash(vec![knowledge.size.cell_at(broken)]));
     }
+    Ok(knowledge.frontier(budget)?)
 }

@@ -1,132 +1,188 @@
-//! Finds what holds in every layout that agrees with a set of numbers.
+//! All the layouts of a part, as the paths through a graph with a layer for each group.
 //!
-//! The covered cells are decided one at a time. Partial layouts that leave the same needs have the
-//! same futures, so each layer keeps one state for them all: the cost follows the frontier's
-//! breadth, not its length. A backward pass then keeps the choices that reach a valid end.
+//! A state is what the half-decided numbers still need, four bits each. An edge gives a group
+//! so many mines. The graph has one first state and one last.
+
+use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::view::{Cover, Verdict, View};
+use super::order;
+use super::parts::Part;
 use crate::games::budget::{Budget, BudgetError, Reservation};
+use crate::games::mines::solver::SolveError;
 
-/// Beyond this nothing is concluded, which is always safe.
-const MAX_STATES: usize = 2_000_000;
-const DEAD_END: u32 = u32::MAX;
+const LAYER_COST: u64 = 100;
+const STATE_COST: u64 = 50;
 
-/// The mines placed so far under each half-decided number, four bits a slot, and in all.
-type Partial = (u128, usize);
+/// A state in the two lists and in the table, which has spare room.
+const STATE_BYTES: usize = 120;
 
-/// What one number asks when one of its cells is decided.
+type Needs = u128;
+const SLOT_BITS: u32 = 4;
+const SLOT_MASK: Needs = 15;
+
 #[derive(Clone, Copy)]
-struct Demand {
-    number: usize,
-    need: usize,
-    cells_after: usize,
-    shift: u32,
+pub struct Edge {
+    pub from: u32,
+    pub to: u32,
+    pub mines: u8,
 }
 
-struct CellChoice {
-    cell: usize,
-    demands: Vec<Demand>,
+pub struct Layer {
+    /// Its index in the part.
+    pub group: usize,
+    pub cells: u8,
+    edges: Range<usize>,
+    /// How many states its edges lead to.
+    pub states_after: usize,
 }
 
-impl CellChoice {
-    fn decide(&self, mut placed: u128, mine: usize) -> Option<u128> {
-        for demand in &self.demands {
-            let sum = (placed >> demand.shift & 15) as usize + mine;
-            if sum > demand.need || sum + demand.cells_after < demand.need {
-                return None;
+pub struct Layers {
+    pub layers: Vec<Layer>,
+    /// Only those that lie on a path to the last state.
+    edges: Vec<Edge>,
+    _memory: Reservation,
+}
+
+/// What deciding one group does to a state.
+#[derive(Default)]
+struct Transition {
+    /// The needs of the numbers that it opens.
+    opened: Needs,
+    /// A 1 in the slot of each of its numbers.
+    one_mine: Needs,
+    /// Each of its numbers' slots, and how many cells that number has after this group.
+    demands: Vec<(u32, u8)>,
+}
+
+impl Transition {
+    /// The counts of mines after which each number can still be met.
+    #[inline]
+    fn allowed_mines(&self, needs: Needs, cells: u8) -> Range<u8> {
+        let mut least = 0;
+        let mut most = cells;
+        for &(shift, cells_after) in &self.demands {
+            let need = (needs >> shift & SLOT_MASK) as u8;
+            least = least.max(need.saturating_sub(cells_after));
+            most = most.min(need);
+        }
+        least..most + 1
+    }
+}
+
+/// Gives each half-decided number a slot.
+struct Slots {
+    taken: u32,
+    slot_of: Vec<Option<u32>>,
+    cells_left: Vec<u8>,
+}
+
+impl Slots {
+    fn new(part: &Part) -> Self {
+        let cells_of = |groups: &[usize]| groups.iter().map(|&group| part.groups[group].cells.len() as u8).sum();
+        let cells_left = part.numbers.iter().map(|number| cells_of(&number.groups)).collect();
+        Self { taken: 0, slot_of: vec![None; part.numbers.len()], cells_left }
+    }
+
+    fn decide(&mut self, part: &Part, group: usize) -> Transition {
+        let mut transition = Transition::default();
+        let mut freed = 0;
+        for &number in &part.groups[group].numbers {
+            let slot = *self.slot_of[number].get_or_insert_with(|| {
+                let slot = self.taken.trailing_ones();
+                self.taken |= 1 << slot;
+                transition.opened |= Needs::from(part.numbers[number].need) << (slot * SLOT_BITS);
+                slot
+            });
+            self.cells_left[number] -= part.groups[group].cells.len() as u8;
+            if self.cells_left[number] == 0 {
+                freed |= 1 << slot;
             }
-            let kept = if demand.cells_after == 0 { 0 } else { sum as u128 };
-            placed = placed & !(15 << demand.shift) | kept << demand.shift;
+            transition.one_mine |= 1 << (slot * SLOT_BITS);
+            transition.demands.push((slot * SLOT_BITS, self.cells_left[number]));
         }
-        Some(placed)
+        self.taken &= !freed;
+        transition
     }
 }
 
-/// Gives nothing if more numbers would be half decided at once than a state has slots for.
-fn plan(view: &View, numbers: &[usize]) -> Option<Vec<CellChoice>> {
-    let (mut choices, mut order): (Vec<CellChoice>, HashMap<usize, usize>) = Default::default();
-    for &number in numbers {
-        let mut turns: Vec<usize> = Vec::with_capacity(8);
-        for cell in view.covered_around(number) {
-            turns.push(*order.entry(cell).or_insert_with(|| {
-                choices.push(CellChoice { cell, demands: Vec::new() });
-                choices.len() - 1
-            }));
+impl Layers {
+    pub fn of(part: &Part, budget: &mut Budget) -> Result<Self, SolveError> {
+        let order = order::choose(part, budget)?.ok_or(SolveError::TooTangled)?;
+        let mut slots = Slots::new(part);
+        let mut layers = Vec::with_capacity(order.len());
+        let mut edges = Vec::new();
+        let mut memory = budget.reserve((order.len() * size_of::<Layer>()) as u64)?;
+        let mut states: Vec<Needs> = vec![0];
+        let mut next_states = Vec::new();
+        let mut known: HashMap<Needs, u32> = HashMap::default();
+        let mut states_memory = Reservation::default();
+        for group in order {
+            let cells = part.groups[group].cells.len() as u8;
+            let most_new = states.len() * (usize::from(cells) + 1);
+            budget.spend(LAYER_COST + STATE_COST * most_new as u64 / 2)?;
+            states_memory.grow_to((most_new * STATE_BYTES) as u64, budget).map_err(too_tangled)?;
+            memory.grow_to(((edges.len() + most_new) * size_of::<Edge>()) as u64, budget).map_err(too_tangled)?;
+
+            let transition = slots.decide(part, group);
+            let first_edge = edges.len();
+            for (from, needs) in (0..).zip(states.iter().map(|needs| needs + transition.opened)) {
+                for mines in transition.allowed_mines(needs, cells) {
+                    let after = needs - Needs::from(mines) * transition.one_mine;
+                    let to = *known.entry(after).or_insert_with(|| {
+                        next_states.push(after);
+                        next_states.len() as u32 - 1
+                    });
+                    edges.push(Edge { from, to, mines });
+                }
+            }
+            if next_states.is_empty() {
+                return Err(SolveError::Clash(vec![part.numbers[part.groups[group].numbers[0]].at]));
+            }
+            layers.push(Layer { group, cells, edges: first_edge..edges.len(), states_after: next_states.len() });
+            std::mem::swap(&mut states, &mut next_states);
+            next_states.clear();
+            known.clear();
         }
-        turns.sort_unstable();
-        for (cells_after, &turn) in turns.iter().rev().enumerate() {
-            choices[turn].demands.push(Demand { number, need: view.need(number), cells_after, shift: 0 });
+        let mut graph = Self { layers, edges, _memory: memory };
+        graph.drop_dead_ends();
+        Ok(graph)
+    }
+
+    fn drop_dead_ends(&mut self) {
+        let mut leads_on = vec![true];
+        let mut before_leads_on = Vec::new();
+        for index in (0..self.layers.len()).rev() {
+            before_leads_on.clear();
+            before_leads_on.resize(index.checked_sub(1).map_or(1, |before| self.layers[before].states_after), false);
+            let range = &mut self.layers[index].edges;
+            let mut kept_end = range.start;
+            for at in range.clone() {
+                let edge = self.edges[at];
+                let is_kept = leads_on[edge.to as usize];
+                before_leads_on[edge.from as usize] |= is_kept;
+                self.edges[kept_end] = edge;
+                kept_end += usize::from(is_kept);
+            }
+            range.end = kept_end;
+            std::mem::swap(&mut leads_on, &mut before_leads_on);
         }
     }
-    let mut slots = [None; 32];
-    for demand in choices.iter_mut().flat_map(|choice| &mut choice.demands) {
-        let holding = |number| slots.iter().position(|&holder| holder == number);
-        let slot = holding(Some(demand.number)).or_else(|| holding(None))?;
-        slots[slot] = (demand.cells_after > 0).then_some(demand.number);
-        demand.shift = 4 * slot as u32;
+
+    pub fn edges(&self, layer: &Layer) -> &[Edge] {
+        &self.edges[layer.edges.clone()]
     }
-    Some(choices)
+
+    /// Each group that is the same on every path, and whether it is all mines.
+    pub fn certain_groups(&self) -> impl Iterator<Item = (usize, bool)> {
+        self.layers.iter().filter_map(|layer| {
+            let always_has = |mines: u8| self.edges(layer).iter().all(|edge| edge.mines == mines);
+            (always_has(0) || always_has(layer.cells)).then(|| (layer.group, !always_has(0)))
+        })
+    }
 }
 
-/// With `use_total`, `numbers` is the whole frontier, and the mines left must also add up.
-pub fn forced(
-    view: &View,
-    numbers: &[usize],
-    use_total: bool,
-    budget: &mut Budget,
-) -> Result<Vec<Verdict>, BudgetError> {
-    budget.spend(600 * numbers.len() as u64)?;
-    let _plan_memory = budget.reserve(400 * numbers.len() as u64)?;
-    let mut memory = Reservation::default();
-    let Some(choices) = plan(view, numbers) else { return Ok(Vec::new()) };
-    let (left, unseen_cells) = (view.unflagged_mines, view.covered - choices.len());
-    if use_total && choices.len() < left && left < unseen_cells {
-        return Ok(Vec::new());
-    }
-
-    // For each layer and each state in it: the next state if the cell is safe, and if it is a mine.
-    let mut layers: Vec<Vec<[u32; 2]>> = Vec::new();
-    let (mut states, mut total_states): (Vec<Partial>, usize) = (vec![(0, 0)], 0);
-    let mut known: HashMap<Partial, u32> = HashMap::default();
-    for choice in &choices {
-        total_states += states.len();
-        if total_states > MAX_STATES || states.len() > MAX_STATES / 16 {
-            return Ok(Vec::new());
-        }
-        budget.spend(100 + 80 * states.len() as u64)?;
-        memory.grow_to(8 * total_states as u64 + 256 * states.len() as u64, budget)?;
-        let mut next = Vec::new();
-        let mut follow = |(placed, total): Partial, mine: usize| {
-            let state = (choice.decide(placed, mine)?, if use_total { total + mine } else { 0 });
-            (state.1 <= left).then(|| {
-                *known.entry(state).or_insert_with(|| {
-                    next.push(state);
-                    next.len() as u32 - 1
-                })
-            })
-        };
-        layers.push(states.iter().map(|&state| [0, 1].map(|mine| follow(state, mine).unwrap_or(DEAD_END))).collect());
-        states = next;
-        known.clear();
-    }
-
-    let mut verdicts = Vec::new();
-    let fits = |total: usize| !use_total || left - total <= unseen_cells;
-    let mut is_valid: Vec<bool> = states.iter().map(|&(_, total)| fits(total)).collect();
-    for (choice, layer) in choices.iter().zip(&layers).rev() {
-        let leads_on = |next: u32| is_valid.get(next as usize) == Some(&true);
-        let [can_be_safe, can_be_mine] = [0, 1].map(|mine| layer.iter().any(|next| leads_on(next[mine])));
-        if can_be_safe != can_be_mine {
-            verdicts.push(Verdict { cell: choice.cell, is_mine: can_be_mine });
-        }
-        is_valid = layer.iter().map(|next| next.iter().any(|&next| leads_on(next))).collect();
-    }
-    if use_total && states.iter().all(|&(_, total)| total == left || !fits(total)) {
-        let is_unseen = |&cell: &usize| view.size.around(cell).iter().all(|&near| view.state(near) != Cover::Open);
-        let covered = view.size.rows().flatten().filter(|&cell| view.state(cell) == Cover::Covered);
-        verdicts.extend(covered.filter(is_unseen).map(|cell| Verdict { cell, is_mine: false }));
-    }
-    Ok(verdicts)
+fn too_tangled(error: BudgetError) -> SolveError {
+    if error == BudgetError::Memory { SolveError::TooTangled } else { error.into() }
 }

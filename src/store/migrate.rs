@@ -14,7 +14,7 @@ use sea_orm_migration::SchemaManager;
 use super::connect::Failure;
 
 /// For each migration in order, a column that it adds.
-const ADDED_COLUMNS: [&str; 1] = ["mine_positions"];
+const ADDED_COLUMNS: [&str; 2] = ["mine_positions", "revision"];
 
 pub async fn bring_up_to_date(db: &DatabaseConnection) -> Result<(), Failure> {
     let reading = db.begin().await?;

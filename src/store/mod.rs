@@ -26,6 +26,7 @@ pub use self::copy::copy;
 pub use self::error::{Outage, StoreError};
 pub use self::row::PackedMines;
 use self::row::{Column, Entity, KeyedRow, SummaryRow};
+use crate::games::mines::difficulty::Difficulty;
 use crate::games::mines::minefield::{Cell, Size};
 use crate::games::mines::stats::Stats;
 
@@ -35,7 +36,7 @@ const DEADLINE: Duration = Duration::from_secs(4);
 const LARGE_BYTES: u64 = 64 << 10;
 const LARGE_LOADS_AT_ONCE: usize = 2;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Owner {
     pub name: String,
     pub email: String,
@@ -49,6 +50,7 @@ pub struct Facts {
     pub seed: Option<String>,
     pub start: Option<Cell>,
     pub no_guess: bool,
+    pub difficulty: Option<Difficulty>,
     pub stats: Stats,
 }
 
@@ -62,6 +64,8 @@ impl Facts {
 pub struct Summary {
     pub id: i64,
     pub created_at: DateTime<Utc>,
+    /// How often its owner has been changed, if ever.
+    pub revision: Option<i64>,
     pub owner: Owner,
     pub facts: Facts,
 }
@@ -143,7 +147,7 @@ impl Store {
         idempotency: Option<Idempotency>,
     ) -> Result<Option<Summary>, StoreError> {
         // PostgreSQL keeps no more than microseconds.
-        let mut summary = Summary { id: 0, created_at: Utc::now().trunc_subsecs(6), owner, facts };
+        let mut summary = Summary { id: 0, created_at: Utc::now().trunc_subsecs(6), revision: None, owner, facts };
         let insert = Entity::insert(row::new(&summary, mines, idempotency))
             .on_conflict(OnConflict::column(Column::IdempotencyKey).do_nothing().to_owned());
         let inserted = self.run(Access::Write, |db| {
@@ -204,9 +208,26 @@ impl Store {
         Ok(rows.into_iter().map(Summary::from).collect())
     }
 
+    /// Gives `None` if the board has been changed or deleted since it was read.
+    pub async fn change_owner(&self, board: &Summary, owner: Owner) -> Result<Option<Summary>, StoreError> {
+        let changed = Summary { owner, revision: Some(board.revision.unwrap_or(0) + 1), ..board.clone() };
+        let update = Entity::update_many().set(row::changed_owner(&changed)).filter(row::is_unchanged(board));
+        let outcome = self.run(Access::Write, |db| Box::pin(update.exec(db))).await?;
+        Ok((outcome.rows_affected > 0).then_some(changed))
+    }
+
     /// Says whether there was such a board.
     pub async fn delete(&self, id: i64) -> Result<bool, StoreError> {
-        let delete = Entity::delete_by_id(id);
+        self.delete_where(Column::Id.eq(id)).await
+    }
+
+    /// Says whether the board was still as it was read.
+    pub async fn delete_if_unchanged(&self, board: &Summary) -> Result<bool, StoreError> {
+        self.delete_where(row::is_unchanged(board)).await
+    }
+
+    async fn delete_where(&self, condition: Expr) -> Result<bool, StoreError> {
+        let delete = Entity::delete_many().filter(condition);
         Ok(self.run(Access::Write, |db| Box::pin(delete.exec(db))).await?.rows_affected > 0)
     }
 

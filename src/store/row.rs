@@ -1,7 +1,7 @@
 //! The `boards` table, and how a board becomes a row of it.
 
 use sea_orm::entity::prelude::*;
-use sea_orm::{NotSet, Set};
+use sea_orm::{ExprTrait, NotSet, Set};
 
 use super::{Facts, Idempotency, Owner, StoreError, Summary};
 use crate::games::mines::minefield::{Minefield, Size};
@@ -29,6 +29,8 @@ pub struct Model {
     pub idempotency_key: Option<String>,
     pub request_hash: Option<Vec<u8>>,
     pub mine_positions: Vec<u8>,
+    pub difficulty: Option<String>,
+    pub revision: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
@@ -53,6 +55,8 @@ pub struct SummaryRow {
     openings: i32,
     islands: i32,
     created_at: DateTimeUtc,
+    difficulty: Option<String>,
+    revision: Option<i64>,
 }
 
 #[derive(DerivePartialModel)]
@@ -112,6 +116,8 @@ pub fn new(summary: &Summary, mines: PackedMines, idempotency: Option<Idempotenc
         idempotency_key: Set(key),
         request_hash: Set(request_hash),
         mine_positions: Set(mines.0),
+        difficulty: Set(facts.difficulty.map(|grade| <&str>::from(grade).to_owned())),
+        revision: Set(summary.revision),
     }
 }
 
@@ -124,8 +130,26 @@ impl From<SummaryRow> for Summary {
             seed: row.seed,
             start: row.start_x.zip(row.start_y).map(|(x, y)| [x as u16, y as u16]),
             no_guess: row.no_guess,
+            difficulty: row.difficulty.and_then(|name| name.parse().ok()),
             stats: Stats { three_bv, openings, islands },
         };
-        Self { id: row.id, created_at: row.created_at, owner: Owner { name: row.name, email: row.email }, facts }
+        let owner = Owner { name: row.name, email: row.email };
+        Self { id: row.id, created_at: row.created_at, revision: row.revision, owner, facts }
+    }
+}
+
+/// Holds for the board's row while no one has changed it.
+pub fn is_unchanged(board: &Summary) -> Expr {
+    let has_revision = board.revision.map_or(Column::Revision.is_null(), |revision| Column::Revision.eq(revision));
+    Column::Id.eq(board.id).and(has_revision)
+}
+
+pub fn changed_owner(board: &Summary) -> ActiveModel {
+    ActiveModel {
+        name: Set(board.owner.name.clone()),
+        email: Set(board.owner.email.clone()),
+        email_key: Set(email_key(&board.owner.email)),
+        revision: Set(board.revision),
+        ..Default::default()
     }
 }

@@ -14,7 +14,8 @@ use crate::config::Settings;
 
 const USUAL_HEADERS: &str =
     "Authorization, Content-Type, Content-Encoding, Idempotency-Key, If-Match, If-None-Match, X-Request-Id";
-const EXPOSED_HEADERS: &str = "Location, ETag, Retry-After, X-Request-Id, Allow, WWW-Authenticate";
+const EXPOSED_HEADERS: &str =
+    "Location, ETag, Retry-After, X-Request-Id, Allow, WWW-Authenticate, X-Viewport, X-Cells-Per-Pixel";
 const PREFLIGHT_SECONDS: u32 = 600;
 
 pub struct AccessControl {

@@ -26,9 +26,10 @@ pub struct Input {
     _memory: PoolShare,
 }
 
-/// A file that is the whole body. Bytes that are not UTF-8 have become U+FFFD.
+/// A file that is the whole body. In its text, bytes that are not UTF-8 have become U+FFFD.
 #[derive(Clone, Copy)]
 pub struct BodyFile<'a> {
+    pub bytes: &'a [u8],
     pub text: &'a str,
     /// `curl -d @file` strips line breaks. So this is set when the file came as it was and has none.
     pub may_have_lost_line_breaks: bool,
@@ -74,17 +75,29 @@ impl Input {
         budget: &mut Budget,
         parse: impl FnOnce(&mut RequestFields, &Limits, &mut Budget) -> Result<Option<T>, Problem>,
     ) -> Result<T, Problem> {
-        let unpacked = Unpacked::new(&self.body, self.encoding, self.limits.body_bytes, budget)?;
+        self.parse_with_files(|_| false, budget, parse)
+    }
+
+    /// For a route whose files can begin as JSON or gzip does. `is_surely_a_file` tells those by their bytes.
+    pub fn parse_with_files<T>(
+        &self,
+        is_surely_a_file: fn(&[u8]) -> bool,
+        budget: &mut Budget,
+        parse: impl FnOnce(&mut RequestFields, &Limits, &mut Budget) -> Result<Option<T>, Problem>,
+    ) -> Result<T, Problem> {
+        let unpacked = Unpacked::new(&self.body, self.encoding, is_surely_a_file, self.limits.body_bytes, budget)?;
         let decoded = Decoded::new(&unpacked.bytes, budget)?;
         let text = &*decoded.text;
         let mut fields = RequestFields::of_query(&self.query);
+        let is_file = self.is_file(text) || is_surely_a_file(&unpacked.bytes);
         // A string with escapes is copied as it is read.
-        let copied_bytes = if !self.is_file(text) && text.contains('\\') { text.len() } else { 0 };
+        let copied_bytes = if !is_file && text.contains('\\') { text.len() } else { 0 };
         let _memory = budget.reserve(copied_bytes as u64)?;
 
-        if self.is_file(text) {
+        if is_file {
             let has_one_line = !text.is_empty() && !text.bytes().any(|byte| byte == b'\n' || byte == b'\r');
             fields.file = Some(BodyFile {
+                bytes: &unpacked.bytes,
                 text,
                 may_have_lost_line_breaks: has_one_line && !unpacked.was_packed(),
                 has_curls_default_type: self.stated_type == StatedType::CurlDefault,

@@ -32,14 +32,21 @@ pub struct Unpacked<'a> {
 }
 
 impl<'a> Unpacked<'a> {
-    pub fn new(body: &'a [u8], encoding: StatedEncoding, limit: usize, budget: &mut Budget) -> Result<Self, Problem> {
+    pub fn new(
+        body: &'a [u8],
+        encoding: StatedEncoding,
+        is_surely_a_file: fn(&[u8]) -> bool,
+        limit: usize,
+        budget: &mut Budget,
+    ) -> Result<Self, Problem> {
         budget.spend(BYTE_COST * body.len() as u64)?;
+        let looks_packed = |bytes: &[u8]| bytes.starts_with(GZIP_MAGIC) && !is_surely_a_file(bytes);
         let mut unpacked = Self { bytes: body.into(), _memory: Reservation::default() };
-        if encoding == StatedEncoding::Gzip || body.starts_with(GZIP_MAGIC) {
+        if encoding == StatedEncoding::Gzip || looks_packed(body) {
             unpacked = Self::gunzip(body, limit, budget)?;
         }
         // A .gz file may be compressed once more on its way.
-        if unpacked.bytes.starts_with(GZIP_MAGIC) {
+        if looks_packed(&unpacked.bytes) {
             unpacked = Self::gunzip(&unpacked.bytes, limit, budget)?;
         }
         Ok(unpacked)

@@ -10,6 +10,7 @@ use utoipa::openapi::{KnownFormat, Type};
 pub use super::value::NO_CONTROLS;
 use super::{RequestFields, Value};
 use crate::api::choice::Choice;
+use crate::api::problem::Detail;
 use crate::api::schema::{self, AnySchema, Schemas};
 use crate::games::seed::Seed;
 
@@ -174,6 +175,10 @@ impl<T> Describe for Pair<T> {
     fn schema(&self, schemas: &mut Schemas) -> AnySchema {
         schema::pair(schemas)
     }
+
+    fn query_schema(&self, _: &mut Schemas) -> AnySchema {
+        schema::text().pattern(Some("^[0-9]+,[0-9]+$")).into()
+    }
 }
 
 impl<T: Integer> Kind for Pair<T> {
@@ -182,13 +187,64 @@ impl<T: Integer> Kind for Pair<T> {
     #[inline]
     fn read(&self, value: Value, path: &dyn Display, fields: &mut RequestFields) -> Option<[T; 2]> {
         let Some([first, second]) = value.exactly() else {
-            fields.fault(path, value.must_be("an array of two whole numbers"));
+            let shape = if value.is_parameter { "x,y" } else { "an array of two whole numbers" };
+            fields.fault(path, value.must_be(shape));
             return None;
         };
-        let first = fields.record(format_args!("{path}/0"), first.whole(self.0[0].clone()));
-        let second = fields.record(format_args!("{path}/1"), second.whole(self.0[1].clone()));
+        let first = read_part(first, 0, &self.0[0], path, fields);
+        let second = read_part(second, 1, &self.0[1], path, fields);
         Some([first?, second?])
     }
+}
+
+/// A rectangle: `[x, y, width, height]`, or in the query `x,y,width,height`.
+pub struct Viewport {
+    pub corner: RangeInclusive<i64>,
+    pub side: RangeInclusive<i64>,
+}
+
+impl Describe for Viewport {
+    fn schema(&self, _: &mut Schemas) -> AnySchema {
+        schema::array_of(schema::int64()).min_items(Some(4)).max_items(Some(4)).into()
+    }
+
+    fn query_schema(&self, _: &mut Schemas) -> AnySchema {
+        schema::text().pattern(Some("^-?[0-9]+,-?[0-9]+,[0-9]+,[0-9]+$")).into()
+    }
+}
+
+impl Kind for Viewport {
+    type Output = [i64; 4];
+
+    fn read(&self, value: Value, path: &dyn Display, fields: &mut RequestFields) -> Option<[i64; 4]> {
+        let Some([x, y, width, height]) = value.exactly() else {
+            let shape = if value.is_parameter { "x,y,width,height" } else { "an array [x, y, width, height]" };
+            fields.fault(path, value.must_be(shape));
+            return None;
+        };
+        let x = read_part(x, 0, &self.corner, path, fields);
+        let y = read_part(y, 1, &self.corner, path, fields);
+        let width = read_part(width, 2, &self.side, path, fields);
+        let height = read_part(height, 3, &self.side, path, fields);
+        Some([x?, y?, width?, height?])
+    }
+}
+
+/// One number of a cell or a rectangle. A parameter has no pointer to its parts, so its fault names the part.
+#[inline]
+fn read_part<T: Integer>(
+    part: Value,
+    index: usize,
+    range: &RangeInclusive<T>,
+    path: &dyn Display,
+    fields: &mut RequestFields,
+) -> Option<T> {
+    const NAMES: [&str; 4] = ["x", "y", "width", "height"];
+    let number = part.whole(range.clone());
+    if !part.is_parameter {
+        return fields.record(format_args!("{path}/{index}"), number);
+    }
+    number.map_err(|detail| fields.fault(path, Detail::Sentence(format!("{} {detail}", NAMES[index])))).ok()
 }
 
 /// An array. It may be long, so it is always deferred, and read item by item under the budget.

@@ -40,6 +40,11 @@ impl<'a> Value<'a> {
         self.raw.len() as u64
     }
 
+    /// As it stands in the request.
+    pub fn source(self) -> &'a str {
+        self.raw
+    }
+
     pub fn is_null(self) -> bool {
         !self.is_parameter && self.raw == "null"
     }
@@ -58,10 +63,18 @@ impl<'a> Value<'a> {
         Some(self.inside('[')?.map(Self::json))
     }
 
-    /// The items of an array that has just `N`.
+    /// The items of an array that has just `N`. A parameter has commas between them.
     #[inline]
     pub fn exactly<const N: usize>(self) -> Option<[Self; N]> {
-        let mut items = self.items()?;
+        if !self.is_parameter {
+            return self.first_and_only(self.items()?);
+        }
+        let unbracketed = self.raw.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(self.raw);
+        self.first_and_only(unbracketed.split(',').map(|item| Self::parameter(item.trim())))
+    }
+
+    #[inline]
+    fn first_and_only<const N: usize>(self, mut items: impl Iterator<Item = Self>) -> Option<[Self; N]> {
         let mut found = [self; N];
         for slot in &mut found {
             *slot = items.next()?;

@@ -9,7 +9,7 @@ use crate::games::mines::layout::{Layout, MINE};
 use crate::games::output::Output;
 
 /// Browsers slow down on more shapes than this, so a larger board's SVG wraps its PNG.
-const MOST_SHAPES: usize = 10_000;
+const MOST_SHAPES: usize = 128 * 128;
 
 fn cell_size(layout: &Layout) -> usize {
     const MOST_PIXELS: usize = 2_400_000;

@@ -4,8 +4,13 @@
 
 mod access;
 mod admission;
+mod board_changes;
 mod board_designs;
+mod board_files;
+mod board_grades;
 mod board_lists;
+mod board_play;
+mod board_solving;
 mod boards;
 mod durability;
 mod harness;

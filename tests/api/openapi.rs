@@ -30,7 +30,10 @@ fn every_operation_has_a_summary_and_examples_that_succeed() {
                     texts.map(|value| (&media_type[..], value.as_str().map_or_else(|| value.to_string(), Into::into))),
                 );
             }
-            assert_eq!(bodies.is_empty(), method != "post", "{method} {path}");
+            assert_eq!(bodies.is_empty(), method == "get" || method == "delete", "{method} {path}");
+            if method == "delete" {
+                continue;
+            }
             bodies.resize(bodies.len().max(1), ("text/plain", String::new()));
             for (media_type, body) in bodies {
                 let reply = server
@@ -43,8 +46,19 @@ fn every_operation_has_a_summary_and_examples_that_succeed() {
 }
 
 #[test]
+fn the_example_of_deleting_takes_no_ones_board() {
+    let server = Server::start();
+    server.post("/boards", &beginner()).ok();
+    let examples = &DOCUMENT["paths"]["/boards/{id}"]["delete"]["parameters"][0]["examples"];
+    let (_, example) = entries(examples).next().unwrap();
+    server.send("DELETE", &format!("/boards/{}", example["value"]), &[], "").problem(404, "not_found");
+    server.get("/boards/1").ok();
+}
+
+#[test]
 fn every_documented_field_and_parameter_is_one_that_the_route_knows() {
     let server = Server::start();
+    server.post("/boards", &beginner()).ok();
     let document = server.get("/openapi.json").json();
     for (path, methods) in entries(&document["paths"]) {
         let Some(link) = methods["post"]["requestBody"]["content"]["application/json"]["schema"]["$ref"].as_str()
@@ -60,8 +74,10 @@ fn every_documented_field_and_parameter_is_one_that_the_route_knows() {
             .flatten()
             .filter(|parameter| parameter["in"] == "query");
         let query: String = parameters.map(|parameter| format!("{}=&", parameter["name"].as_str().unwrap())).collect();
-        let answer = server.post(&format!("{path}?{query}"), &body).problem(422, "invalid_request").to_string();
-        assert!(!answer.contains("not a known") && !answer.contains("belongs in"), "{answer}");
+        // With one field that is surely unknown, the request is refused whatever the route requires.
+        let path = format!("{}?{query}unknown=", path.replace("{id}", "1"));
+        let answer = server.post(&path, &body).problem(422, "invalid_request")["errors"].to_string();
+        assert!(answer.matches("not a known").count() == 1 && !answer.contains("belongs in"), "{answer}");
     }
 }
 
@@ -87,7 +103,7 @@ fn each_operation_is_guarded_as_its_description_says() {
         }
     }
     assert_eq!(open, ["/healthz", "/readyz"]);
-    assert_eq!(writes, ["POST /boards", "DELETE /boards/{id}"]);
+    assert_eq!(writes, ["POST /boards", "DELETE /boards/{id}", "PATCH /boards/{id}"]);
 }
 
 #[test]

@@ -90,7 +90,7 @@ fn a_body_that_is_not_json_is_malformed() {
 fn another_type_or_encoding_is_refused_with_the_header_to_send() {
     let server = Server::start();
     for (path, header, remedy) in [
-        ("/boards", ("content-type", "text/plain"), "Content-Type: application/json"),
+        ("/shells/find", ("content-type", "text/plain"), "Content-Type: application/json"),
         ("/life/step", ("content-type", "multipart/form-data; boundary=x"), "Content-Type: text/plain"),
         ("/boards", ("content-encoding", "br"), "Content-Encoding: gzip"),
     ] {
@@ -130,7 +130,7 @@ fn wrong_paths_and_methods_are_problems_too() {
         ("GET", "/shells/find", "POST"),
         ("GET", "/boards/preview", "POST"),
         ("DELETE", "/boards/recent", "GET, HEAD"),
-        ("PUT", "/boards/1", "GET, HEAD, DELETE"),
+        ("PUT", "/boards/1", "GET, HEAD, PATCH, DELETE"),
         ("POST", "/", "GET, HEAD"),
     ] {
         let reply = server.send(method, path, &[], "");

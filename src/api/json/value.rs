@@ -33,6 +33,17 @@ macro_rules! integers {
 
 integers!(i8: int32, u16: int32, u32: int32, i64: int64, u64: int64, usize: int64);
 
+impl JsonValue for f64 {
+    fn schema(_: &mut Schemas) -> AnySchema {
+        schema::formatted(Type::Number, KnownFormat::Double).into()
+    }
+
+    #[inline]
+    fn write(self, json: &mut JsonWriter) {
+        json.float(self);
+    }
+}
+
 impl JsonValue for bool {
     fn schema(_: &mut Schemas) -> AnySchema {
         schema::of_type(Type::Boolean).into()

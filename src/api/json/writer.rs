@@ -81,6 +81,16 @@ impl JsonWriter {
         self.begin_value().number(value);
     }
 
+    /// `value` is finite. It gets the fewest digits that read back exactly.
+    #[inline]
+    pub fn float(&mut self, value: f64) {
+        if value == 0.0 || value == 1.0 {
+            return self.integer(value as u8);
+        }
+        // Writing a number to memory cannot fail.
+        _ = serde_json::to_writer(&mut self.begin_value().bytes, &value);
+    }
+
     pub fn string(&mut self, text: &str) {
         self.string_with(|out| out.bytes.extend_from_slice(text.as_bytes()));
     }

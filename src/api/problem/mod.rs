@@ -12,7 +12,7 @@ pub use self::code::Code;
 use self::fault::FaultBody;
 pub use self::fault::{Detail, Fault, Place, quoted, quoted_excerpt, shown};
 use super::answer::Answer;
-use super::json::answer;
+use super::json::{IfPresent, answer};
 use crate::games::budget::BudgetError;
 use crate::store::{Outage, StoreError};
 
@@ -25,6 +25,7 @@ pub struct Problem {
     pub code: Code,
     detail: String,
     errors: Vec<Fault>,
+    position: Option<Box<[String]>>,
     /// Set when the budget ran out, which says nothing of what to lower. The route knows that.
     needs_advice: bool,
     /// For the log only.
@@ -47,12 +48,14 @@ answer! {
         request_id: &'a str,
         /// The broken rules, up to 20. Empty when no field is at fault.
         errors: Vec<FaultBody<'a>>,
+        /// For a design that is not proven: the rows at which play sticks, with `?` for a covered cell.
+        position: IfPresent<Vec<&'a str>>,
     }
 }
 
 impl Problem {
     pub fn new(code: Code, detail: impl Into<String>) -> Self {
-        Self { code, detail: detail.into(), errors: Vec::new(), needs_advice: false, cause: None }
+        Self { code, detail: detail.into(), errors: Vec::new(), position: None, needs_advice: false, cause: None }
     }
 
     pub fn invalid(errors: Vec<Fault>) -> Self {
@@ -81,6 +84,10 @@ impl Problem {
 
     pub fn no_such_route() -> Self {
         Self::new(Code::NotFound, "there is no such route; the API is described at /docs")
+    }
+
+    pub fn with_position(self, rows: Vec<String>) -> Self {
+        Self { position: Some(rows.into()), ..self }
     }
 
     pub fn caused_by(self, cause: impl Into<String>) -> Self {
@@ -116,6 +123,7 @@ impl Problem {
             detail: &self.detail,
             request_id,
             errors: self.errors.iter().map(FaultBody::from).collect(),
+            position: IfPresent(self.position.as_ref().map(|rows| rows.iter().map(String::as_str).collect())),
         };
         response.content_type(MEDIA_TYPE).body(Answer::json(body).to_bytes())
     }

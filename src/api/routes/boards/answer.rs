@@ -4,7 +4,8 @@ use chrono::{DateTime, Utc};
 
 use crate::api::json::{Flattened, JsonWriter, ListWriter, answer};
 use crate::games::budget::{Budget, BudgetError};
-use crate::games::mines::export;
+use crate::games::mines::difficulty::Difficulty;
+use crate::games::mines::formats::text;
 use crate::games::mines::layout::Layout;
 use crate::games::mines::minefield::{Cell, Minefield};
 use crate::games::mines::stats::Stats;
@@ -32,6 +33,8 @@ answer! {
         /// The first click, if one was given or `no_guess` needed one.
         start: Option<Cell>,
         no_guess: bool,
+/// The grade of a `no_guess` board. Null on any other, and on one stored before there were grades.
+difficulty: Option<Difficulty>,
         stats: BoardStats,
     }
 }
@@ -77,7 +80,7 @@ impl BoardMines {
         let mine_positions = ListWriter::of(field.mines().iter().copied(), budget)?;
         let mut rows = ListWriter::default();
         for row in layout.rows() {
-            let write_row = |json: &mut JsonWriter| json.string_with(|out| out.bytes.extend(export::signs(row)));
+            let write_row = |json: &mut JsonWriter| json.string_with(|out| out.bytes.extend(text::signs(row)));
             rows.push_with(write_row, budget)?;
         }
         Ok(Self { mine_positions, layout: rows })
@@ -85,15 +88,15 @@ impl BoardMines {
 }
 
 impl From<Facts> for BoardFacts {
-    fn from(Facts { size, mines, seed, start, no_guess, stats }: Facts) -> Self {
+    fn from(Facts { size, mines, seed, start, no_guess, difficulty, stats }: Facts) -> Self {
         let Stats { three_bv, openings, islands } = stats;
         let stats = BoardStats { three_bv, openings, islands };
-        Self { width: size.width, height: size.height, mines, seed, start, no_guess, stats }
+        Self { width: size.width, height: size.height, mines, seed, start, no_guess, difficulty, stats }
     }
 }
 
 impl From<Summary> for BoardSummary {
-    fn from(Summary { id, created_at, owner, facts }: Summary) -> Self {
+    fn from(Summary { id, created_at, owner, facts, .. }: Summary) -> Self {
         Self { id, name: owner.name, email: owner.email, created_at, facts: Flattened(facts.into()) }
     }
 }

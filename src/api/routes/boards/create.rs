@@ -7,6 +7,7 @@ use actix_web::http::{Method, StatusCode, header};
 use serde_json::json;
 
 use super::answer::Board;
+use super::drawn;
 use super::fingerprint::fingerprint;
 use super::owner::{Email, Name};
 use super::spec::{ADVICE, BoardSpec, GeneratedBoard};
@@ -31,22 +32,22 @@ const LONGEST_KEY: usize = 255;
 const ATTEMPTS: usize = 3;
 
 pub fn route() -> Route {
-    let description =
-        "Makes a random board or takes your design, and stores it. A 201 means that it is durably committed.";
+    let description = "Makes a random board or takes your design, and stores it. A 201 means that it is durably committed. \
+        A board's file may be the whole body, with `name` and `email` in the query string.";
     let doc = OperationDoc::new(Tag::Boards, "create_board", "Create a board", description)
         .header(
             KEY_HEADER,
             "Repeating a request with the same key answers with the same board. The key lasts as long as its board.",
             schema::text().min_length(Some(1)).max_length(Some(LONGEST_KEY)),
         )
-        .body::<BoardRequest>(BodyKind::Json)
+        .body::<BoardRequest>(BodyKind::JsonOrFile)
         .example(
             "random",
             json!({"name": "First board", "email": "ada@example.com", "width": 9, "height": 9, "mines": 10}),
         )
         .example(
             "daily puzzle with no guessing",
-            json!({"name": "Daily", "email": "ada@example.com", "preset": "expert", "no_guess": true, "seed": "2027-01-01"}),
+            json!({"name": "Daily", "email": "ada@example.com", "preset": "expert", "difficulty": "medium", "seed": "2027-01-01"}),
         )
         .example(
             "design by positions",
@@ -66,9 +67,9 @@ request! {
     /// `mine_positions`; or `layout`. A field that repeats what the source says must agree with it.
     struct BoardRequest<'a> {
         /// Trimmed, with no control characters.
-        name: Option<String> = required(Name),
+        name: Option<String> = required(Name).or_in_query(),
         /// Trimmed, with a dot in its domain.
-        email: Option<String> = required(Email),
+        email: Option<String> = required(Email).or_in_query(),
         board: BoardSpec<'a> = flattened(),
     }
 }
@@ -84,7 +85,7 @@ async fn create_board(mut call: Call<'_>) -> Result<HttpResponse, Problem> {
     let key = idempotency_key(&call)?;
     let drawn_seed = input.drawn_seed();
     let parse_job = move |budget: &mut Budget| {
-        let (owner, recipe) = input.parse(budget, parse)?;
+        let (owner, recipe) = input.parse_with_files(drawn::is_surely_a_board, budget, parse)?;
         Ok((fingerprint(&owner, &recipe), owner, recipe))
     };
     let Done { value: (request_hash, owner, recipe), memory: _recipe_memory, .. } = call.run(parse_job).await?;

@@ -10,21 +10,25 @@ use crate::store::Owner;
 
 /// Equal for requests with the same meaning.
 pub fn fingerprint(owner: &Owner, recipe: &Recipe) -> Vec<u8> {
-    let Size { width, height } = recipe.source.size();
-    let design = recipe.source.design();
+    let Size { width, height } = recipe.source().size();
+    let design = recipe.source().design();
     let meaning = json!([
         [&owner.name, &owner.email],
         width,
         height,
-        recipe.source.mines(),
-        recipe.seed.as_ref().map(Seed::as_str),
-        recipe.start,
-        recipe.guessing == Guessing::Never,
+        recipe.source().mines(),
+        recipe.seed().map(Seed::as_str),
+        recipe.start(),
+        recipe.guessing() != Guessing::Allowed,
         design.is_some(),
     ]);
     let mut hash = Sha256::new_with_prefix(meaning.to_string());
     for coordinate in design.iter().flat_map(|field| field.mines().as_flattened()) {
         hash.update(coordinate.to_be_bytes());
+    }
+    // A field that the first release lacks counts only when it is given.
+    if let Some(difficulty) = recipe.guessing().difficulty() {
+        hash.update(<&str>::from(difficulty));
     }
     hash.finalize().to_vec()
 }

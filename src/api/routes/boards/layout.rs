@@ -8,21 +8,21 @@ use super::stored;
 use crate::api::answer::{Answer, BINARY, PNG, SVG, TEXT};
 use crate::api::call::Call;
 use crate::api::choice::choice;
-use crate::api::input::kinds::named;
+use crate::api::input::kinds::{Viewport, named};
 use crate::api::input::{optional, request};
 use crate::api::json::ListWriter;
 use crate::api::problem::{Fault, Problem};
 use crate::api::route::Route;
 use crate::games::budget::{Budget, BudgetError};
-use crate::games::mines::export;
+use crate::games::mines::formats::{mbf, tatham, text, write_spoilers};
 use crate::games::mines::layout::{Layout, MINE};
-use crate::games::mines::minefield::Minefield;
+use crate::games::mines::minefield::{Cell, MAX_SIDE, Minefield, Size};
 use crate::games::output::Output;
 use crate::render;
 
 pub fn route() -> Route {
-    let description =
-        "As a matrix, as text, as a picture, or as an MBF file, whose sides go up to 255. Large pictures drop detail.";
+    let description = "As a matrix, as text, as a picture, or for another program. Large pictures drop detail; \
+        one of up to 128x128 cells always has its numbers.";
     let doc = stored::operation("read_board_layout", "Export a board's layout", description)
         .query::<LayoutQuery>()
         .file_answer("The layout", [BINARY, PNG, SVG, TEXT])
@@ -41,39 +41,62 @@ enum LayoutFormat {
     Svg,
     Png,
     Mbf,
+    Spoilers,
+    Tatham,
 }
 
 choice!(
     LayoutFormat as "LayoutFormat",
     Fixed,
     "`matrix` is a JSON array of rows, with -1 for a mine. `text` is the rows of `layout`, a line each. \
-     `mbf` is a width byte, a height byte, a big-endian 16-bit count, then an x and a y byte a mine.",
+     `mbf` is a width byte, a height byte, a big-endian 16-bit count, then an x and a y byte a mine; \
+     its sides go up to 255. `spoilers` is for Discord. `tatham` is a game id of Simon Tatham's Mines, and needs a `start`.",
 );
 
 request! {
     struct LayoutQuery {
         format: LayoutFormat = optional(named()).or_in_query().default(LayoutFormat::Matrix),
+        /// `x,y,width,height`: this part alone, for `matrix`, `text`, `svg` and `png`. It lies inside the board.
+        viewport: Option<[i64; 4]> = optional(VIEWPORT).or_in_query(),
     }
 }
+
+const VIEWPORT: Viewport = Viewport { corner: 0..=MAX_SIDE as i64 - 1, side: 1..=MAX_SIDE as i64 };
 
 type Matrix = ListWriter<Vec<i8>>;
 
 async fn read_board_layout(call: Call<'_>) -> Result<HttpResponse, Problem> {
-    let LayoutQuery { format } = call.query()?;
+    let query: LayoutQuery = call.query()?;
+    let is_whole_only = matches!(query.format, LayoutFormat::Mbf | LayoutFormat::Spoilers | LayoutFormat::Tatham);
+    if query.viewport.is_some() && is_whole_only {
+        return Err(Fault::in_parameter("viewport", "is only for matrix, text, svg and png").into());
+    }
     let summary = stored::find(&call).await?;
-    let done = stored::with_mines(&call, &summary, move |field, budget| write(field, format, budget)).await?;
+    let start = summary.facts.start;
+    let done = stored::with_mines(&call, &summary, move |field, budget| write(field, start, &query, budget)).await?;
     let mut response = HttpResponse::Ok();
     response.insert_header(stored::CACHING);
     Ok(call.send(done, response).await)
 }
 
-fn write(field: &Minefield, format: LayoutFormat, budget: &mut Budget) -> Result<Answer, Problem> {
-    let layout = Layout::of(field, budget)?;
+fn part(layout: Layout, viewport: [i64; 4]) -> Result<Layout, Fault> {
+    let [x, y, width, height] = viewport.map(|number| number as u16);
+    let whole = layout.size;
+    let outside =
+        || Fault::in_parameter("viewport", format!("must lie inside the {}x{} board", whole.width, whole.height));
+    layout.cropped([x, y], Size { width, height }).ok_or_else(outside)
+}
+
+fn write(field: &Minefield, start: Option<Cell>, query: &LayoutQuery, budget: &mut Budget) -> Result<Answer, Problem> {
+    let mut layout = Layout::of(field, budget)?;
+    if let Some(viewport) = query.viewport {
+        layout = part(layout, viewport)?;
+    }
     let mut out = Output::default();
-    let media_type = match format {
+    let media_type = match query.format {
         LayoutFormat::Matrix => return Ok(Answer::json(matrix(&layout, budget)?)),
         LayoutFormat::Text => {
-            export::text(&layout, &mut out, budget)?;
+            text::write(&layout, &mut out, budget)?;
             TEXT
         }
         LayoutFormat::Svg => {
@@ -86,8 +109,17 @@ fn write(field: &Minefield, format: LayoutFormat, budget: &mut Budget) -> Result
         }
         LayoutFormat::Mbf => {
             let too_large = || Fault::in_parameter("format", "cannot be mbf for a board with a side over 255");
-            out.bytes = export::mbf(field).ok_or_else(too_large)?;
+            out.bytes = mbf::write(field).ok_or_else(too_large)?;
             BINARY
+        }
+        LayoutFormat::Spoilers => {
+            write_spoilers(&layout, start, &mut out, budget)?;
+            TEXT
+        }
+        LayoutFormat::Tatham => {
+            let no_start = || Fault::in_parameter("format", "cannot be tatham for a board that has no start");
+            tatham::write(field, start.ok_or_else(no_start)?, &mut out, budget)?;
+            TEXT
         }
     };
     Ok(Answer::file(media_type, out))

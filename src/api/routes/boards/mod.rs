@@ -1,15 +1,20 @@
 //! Minesweeper boards.
 
 mod answer;
+mod change;
 mod create;
 mod delete;
+mod drawn;
+mod explanation;
 mod fingerprint;
 mod layout;
 mod list;
 mod owner;
+mod play;
 mod preview;
 mod read;
 mod recent;
+mod solve;
 mod source;
 mod spec;
 mod stored;
@@ -21,10 +26,13 @@ pub fn routes() -> Vec<Route> {
     vec![
         create::route(),
         preview::route(),
+        solve::route(),
         list::route(),
         recent::route(),
         layout::route(),
+        play::route(),
         read::route(),
+        change::route(),
         delete::route(),
     ]
 }

@@ -4,6 +4,7 @@ use actix_web::http::StatusCode;
 use serde_json::json;
 
 use super::answer::{BoardFacts, BoardMines};
+use super::drawn;
 use super::owner::{Email, Name};
 use super::spec::{ADVICE, BoardSpec, GeneratedBoard};
 use crate::api::answer::Answer;
@@ -17,9 +18,11 @@ use crate::games::budget::Budget;
 pub fn route() -> Route {
     let description = "Makes a board as creating one does, and stores nothing.";
     let doc = OperationDoc::new(Tag::Boards, "preview_board", "Preview a board", description)
-        .body::<PreviewRequest>(BodyKind::Json)
+        .body::<PreviewRequest>(BodyKind::JsonOrFile)
         .example("no guessing", json!({"preset": "beginner", "no_guess": true, "start": [0, 0]}))
         .example("drawn design", json!({"layout": ["*...", "....", "...*"]}))
+        .example("a chosen difficulty", json!({"preset": "intermediate", "difficulty": "hard"}))
+        .file_example("a drawing", "*...\n....\n...*\n")
         .json_answer::<BoardPreview>(StatusCode::OK, "The board");
     Route::job("/boards/preview", preview_board).advice(ADVICE).may_fail([Code::NoGuessUnreachable]).documented(doc)
 }
@@ -31,9 +34,9 @@ request! {
     }
     unused {
         /// Checked as when a board is created, and not used.
-        name = optional(Name),
+        name = optional(Name).or_in_query(),
         /// Checked as when a board is created, and not used.
-        email = optional(Email),
+        email = optional(Email).or_in_query(),
     }
 }
 
@@ -46,8 +49,9 @@ answer! {
 }
 
 fn preview_board(input: &Input, budget: &mut Budget) -> Result<Answer, Problem> {
-    let recipe =
-        input.parse(budget, |fields, _, budget| PreviewRequest::read(fields).board.into_recipe(fields, budget))?;
+    let recipe = input.parse_with_files(drawn::is_surely_a_board, budget, |fields, _, budget| {
+        PreviewRequest::read(fields).board.into_recipe(fields, budget)
+    })?;
     let GeneratedBoard { facts, mines, .. } = GeneratedBoard::of(&recipe, &input.drawn_seed(), budget)?;
     Ok(Answer::json(BoardPreview { facts: Flattened(facts.into()), mines: Flattened(mines) }))
 }

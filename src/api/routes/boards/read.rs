@@ -14,12 +14,16 @@ use crate::api::schema;
 use crate::store::Summary;
 
 pub fn route() -> Route {
-    let doc = stored::operation("read_board", "Read a board", "The answer equals what its creation returned.")
-        .header("If-None-Match", "An `ETag` from an earlier answer", schema::text())
-        .query::<NoParameters>()
-        .json_answer::<Board>(StatusCode::OK, "The board")
-        .answer_header("ETag", "For `If-None-Match`")
-        .or_answer(StatusCode::NOT_MODIFIED, "The board still exists, and has not changed");
+    let doc = stored::operation(
+        "read_board",
+        "Read a board",
+        "The answer is what its creation returned, with its present name and email.",
+    )
+    .header("If-None-Match", "An `ETag` from an earlier answer", schema::text())
+    .query::<NoParameters>()
+    .json_answer::<Board>(StatusCode::OK, "The board")
+    .answer_header("ETag", "For `If-None-Match`")
+    .or_answer(StatusCode::NOT_MODIFIED, "The board still exists, and has not changed");
     Route::new(Method::GET, "/boards/{id:[0-9]+}", read_board)
         .advice("export its layout instead")
         .may_fail(stored::ERRORS)

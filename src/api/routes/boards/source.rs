@@ -1,20 +1,18 @@
 //! The fields that say where a board's mines come from.
 
-use std::borrow::Cow;
-
-use super::wording;
+use super::drawn;
 use crate::api::choice::choice;
 use crate::api::input::kinds::{Kind, ListOf, Pair, Whole, named};
 use crate::api::input::{Deferred, RequestFields, optional, request};
 use crate::api::problem::Problem;
 use crate::api::schema::{self, AnySchema, Schemas};
 use crate::games::budget::Budget;
-use crate::games::mines::drawing;
-use crate::games::mines::minefield::{MAX_SIDE, Minefield, MinefieldBuilder, Size};
+use crate::games::mines::formats::Design;
+use crate::games::mines::minefield::{Cell, MAX_SIDE, Minefield, MinefieldBuilder, Size};
 use crate::games::mines::recipe::{MineSource, Preset};
 
-const SIDE: Whole<u16> = Whole(1..=MAX_SIDE);
-const MOST_MINES: usize = MAX_SIDE as usize * MAX_SIDE as usize;
+pub const SIDE: Whole<u16> = Whole(1..=MAX_SIDE);
+pub const MOST_MINES: usize = MAX_SIDE as usize * MAX_SIDE as usize;
 
 choice!(
     Preset as "Preset",
@@ -25,12 +23,12 @@ choice!(
 request! {
     pub struct SourceFields<'a> {
         /// In cells.
-        width: Option<u16> = optional(SIDE),
+        width: Option<u16> = optional(SIDE).or_in_query(),
         /// In cells.
-        height: Option<u16> = optional(SIDE),
+        height: Option<u16> = optional(SIDE).or_in_query(),
         /// For a random board, from 1 to one fewer than the cells.
-        mines: Option<usize> = optional(Whole(0..=MOST_MINES)),
-        preset: Option<Preset> = optional(named()),
+        mines: Option<usize> = optional(Whole(0..=MOST_MINES)).or_in_query(),
+        preset: Option<Preset> = optional(named()).or_in_query(),
         /// Your own design: any number of mines, no cell twice.
         mine_positions: Option<Deferred<'a>> = optional(ListOf(schema::pair)).deferred(),
         /// Your own design, drawn.
@@ -40,13 +38,34 @@ request! {
 
 fn drawing_schema(schemas: &mut Schemas) -> AnySchema {
     let description = "Equally long rows, as an array or as one text. `*` is a mine. Safe are `.`, `-`, and a digit, \
-        which must be the right count. Spaces are safe cells, unless there is a `.`, `-` or `0`: then they only separate.";
-    let options = [schema::array_of(schema::text()).into(), schema::text().into()];
+        which must be the right count. Spaces are safe cells, unless there is a `.`, `-` or `0`: then they only separate. \
+        Also read: a matrix with -1, 9 or 1 for a mine, other letters, a frame, a size line, emoji, MBF in hex, \
+        and a game id of Simon Tatham's Mines.";
+    let row = schema::one_of([schema::text().into(), schema::array_of(schema::int32()).into()]);
+    let options = [schema::array_of(row).into(), schema::text().into()];
     schemas.named("Drawing", |_| schema::described(schema::one_of(options), description))
 }
 
 pub fn cell_on(size: Size) -> Pair<u16> {
     Pair([0..=size.width - 1, 0..=size.height - 1])
+}
+
+pub struct GivenSource {
+    pub source: MineSource,
+    /// A game id also gives the first click.
+    pub start: Option<Cell>,
+}
+
+impl From<MineSource> for GivenSource {
+    fn from(source: MineSource) -> Self {
+        Self { source, start: None }
+    }
+}
+
+impl From<Design> for GivenSource {
+    fn from(Design { field, start }: Design) -> Self {
+        Self { source: MineSource::Design(field), start }
+    }
 }
 
 impl<'a> SourceFields<'a> {
@@ -60,26 +79,28 @@ impl<'a> SourceFields<'a> {
     }
 
     /// The most exact field is the source, and the others must agree with it.
-    pub fn resolve(&self, fields: &mut RequestFields<'a>, budget: &mut Budget) -> Result<Option<MineSource>, Problem> {
+    pub fn resolve(&self, fields: &mut RequestFields<'a>, budget: &mut Budget) -> Result<Option<GivenSource>, Problem> {
         let listed = match self.mine_positions {
             Some(list) => read_positions(list, self.size().unwrap_or(Size::LARGEST), fields, budget)?,
             None => None,
         };
-        let (name, source) = if let Some(layout) = self.layout {
-            (layout.name, read_layout(layout, fields, budget)?.map(MineSource::Design))
+        let (name, given) = if let Some(file) = fields.file {
+            ("the file", drawn::design_of_file(file, fields, budget)?.map(GivenSource::from))
+        } else if let Some(layout) = self.layout {
+            (layout.name, drawn::design(layout, fields, budget)?.map(GivenSource::from))
         } else if let Some(list) = self.mine_positions {
             require(&["width", "height"], "is required", fields);
-            (list.name, self.size().and(listed.clone()).map(MineSource::Design))
+            (list.name, self.size().and(listed.clone()).map(|field| MineSource::Design(field).into()))
         } else if fields.has("preset") {
-            ("preset", self.preset.map(Preset::source))
+            ("preset", self.preset.map(|preset| preset.source().into()))
         } else {
             require(&["width", "height", "mines"], "is required, unless a preset or a layout is given", fields);
-            return Ok(self.size().zip(self.mines).map(|(size, mines)| MineSource::Random { size, mines }));
+            return Ok(self.size().zip(self.mines).map(|(size, mines)| MineSource::Random { size, mines }.into()));
         };
-        if let Some(source) = &source {
-            self.check_agreement(name, source, listed.as_ref(), fields);
+        if let Some(given) = &given {
+            self.check_agreement(name, &given.source, listed.as_ref(), fields);
         }
-        Ok(source)
+        Ok(given)
     }
 
     fn check_agreement(&self, name: &str, source: &MineSource, listed: Option<&Minefield>, fields: &mut RequestFields) {
@@ -123,25 +144,4 @@ fn read_positions<'a>(
         fields.record(path, builder.add(cell).map_err(|_| "repeats an earlier cell".into()))
     });
     Ok(listed.map(|_| builder.finish()))
-}
-
-fn read_layout<'a>(
-    layout: Deferred<'a>,
-    fields: &mut RequestFields<'a>,
-    budget: &mut Budget,
-) -> Result<Option<Minefield>, Problem> {
-    let Deferred { name, value } = layout;
-    let Some(items) = value.items() else {
-        let text = value.text().map_err(|_| value.must_be("an array of rows, or one text"));
-        let Some(text) = fields.record(name, text) else { return Ok(None) };
-        return wording::drawn(drawing::read_text(&text, budget), |_| name.to_owned(), fields);
-    };
-    let mut rows: Vec<Cow<str>> = Vec::new();
-    // One row too many is enough for the drawing to be refused.
-    for (y, row) in items.take(usize::from(MAX_SIDE) + 1).enumerate() {
-        let Some(row) = fields.record(format_args!("{name}/{y}"), row.text()) else { return Ok(None) };
-        rows.push(row);
-    }
-    let rows: Vec<&str> = rows.iter().map(AsRef::as_ref).collect();
-    wording::drawn(drawing::read_rows(&rows, budget), |at| format!("{name}/{}", at.line - 1), fields)
 }

@@ -5,6 +5,7 @@ use actix_web::http::StatusCode;
 use actix_web::http::header::{self, ETag, EntityTag, Header, IfMatch};
 
 use super::answer::{Board, BoardMines};
+use crate::api::MAX_INTEGER;
 use crate::api::admission::Done;
 use crate::api::answer::Answer;
 use crate::api::call::Call;
@@ -22,6 +23,12 @@ pub const ERRORS: [Code; 2] = [Code::NotFound, Code::DatabaseUnavailable];
 
 pub fn operation(id: &str, summary: &str, description: &str) -> OperationDoc {
     OperationDoc::new(Tag::Boards, id, summary, description).id_in_path("The board's id", "the first board created", 1)
+}
+
+/// For an operation whose example, run untouched, would spoil someone's board.
+pub fn destructive_operation(id: &str, summary: &str, description: &str) -> OperationDoc {
+    let operation = OperationDoc::new(Tag::Boards, id, summary, description);
+    operation.id_in_path("The board's id", "no board: put the id of your own here", MAX_INTEGER.cast_signed())
 }
 
 pub fn id(call: &Call) -> Result<i64, Problem> {
@@ -62,9 +69,10 @@ pub async fn whole_board(call: &Call<'_>, summary: &Summary) -> Result<Done<Answ
     with_mines(call, summary, write).await
 }
 
-/// A board never changes. The time tells it from a board with the same id in another database.
+/// The time tells a board from one with the same id in another database.
 pub fn entity_tag(summary: &Summary) -> EntityTag {
-    EntityTag::new_weak(format!("{}-{:x}", summary.id, summary.created_at.timestamp_micros()))
+    let revision = summary.revision.map(|revision| format!("-{revision}")).unwrap_or_default();
+    EntityTag::new_weak(format!("{}-{:x}{revision}", summary.id, summary.created_at.timestamp_micros()))
 }
 
 /// The start of an answer about this board, with its headers for caches.
@@ -74,9 +82,10 @@ pub fn response(status: StatusCode, summary: &Summary) -> HttpResponseBuilder {
     response
 }
 
-/// The tags are weak, so they are compared weakly.
+/// Passes a request with no `If-Match`. The tags are weak, so they are compared weakly.
 pub fn check_if_match(call: &Call, summary: &Summary) -> Result<(), Problem> {
     let matches = match IfMatch::parse(call.request) {
+        _ if !call.request.headers().contains_key(header::IF_MATCH) => true,
         Ok(IfMatch::Any) => true,
         Ok(IfMatch::Items(tags)) => tags.iter().any(|tag| tag.weak_eq(&entity_tag(summary))),
         Err(_) => false,

@@ -1,14 +1,15 @@
 //! Boards against Simon Tatham's generator and ms_toollib.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::Server;
 use crate::measure::{medians, milliseconds, output, race, table};
 
-fn mean_preview(server: &Server, [width, height, mines]: [u32; 3], no_guess: bool, boards: u32) -> f64 {
-    let request = |seed| json!({"width": width, "height": height, "mines": mines, "no_guess": no_guess, "seed": seed});
-    milliseconds(|| (0..boards).for_each(|seed| _ = server.post("/boards/preview", &request(seed)).ok()))
-        / f64::from(boards)
+const EXPERT: [u32; 3] = [30, 16, 99];
+
+fn mean_preview(server: &Server, [width, height, mines]: [u32; 3], options: &Value, boards: u32) -> f64 {
+    let path = |seed| format!("/boards/preview?width={width}&height={height}&mines={mines}&seed={seed}");
+    milliseconds(|| (0..boards).for_each(|seed| _ = server.post(&path(seed), options).ok())) / f64::from(boards)
 }
 
 fn mean_tatham([width, height, mines]: [u32; 3], boards: u32) -> f64 {
@@ -26,12 +27,17 @@ fn toollib() -> f64 {
 pub fn run() {
     let server = Server::start();
     table(&["No-guess board", "Parlor", "sgt-mines", "Times faster"]);
+    let no_guess = json!({"no_guess": true});
     let mut peer = 0.0;
-    for (board, count) in [([30, 16, 99], 200), ([30, 16, 170], 50), ([100, 100, 2000], 20), ([200, 200, 8000], 5)] {
+    for (board, count) in [(EXPERT, 200), ([30, 16, 170], 50), ([100, 100, 2000], 20), ([200, 200, 8000], 5)] {
         peer = mean_tatham(board, count);
-        race(&format!("{}x{}, {} mines", board[0], board[1], board[2]), mean_preview(&server, board, true, 200), peer);
+        race(
+            &format!("{}x{}, {} mines", board[0], board[1], board[2]),
+            mean_preview(&server, board, &no_guess, 200),
+            peer,
+        );
     }
-    let huge = mean_preview(&server, [1000, 1000, 200_000], true, 10);
+    let huge = mean_preview(&server, [1000, 1000, 200_000], &no_guess, 10);
     let peak = server.peak_mebibytes();
     println!(
         "\n1000x1000 with 200,000 mines takes {huge:.0} ms, {:.2} of the peer's 200x200, and the process peaks at {peak:.0} MiB.\n",
@@ -39,19 +45,37 @@ pub fn run() {
     );
 
     table(&["Plain board", "Parlor", "ms_toollib", "Times faster"]);
-    let [parlor, peer] = medians(5, [&|| mean_preview(&server, [1000, 1000, 200_000], false, 3), &toollib]);
+    let [parlor, peer] = medians(5, [&|| mean_preview(&server, [1000, 1000, 200_000], &json!({}), 3), &toollib]);
     race("1000x1000, 200,000 mines", parlor, peer);
 
-    let (mut three_bv, mut on_rim, boards) = (0, 0, 2000);
+    let (three_bv, rim) = shape_of_expert_boards(&server, &no_guess, 2000);
+    println!(
+        "\n2000 no-guess expert boards have a mean 3BV of {three_bv:.1}, and {rim:.2} of an even share of mines on the rim."
+    );
+}
+
+/// The mean 3BV, and the mines on the rim as a part of their even share.
+fn shape_of_expert_boards(server: &Server, options: &Value, boards: u32) -> (f64, f64) {
+    const RIM_SHARE: f64 = 88.0 / 480.0;
+    let (mut three_bv, mut on_rim) = (0, 0);
     for seed in 0..boards {
-        let board = server.post("/boards/preview", &json!({"preset": "expert", "no_guess": true, "seed": seed})).json();
+        let board = server.post(&format!("/boards/preview?preset=expert&seed={seed}"), options).json();
         three_bv += board["stats"]["three_bv"].as_u64().unwrap();
         let mines = board["mine_positions"].as_array().unwrap();
         on_rim += mines.iter().filter(|mine| mine[0] == 0 || mine[0] == 29 || mine[1] == 0 || mine[1] == 15).count();
     }
-    let (three_bv, rim) =
-        (three_bv as f64 / f64::from(boards), on_rim as f64 / f64::from(99 * boards) / (88.0 / 480.0));
-    println!(
-        "\n{boards} no-guess expert boards have a mean 3BV of {three_bv:.1}, and {rim:.2} of an even share of mines on the rim."
-    );
+    (three_bv as f64 / f64::from(boards), on_rim as f64 / f64::from(99 * boards) / RIM_SHARE)
+}
+
+pub fn grades() {
+    let server = Server::start();
+    table(&["Difficulty", "Expert", "sgt-mines, ungraded", "Times faster", "Rim", "100x100, 2,000 mines"]);
+    for difficulty in ["easy", "medium", "hard", "evil"] {
+        let options = json!({"difficulty": difficulty});
+        let [parlor, peer] =
+            medians(3, [&|| mean_preview(&server, EXPERT, &options, 100), &|| mean_tatham(EXPERT, 100)]);
+        let (_, rim) = shape_of_expert_boards(&server, &options, 500);
+        let large = mean_preview(&server, [100, 100, 2000], &options, 10);
+        println!("| {difficulty} | {parlor:.2} ms | {peer:.1} ms | {:.1} | {rim:.2} | {large:.0} ms |", peer / parlor);
+    }
 }

@@ -10,11 +10,16 @@ mod life;
 mod limits;
 mod measure;
 mod service;
+mod solver;
+mod sweeper;
 
-const GROUPS: [(&str, fn()); 7] = [
+const GROUPS: &[(&str, fn())] = &[
     ("bounded", life::bounded),
     ("plane", life::plane),
     ("boards", boards::run),
+    ("grades", boards::grades),
+    ("solver", solver::positions),
+    ("games", solver::games),
     ("service", service::throughput),
     ("crowd", service::crowd),
     ("limits", limits::dearest_requests),

@@ -85,11 +85,11 @@ fn is_cleared_by(player: &mut Player, most: Difficulty, budget: &mut Budget) -> 
 
 #[cfg(test)]
 mod tests {
-    use super::super::layout::Layout;
-    use super::super::stats::Stats;
     use strum::VariantArray;
 
+    use super::super::layout::Layout;
     use super::super::reference;
+    use super::super::stats::Stats;
     use super::*;
     use crate::games::seed::Seed;
 
@@ -115,6 +115,16 @@ mod tests {
         (0..count).map(|_| order.generate(rng, &mut Budget::ample()).unwrap().unwrap().0).collect()
     }
 
+    fn is_among_random_boards(order: &NoGuessOrder, rng: &mut SeededRng) -> bool {
+        let budget = &mut Budget::ample();
+        (0..5000).any(|_| {
+            let field = scatter(order.size, order.mines, Some(order.start), rng);
+            let mut player = Player::new(&field, order.start, budget).unwrap();
+            player.play(budget).unwrap() == Ending::Cleared
+                && order.difficulty.is_none_or(|asked| asked == player.hardest)
+        })
+    }
+
     #[test]
     fn a_small_board_has_the_grade_that_brute_force_gives_it() {
         let rng = &mut Seed::from_entropy(1).rng("test");
@@ -122,7 +132,10 @@ mod tests {
             for difficulty in Difficulty::VARIANTS.iter().copied().map(Some).chain([None]) {
                 for start in [[0, 0], [1, 0], [0, 1]] {
                     let order = NoGuessOrder { size: Size { width, height }, mines, start, difficulty };
-                    let (field, grade) = order.generate(rng, &mut Budget::ample()).unwrap().unwrap();
+                    let Some((field, grade)) = order.generate(rng, &mut Budget::ample()).unwrap() else {
+                        assert!(!is_among_random_boards(&order, rng), "{width}x{height} {start:?} {difficulty:?}");
+                        continue;
+                    };
                     assert_eq!(field.mines().len(), mines);
                     assert_eq!(reference::grade(&field, start), Some(grade), "{field:?}");
                     assert_eq!(difficulty.unwrap_or(grade), grade);
@@ -134,7 +147,7 @@ mod tests {
     #[test]
     fn graded_boards_keep_an_even_rim() {
         for &difficulty in Difficulty::VARIANTS {
-            for (width, height, mines, count) in [(30, 16, 99, 60), (9, 9, 10, 60), (100, 100, 2000, 4)] {
+            for (width, height, mines, count) in [(30, 16, 99, 60), (9, 9, 10, 300), (100, 100, 2000, 4)] {
                 let (_, rim) = looks(&generated(Size { width, height }, mines, Some(difficulty), count));
                 assert!((0.8..=1.2).contains(&rim), "{width}x{height}, {difficulty:?}: {rim}");
             }

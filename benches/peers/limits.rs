@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 use crate::harness::{Server, gzip};
 use crate::measure::{medians, milliseconds, table};
 
+pub const GLIDER: &str = "bo$2bo$3o!";
+
 fn random(side: u64, format: &str) -> Vec<u8> {
     Server::start()
         .post("/life/random", &json!({"width": side, "height": side, "format": format, "seed": "bench"}))
@@ -32,6 +34,9 @@ pub fn dearest_requests() {
     let board = |side: u32, mines: u32| {
         bytes(json!({"width": side, "height": side, "mines": mines, "no_guess": true, "seed": 1}))
     };
+    let packed = gzip(GLIDER.as_bytes());
+    let empty_blocks = [2, 8, 0x20, 0x80, 0].repeat(1_200_000);
+    let lattice = format!("{}\n{}\n", "?".repeat(1000), "?2".repeat(500)).repeat(500);
     let coin_toss = json!({"width": 2, "height": 3, "mines": 1, "start": [0, 0], "no_guess": true});
     let constraints: Value = (0..1_000_000).map(|cup| json!({"cup": cup})).collect();
     let requests: Vec<(&str, String, Vec<u8>)> = vec![
@@ -88,6 +93,20 @@ pub fn dearest_requests() {
             "/shells/find".into(),
             bytes(json!({"start": 0, "swaps": swaps(1_000_000), "constraints": constraints})),
         ),
+        ("a header of 8 million fields", "/life/step".into(), filled("x=1,y=1 ", "a=b ", "o!")),
+        ("6 MB of empty deflate blocks", "/life/step".into(), [&packed[..10], &empty_blocks, &packed[10..]].concat()),
+        (
+            "a glider analyzed on a 1900x1901 torus",
+            "/life/analyze?width=1900&height=1901&max_generations=1000000".into(),
+            GLIDER.into(),
+        ),
+        ("3 million far rows as macrocell", "/life/step?format=macrocell".into(), filled("", "o99999999$", "!")),
+        (
+            "a PNG of too many pixels, after a long run",
+            format!("/life/export?format=png&cell_size=64&{largest}&generations=4000"),
+            GLIDER.into(),
+        ),
+        ("a 1000x1000 lattice of twos to solve", "/boards/solve?mines=250000&hint=true".into(), lattice.into()),
         ("a hopeless small no-guess board", "/boards/preview".into(), bytes(coin_toss)),
         ("a hopeless large one", "/boards/preview".into(), board(1000, 900_000)),
         ("a drawing of 33 million cells", "/boards/preview".into(), filled("{\"layout\":\"", ".", "\"}")),

@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "a benchmark that cannot run should stop")]
 
 mod boards;
+mod budget;
 #[path = "../../tests/api/harness/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "the tests use the rest")]
 mod harness;
@@ -24,6 +25,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("crowd", service::crowd),
     ("limits", limits::dearest_requests),
     ("scaling", limits::scaling),
+    ("budget", budget::run),
 ];
 
 fn main() {

@@ -107,36 +107,53 @@ pub fn throughput() {
     }
 }
 
-pub fn crowd() {
+/// Times the probes, while `callers` each send a soup of this size again and again.
+fn in_a_crowd(callers: usize, side: u32, generations: u32) {
+    const PROBES: usize = 150;
     let server = Server::start();
-    let soup = server
-        .post("/life/random", &json!({"width": 1024, "height": 1024, "format": "rows", "seed": "bench"}))
-        .ok()
-        .bytes;
-    let (is_over, served, refused) = (AtomicBool::new(false), AtomicU32::new(0), AtomicU32::new(0));
-    let (mut life, mut health) = (Vec::new(), Vec::new());
+    let soup = |side: u32| {
+        server
+            .post("/life/random", &json!({"width": side, "height": side, "format": "rows", "seed": "bench"}))
+            .ok()
+            .bytes
+    };
+    let (large, small) = (soup(side), soup(128));
+    let path = format!("/life/step?generations={generations}");
+    let alone = medians(5, [&|| milliseconds(|| server.send("POST", &path, &[], &large).ok())])[0];
+    let (is_over, refused) = (AtomicBool::new(false), AtomicU32::new(0));
+    let (mut short_job, mut health) = (Vec::new(), Vec::new());
     std::thread::scope(|scope| {
-        for _ in 0..40 {
+        for _ in 0..callers {
             scope.spawn(|| {
                 while !is_over.load(Ordering::Relaxed) {
-                    let reply = server.send("POST", "/life/step?generations=10000", &[], &soup);
-                    assert!([200, 503].contains(&reply.status));
-                    (if reply.status == 200 { &served } else { &refused }).fetch_add(1, Ordering::Relaxed);
+                    if server.send("POST", &path, &[], &large).status != 200 {
+                        std::thread::sleep(Duration::from_millis(100));
+                    }
                 }
             });
         }
-        for _ in 0..300 {
-            life.push(milliseconds(|| server.post("/life/step", &json!({"grid": [".#.", ".#.", ".#."]})).ok()));
-            health.push(milliseconds(|| server.get("/healthz").ok()));
+        for _ in 0..PROBES {
             std::thread::sleep(Duration::from_millis(20));
+            short_job.push(milliseconds(|| {
+                let reply = server.send("POST", "/life/step?generations=1000", &[], &small);
+                refused.fetch_add((reply.status != 200).into(), Ordering::Relaxed)
+            }));
+            health.push(milliseconds(|| server.get("/healthz").ok()));
         }
         is_over.store(true, Ordering::Relaxed);
     });
     println!(
-        "With 40 callers asking 1024x1024 for 10,000 generations, and asking again at once ({served:?} answered, {refused:?} refused), \
-         the 95th percentile is {:.1} ms for a small Life request and {:.1} ms for `/healthz`. The process peaks at {:.0} MiB.",
-        percentile(life, 0.95),
+        "| {callers} callers of {alone:.0} ms jobs | {:.1} ms | {:.1} ms | {refused:?} of {PROBES} | {:.1} ms | {:.0} MiB |",
+        percentile(short_job.clone(), 0.5),
+        percentile(short_job, 0.95),
         percentile(health, 0.95),
         server.peak_mebibytes(),
     );
+}
+
+pub fn crowd() {
+    table(&["Beside", "A 1 ms job, median", "95th percentile", "Refused", "`/healthz`, 95th", "Peak memory"]);
+    in_a_crowd(128, 256, 4000);
+    in_a_crowd(1000, 256, 4000);
+    in_a_crowd(40, 1024, 10_000);
 }

@@ -19,9 +19,9 @@ async fn main() {
     let mut request = BoardRequest::new("Client".into(), "ada@example.com".into());
     request.preset = Some(Preset::Expert);
     request.seed = Some(Box::new(SeedValue::Integer(7)));
-    let board = boards_api::create_board(server, request, None).await.unwrap();
+    let board = boards_api::create_board(server, request, None, None, None, None, None, None, None, None, None, None, None).await.unwrap();
     assert_eq!((board.mine_positions.len(), board.seed.as_deref()), (99, Some("7")));
-    let picture = boards_api::read_board_layout(server, board.id, Some(LayoutFormat::Png)).await.unwrap();
+    let picture = boards_api::read_board_layout(server, board.id, Some(LayoutFormat::Png), None).await.unwrap();
     assert!(picture.bytes().await.unwrap().starts_with(PNG_SIGNATURE));
 
     let block = Grid::ArrayVecString(vec!["##.".into(), "##.".into(), "...".into()]);

@@ -1,0 +1,59 @@
+//! Gives any bytes to every reader of users' text. A panic, an overflow or a slow input is a finding.
+//!
+//! The readers are private to Parlor, so their source is compiled in here.
+
+#![no_main]
+
+#[path = "../../src/games/mod.rs"]
+#[expect(dead_code, unused_imports, reason = "only the readers and the solver are called")]
+mod games;
+#[path = "../../src/api/input/walk.rs"]
+mod walk;
+
+use games::budget::{Allowance, Budget};
+use games::mines::formats::lines::TextLine;
+use games::mines::solver::{Solution, SolveError};
+use games::{life, mines};
+use serde_json::value::RawValue;
+
+/// Small, so that any input that takes long has got round the budget.
+const ALLOWANCE: Allowance = Allowance { work: 2_000_000, engine_bytes: 16 << 20, answer_bytes: 16 << 20 };
+
+fn budget() -> Budget<'static> {
+    Budget::new(ALLOWANCE, None)
+}
+
+fn read_boards(lines: &[TextLine]) {
+    _ = mines::formats::read(lines, &mut budget());
+    _ = mines::formats::matrix::read(lines, &mut budget());
+    let Ok(stated) = mines::formats::position::read(lines, &mut budget()) else { return };
+    let a_sixth = stated.position.size().cells() / 6;
+    for total in [stated.mines, Some(a_sixth)] {
+        let Ok(solution) = Solution::of(&stated.position, total, &mut budget()) else { continue };
+        if let Some((probabilities, total)) = solution.probabilities().zip(total) {
+            assert!((probabilities.sum::<f64>() - total as f64).abs() < 1e-6);
+        }
+        let advice = solution.advice(&mut budget());
+        assert!(!matches!(advice, Err(SolveError::Clash(_) | SolveError::WrongTotal { .. })));
+    }
+}
+
+fn walk_json(text: &str) {
+    let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(text) else { return };
+    let inside = &text.trim_start()[1..];
+    assert!(walk::RawItems::new(inside).eq(items.iter().map(|item| item.get())));
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = &String::from_utf8_lossy(bytes);
+    _ = life::formats::read(text, &mut budget());
+    _ = life::rule::notation::parse(text);
+    _ = life::rule::suffix::parse(text);
+    _ = mines::formats::mbf::fits(bytes);
+    _ = mines::formats::mbf::read(bytes, &mut budget());
+    if let Ok(lines) = TextLine::of_text(text, &mut budget()) {
+        read_boards(&lines);
+    }
+    read_boards(&TextLine::of_rows(text.split('/')));
+    walk_json(text);
+});

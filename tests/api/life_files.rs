@@ -113,11 +113,11 @@ fn a_first_line_alone_is_an_empty_grid_but_comments_alone_are_refused() {
 #[test]
 fn an_unsupported_rule_is_named_unless_the_request_overrides_it() {
     let server = Server::start();
-    for (rule, runs) in [("LifeHistory", ".A$2C!"), ("B3/S23:T0,8", "o!"), ("Varlife", "o!"), ("B2/S34H", "o!")] {
+    for (rule, runs) in [("WireWorld", ".A$2C!"), ("B3/S23:T0,8", "o!"), ("Varlife", "o!"), ("B2o/S2m34H", "o!")] {
         let reply = server.post_file("/life/step", format!("x = 2, y = 2, rule = {rule}\n{runs}"));
         reply.mentions(rule.rsplit(':').next().unwrap()).problem(422, "unsupported_rule");
     }
-    server.post_file("/life/step?rule=Life", "x = 1, y = 1, rule = B2/S34H\no!").ok();
+    server.post_file("/life/step?rule=Life", "x = 1, y = 1, rule = B2o/S2m34H\no!").ok();
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_rule_is_found_wherever_a_file_states_it() {
     ] {
         assert_has(&server.post_file("/life/step", file).json(), json!({"rule": rule, "population": 3}));
     }
-    server.post_file("/life/step", "#R B2-a/S12\nx = 1, y = 1\no!").problem(422, "unsupported_rule");
+    server.post_file("/life/step", "#R B2/S/C3\nx = 1, y = 1\no!").problem(422, "unsupported_rule");
     server.post_file("/life/step", "x = 1, y = 1, rules = B2/S\no!").blames(&["/grid"]);
 }
 

@@ -17,11 +17,11 @@
 
 use std::hash::BuildHasher;
 
-use fearless_simd::{Level, Simd, SimdBase, dispatch};
+use fearless_simd::{Level, Simd, SimdBase};
 
 use super::cells::{Cells, CellsBuilder};
 use super::edges::{Bounds, Edges};
-use super::kernel::{Circuit, Conway, Gates, Sum, add};
+use super::kernel::{Circuit, Gates, RowWords, Sweep, row_words};
 use super::rule::Rule;
 use crate::games::budget::{Budget, BudgetError, Reservation};
 
@@ -227,10 +227,7 @@ impl Bounded {
         budget.spend(GENERATION_COST + self.bands.columns as u64 * column_cost)?;
 
         let Self { bands, circuit, vectors, lines, next, .. } = self;
-        match circuit {
-            Circuit::Conway => dispatch!(*vectors, simd => step(simd, &Conway, bands, lines, next)),
-            Circuit::Other(gates) => dispatch!(*vectors, simd => step(simd, gates, bands, lines, next)),
-        }
+        circuit.run(*vectors, GridSweep { bands, lines, next });
         bands.fill_halo(next);
         std::mem::swap(lines, next);
         Ok(())
@@ -257,9 +254,13 @@ impl Bounded {
     }
 
     fn words(&self, row: usize) -> impl Iterator<Item = u64> {
+        (0..self.bands.columns).map(move |column| self.word(column, row))
+    }
+
+    /// The 64 cells of a row from `x = 64 * column` on, which is inside the grid.
+    pub fn word(&self, column: usize, row: usize) -> u64 {
         let Slot { line, lane } = self.bands.find(row);
-        let columns = self.lines.chunks_exact(self.bands.column_lines()).take(self.bands.columns);
-        columns.map(move |column| column[line].0[lane])
+        self.lines[column * self.bands.column_lines() + line].0[lane]
     }
 
     pub fn has_cells_of(&self, other: &Self) -> bool {
@@ -282,14 +283,29 @@ struct Columns<'a> {
 }
 
 impl Columns<'_> {
-    /// A line's cells, and their sums in threes.
     #[inline(always)]
-    fn read<S: Simd>(&self, simd: S, line: usize, lane: usize) -> (S::u64s, Sum<S::u64s>) {
+    fn read<S: Simd>(&self, simd: S, line: usize, lane: usize) -> RowWords<S::u64s> {
         let lanes = lane..lane + S::u64s::LEN;
         let west = S::u64s::from_slice(simd, &self.west[line].0[lanes.clone()]);
         let own = S::u64s::from_slice(simd, &self.own[line].0[lanes.clone()]);
         let east = S::u64s::from_slice(simd, &self.east[line].0[lanes]);
-        (own, add((own << 1) | (west >> self.last_bit_of_west), own, (own >> 1) | (east << self.last_bit)))
+        row_words((own << 1) | (west >> self.last_bit_of_west), own, (own >> 1) | (east << self.last_bit))
+    }
+}
+
+/// One generation of the whole grid.
+struct GridSweep<'a> {
+    bands: &'a Bands,
+    lines: &'a [Line],
+    next: &'a mut [Line],
+}
+
+impl Sweep for GridSweep<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, gates: &impl Gates) {
+        step(simd, gates, self.bands, self.lines, self.next);
     }
 }
 
@@ -317,13 +333,13 @@ fn step<S: Simd>(simd: S, gates: &impl Gates, bands: &Bands, lines: &[Line], nex
         let inside = u64::MAX >> (63 - columns.last_bit);
         let next = &mut next[index * height..][..height];
         for lane in (0..BANDS).step_by(S::u64s::LEN) {
-            let (_, mut above) = columns.read(simd, 0, lane);
-            let (mut alive, mut level) = columns.read(simd, 1, lane);
+            let mut above = columns.read(simd, 0, lane);
+            let mut level = columns.read(simd, 1, lane);
             for line in 2..height {
-                let (alive_below, below) = columns.read(simd, line, lane);
-                let stepped = gates.next([above, level, below], alive) & inside;
+                let below = columns.read(simd, line, lane);
+                let stepped = gates.next(simd, [above, level, below]) & inside;
                 stepped.store_slice(&mut next[line - 1].0[lane..lane + S::u64s::LEN]);
-                (above, level, alive) = (level, below, alive_below);
+                (above, level) = (level, below);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Life by its definition, a cell at a time, for the tests to hold the engines against.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use fearless_simd::{Level, Simd};
 use proptest::prelude::*;
@@ -8,13 +8,14 @@ use proptest::prelude::*;
 use super::area::Point;
 use super::cells::{Cells, CellsBuilder};
 use super::edges::{Bounds, Edges};
-use super::rule::Rule;
+use super::rule::{Rule, notation};
 use crate::games::budget::Budget;
 use crate::games::seed::Seed;
 
 pub type Live = BTreeSet<Point>;
 
-const AROUND: [Point; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
+/// In reading order.
+pub const AROUND: [Point; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 
 fn grid(width: u64, height: u64) -> impl Iterator<Item = Point> {
     (0..height as i64).flat_map(move |y| (0..width as i64).map(move |x| [x, y]))
@@ -25,22 +26,18 @@ pub fn step_bounded(live: &Live, bounds: Bounds, rule: Rule) -> Live {
         Edges::Torus => live.contains(&[x.rem_euclid(bounds.width as i64), y.rem_euclid(bounds.height as i64)]),
         Edges::Box => live.contains(&[x, y]),
     };
-    let neighbours = |x, y| AROUND.iter().filter(|[dx, dy]| alive(x + dx, y + dy)).count() as u32;
-    grid(bounds.width, bounds.height).filter(|&[x, y]| rule.next(alive(x, y), neighbours(x, y))).collect()
+    grid(bounds.width, bounds.height).filter(|&cell| lives(cell, rule, alive)).collect()
 }
 
 pub fn step_plane(live: &Live, rule: Rule) -> Live {
-    let mut neighbours: BTreeMap<Point, u32> = live.iter().map(|&cell| (cell, 0)).collect();
-    for [x, y] in live {
-        for [dx, dy] in AROUND {
-            *neighbours.entry([x + dx, y + dy]).or_default() += 1;
-        }
-    }
-    neighbours
-        .into_iter()
-        .filter(|(cell, count)| rule.next(live.contains(cell), *count))
-        .map(|(cell, _)| cell)
-        .collect()
+    let around = live.iter().flat_map(|[x, y]| AROUND.map(|[dx, dy]| [x + dx, y + dy]));
+    let candidates: Live = around.chain(live.iter().copied()).collect();
+    candidates.into_iter().filter(|&cell| lives(cell, rule, |x, y| live.contains(&[x, y]))).collect()
+}
+
+fn lives([x, y]: Point, rule: Rule, alive: impl Fn(i64, i64) -> bool) -> bool {
+    let neighbours = AROUND.iter().fold(0, |bits, [dx, dy]| bits << 1 | u8::from(alive(x + dx, y + dy)));
+    rule.next(alive(x, y), neighbours)
 }
 
 pub fn soup(width: u64, height: u64, seed: u64) -> Live {
@@ -65,19 +62,32 @@ pub fn from_cells(cells: &Cells) -> Live {
     cells.points().collect()
 }
 
+/// A rule of each kind that has a circuit or a spelling of its own.
+pub fn any_rule_text() -> impl Strategy<Value = String> {
+    let half = "(1-?[ce])?(2-?[aceikn]{1,4})?(3-?[aceijknqry]{1,6})?(4-?[aceijknqrtwyz]{1,8})?\
+        (5-?[aceijknqry]{1,6})?(6-?[aceikn]{1,4})?(7-?[ce])?[0-8]{0,2}";
+    prop_oneof![
+        Just("B3/S23".to_owned()),
+        "B[0-8]{0,7}/S[0-8]{0,7}",
+        "B[0-6]{0,5}/S[0-6]{0,5}H|B[0-4]{0,4}/S[0-4]{0,4}V",
+        proptest::string::string_regex(&format!("B{half}/S{half}")).unwrap(),
+        "MAP([A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})",
+    ]
+}
+
 pub fn any_rule() -> impl Strategy<Value = Rule> {
-    prop_oneof![Just(Rule::LIFE), (0..512u16, 0..512u16).prop_map(|(birth, survival)| Rule { birth, survival })]
+    any_rule_text().prop_map(|text| notation::parse(&text).unwrap())
 }
 
 pub fn any_rule_without_b0() -> impl Strategy<Value = Rule> {
-    any_rule().prop_map(|rule| Rule { birth: rule.birth & !1, ..rule })
+    any_rule().prop_filter("B0 fills the plane", |rule| !rule.has_b0())
 }
 
 /// The sets of vector instructions that this machine can run.
 pub fn vector_levels() -> Vec<Level> {
     #[cfg(target_arch = "x86_64")]
-    let middle = Level::new().as_avx2().map(Simd::level);
+    let middle = [Level::new().as_sse4_2().map(Simd::level), Level::new().as_avx2().map(Simd::level)];
     #[cfg(not(target_arch = "x86_64"))]
-    let middle = None;
-    [Level::baseline(), Level::new()].into_iter().chain(middle).collect()
+    let middle = [None];
+    [Level::baseline(), Level::new()].into_iter().chain(middle.into_iter().flatten()).collect()
 }

@@ -2,10 +2,12 @@
 
 use crate::api::input::RequestFields;
 use crate::api::problem::{Code, Detail, Problem, quoted_excerpt};
-use crate::games::life::rule::RuleError;
 use crate::games::life::rule::families::Family;
 use crate::games::life::rule::suffix::Topology;
+use crate::games::life::rule::{RuleError, notation};
 use crate::games::text::TextPosition;
+
+const WHAT_RUNS: &str = "Parlor runs two-state rules on the 3x3 neighbourhood";
 
 fn rule(error: &RuleError) -> String {
     match error {
@@ -16,18 +18,35 @@ fn rule(error: &RuleError) -> String {
             format!("{} is not a grid; write one like :T30,20 or :P30,20", quoted_excerpt(text))
         }
         RuleError::TooLong { most_bytes } => format!("a rule must be at most {most_bytes} bytes long"),
-        RuleError::UnknownName(text) => format!("{} is not a birth/survival rule", quoted_excerpt(text)),
+        RuleError::CountTooHigh(text, neighbourhood) => {
+            let most = neighbourhood.highest_count();
+            format!(
+                "{} has a count over {most}, which is all the neighbours that a cell has there",
+                quoted_excerpt(text)
+            )
+        }
+        RuleError::NoSuchLetter { rule, count, letter } => {
+            let letters = notation::letters_of(*count);
+            let letters = if letters.is_empty() { "no letters".into() } else { format!("only the letters {letters}") };
+            format!("{} has {count}{letter}, but {count} takes {letters}", quoted_excerpt(rule))
+        }
+        RuleError::BadMap { rule, has_spaces } => {
+            let advice = if *has_spaces { "; in a query string, write + as %2B" } else { "" };
+            format!("{} must have 86, 22 or 6 characters of base64 after MAP{advice}", quoted_excerpt(rule))
+        }
+        RuleError::UnknownName(text) => {
+            format!("{} is no rule that Parlor knows, and may be a rule table; {WHAT_RUNS}", quoted_excerpt(text))
+        }
         RuleError::OtherFamily(text, family) => {
             let family = match family {
-                Family::OtherNeighbourhood => "a rule for another neighbourhood",
+                Family::Triangular => "a rule for a triangular grid",
                 Family::LargerThanLife => "a Larger than Life rule",
                 Family::Generations => "a Generations rule",
-                Family::NonTotalistic => "a non-totalistic rule",
-                Family::OneDimensional => "a one-dimensional rule",
-                Family::Named => "a rule known by its name",
+                Family::HexagonalWithLetters => "a non-totalistic hexagonal rule, which is read only as a MAP",
+                Family::OneDimensional => "one of Wolfram's one-dimensional rules",
+                Family::Table => "a rule table, or a name that Parlor does not know",
             };
-            let text = quoted_excerpt(text);
-            format!("{text} is {family}; Parlor runs two-state birth/survival rules over eight neighbours")
+            format!("{} is {family}; {WHAT_RUNS}", quoted_excerpt(text))
         }
         RuleError::OtherTopology(text, topology) => {
             let topology = match topology {

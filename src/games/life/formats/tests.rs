@@ -92,7 +92,7 @@ proptest! {
         let universe = loaded(&text, Setup { model: Some(Model::Plane), origin, ..Setup::default() }).unwrap();
         if matches!(format, TextFormat::Rle | TextFormat::Macrocell) {
             prop_assert_eq!(universe.rule, rule);
-            prop_assert!(format == TextFormat::Macrocell || text.lines().all(|line| line.len() <= 70));
+            prop_assert!(format == TextFormat::Macrocell || text.lines().all(|line| line.len() <= 70 || line.starts_with("x = ")));
         }
         prop_assert_eq!(live_in(universe), live);
     }

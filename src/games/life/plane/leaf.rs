@@ -1,8 +1,8 @@
 //! The 32x32 leaves of the quadtree, and the kernel that steps four of them.
 
-use fearless_simd::{Level, Simd, SimdBase, dispatch, u64x8};
+use fearless_simd::{Level, Simd, SimdBase, u64x8};
 
-use crate::games::life::kernel::{Circuit, Conway, Gates, Sum, add};
+use crate::games::life::kernel::{Circuit, Gates, RowWords, Sweep, row_words};
 
 pub const LEVEL: u8 = 5;
 pub const SIDE: usize = 1 << LEVEL;
@@ -37,10 +37,7 @@ impl LeafKernel {
     /// The middle of a 64x64 square after at most 16 generations, which is as long as nothing
     /// from outside can reach it.
     pub fn middle_after(&self, quarters: [&Leaf; 4], generations: u64) -> Leaf {
-        match &self.circuit {
-            Circuit::Conway => dispatch!(self.vectors, simd => run(simd, &Conway, quarters, generations)),
-            Circuit::Other(gates) => dispatch!(self.vectors, simd => run(simd, gates, quarters, generations)),
-        }
+        self.circuit.run(self.vectors, MiddleSweep { quarters, generations })
     }
 
     pub fn cost(&self, generations: u64) -> u64 {
@@ -51,42 +48,72 @@ impl LeafKernel {
     }
 }
 
-#[inline(always)]
-fn sum<S: Simd>(row: u64x8<S>) -> Sum<u64x8<S>> {
-    add(row << 1, row, row >> 1)
+struct MiddleSweep<'a> {
+    quarters: [&'a Leaf; 4],
+    generations: u64,
 }
 
-#[inline(always)]
-fn run<S: Simd>(simd: S, gates: &impl Gates, [nw, ne, sw, se]: [&Leaf; 4], generations: u64) -> Leaf {
-    let mut words = [[0; 8]; 8];
-    for (index, words) in words.iter_mut().enumerate() {
-        for band in 0..4 {
-            let at = index * 4 + band;
-            words[band] = u64::from(nw.0[at]) | u64::from(ne.0[at]) << 32;
-            words[band + 4] = u64::from(sw.0[at]) | u64::from(se.0[at]) << 32;
+impl Sweep for MiddleSweep<'_> {
+    type Output = Leaf;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, gates: &impl Gates) -> Leaf {
+        let mut square = FourLeaves::load(simd, self.quarters);
+        for _ in 0..self.generations {
+            square.step(simd, gates);
         }
+        square.middle()
     }
-    // Lane k of rows[j] is row 8k + j. The top and bottom wrap, too far out to matter.
-    let mut rows = [u64x8::splat(simd, 0); 8];
-    for (row, words) in rows.iter_mut().zip(&words) {
-        *row = u64x8::from_slice(simd, words);
+}
+
+/// A 64x64 square. Lane k of item j is row 8k + j. The top and bottom wrap, too far out to matter.
+struct FourLeaves<S: Simd>([u64x8<S>; 8]);
+
+impl<S: Simd> FourLeaves<S> {
+    #[inline(always)]
+    fn load(simd: S, [nw, ne, sw, se]: [&Leaf; 4]) -> Self {
+        let mut words = [[0; 8]; 8];
+        for (index, words) in words.iter_mut().enumerate() {
+            for band in 0..4 {
+                let at = index * 4 + band;
+                words[band] = u64::from(nw.0[at]) | u64::from(ne.0[at]) << 32;
+                words[band + 4] = u64::from(sw.0[at]) | u64::from(se.0[at]) << 32;
+            }
+        }
+        let mut rows = [u64x8::splat(simd, 0); 8];
+        for (row, words) in rows.iter_mut().zip(&words) {
+            *row = u64x8::from_slice(simd, words);
+        }
+        Self(rows)
     }
-    for _ in 0..generations {
-        let after_last = sum(rows[0].slide::<1>(rows[0]));
-        let mut above = sum(rows[7].slide::<7>(rows[7]));
-        let mut level = sum(rows[0]);
+
+    #[inline(always)]
+    fn step(&mut self, simd: S, gates: &impl Gates) {
+        let rows = &mut self.0;
+        let after_last = with_neighbours(rows[0].slide::<1>(rows[0]));
+        let mut above = with_neighbours(rows[7].slide::<7>(rows[7]));
+        let mut level = with_neighbours(rows[0]);
         for index in 0..8 {
-            let below = if index == 7 { after_last } else { sum(rows[index + 1]) };
-            rows[index] = gates.next([above, level, below], rows[index]);
+            let below = if index == 7 { after_last } else { with_neighbours(rows[index + 1]) };
+            rows[index] = gates.next(simd, [above, level, below]);
             (above, level) = (level, below);
         }
     }
-    let mut middle = Leaf::default();
-    for (index, row) in rows.into_iter().enumerate() {
-        let shifted = row >> 16;
-        for band in 0..4 {
-            middle.0[index * 4 + band] = shifted[band + 2] as u32;
+
+    #[inline(always)]
+    fn middle(&self) -> Leaf {
+        let mut middle = Leaf::default();
+        for (index, &row) in self.0.iter().enumerate() {
+            let shifted = row >> 16;
+            for band in 0..4 {
+                middle.0[index * 4 + band] = shifted[band + 2] as u32;
+            }
         }
+        middle
     }
-    middle
+}
+
+#[inline(always)]
+fn with_neighbours<S: Simd>(row: u64x8<S>) -> RowWords<u64x8<S>> {
+    row_words(row << 1, row, row >> 1)
 }

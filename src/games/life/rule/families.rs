@@ -1,19 +1,20 @@
 //! Tells a real rule of another kind from a typing mistake.
 
+use super::{hensel, map};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
-    OtherNeighbourhood,
+    Triangular,
     LargerThanLife,
     Generations,
-    NonTotalistic,
+    HexagonalWithLetters,
     OneDimensional,
-    Named,
+    Table,
 }
 
-/// Parts of the names of well-known rules and rule tables.
-const NAME_PARTS: &str = "banks bbm brain byl chou codd critters devore diamoeba history hpp hutton immigration \
-    investigator jvn langton life loop margolus maze night nobili replicator seeds starwars super turmite \
-    wireworld worm";
+/// Parts of the names of well-known rule tables.
+const NAME_PARTS: &str = "banks bbm brain byl chou codd critters devore history hpp hutton immigration \
+    investigator jvn langton life loop margolus maze night nobili replicator seeds super turmite wireworld worm";
 
 /// `text` is in lower case, with no spaces.
 pub(super) fn recognise(text: &str) -> Option<Family> {
@@ -25,17 +26,30 @@ pub(super) fn recognise(text: &str) -> Option<Family> {
     if is_numbered('r') || has_five_numbers {
         return Some(Family::LargerThanLife);
     }
-    let has_three_parts = text.matches('/').count() == 2 && has_only("bscg/hv");
-    if has_three_parts || (text.contains('g') && text.contains('s') && has_only("bsg/")) {
+    let has_counts = text.contains(|sign: char| sign.is_ascii_digit());
+    let is_of_counts_and_letters = has_counts && has_only(&format!("{}bsg/_-hvmop", hensel::ALPHABET));
+    let has_three_parts = text.matches(['/', '_']).count() == 2;
+    let counts_its_states =
+        has_three_parts || (text.contains('s') && text.match_indices('g').any(|(at, _)| digit_at(at + 1)));
+    let is_known_by_name = matches!(text, "starwars" | "brian'sbrain" | "briansbrain");
+    if (is_of_counts_and_letters && counts_its_states) || is_map_with_states(text) || is_known_by_name {
         return Some(Family::Generations);
     }
-    let has_letters = (1..text.len()).any(|at| digit_at(at - 1) && b"-cekainyqjrtwz".contains(&text.as_bytes()[at]));
-    let is_rule_shaped = text.contains('/') || is_numbered('b') || is_numbered('s');
-    if text.starts_with("map") || (is_rule_shaped && has_letters && has_only("bs/_-cekainyqjrtwzhmop")) {
-        return Some(Family::NonTotalistic);
+    let is_rule_shaped = text.contains(['/', '_']) || is_numbered('b') || is_numbered('s');
+    let has_letters = text.contains(|sign| "mop".contains(sign) || hensel::ALPHABET.contains(sign));
+    if is_rule_shaped && is_of_counts_and_letters && has_letters && text.ends_with('h') {
+        return Some(Family::HexagonalWithLetters);
+    }
+    let is_triangular = ["l", "le", "lv", "li", "lo"].iter().any(|ending| text.ends_with(ending));
+    if is_rule_shaped && is_triangular && has_only("bs/_xyzlevio") {
+        return Some(Family::Triangular);
     }
     if is_numbered('w') && has_only("w") {
         return Some(Family::OneDimensional);
     }
-    NAME_PARTS.split(' ').any(|part| text.contains(part)).then_some(Family::Named)
+    NAME_PARTS.split(' ').any(|part| text.contains(part)).then_some(Family::Table)
+}
+
+fn is_map_with_states(text: &str) -> bool {
+    text.rsplit_once('/').is_some_and(|(rule, states)| states.parse::<u16>().is_ok() && map::parse(rule).is_some())
 }

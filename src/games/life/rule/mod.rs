@@ -1,31 +1,78 @@
 //! What a rule is. Its submodules read and write the ways in which people spell one.
 
 pub mod families;
+mod hensel;
+mod map;
+mod names;
+pub mod neighbours;
 pub mod notation;
 pub mod suffix;
 
 use self::families::Family;
+use self::neighbours::{Arrangements, Neighbourhood, Neighbours};
 use self::suffix::Topology;
 use crate::games::text::Excerpt;
 
-/// Bit `n` of each set is on when `n` live neighbours give a live cell.
+/// Any two-state rule on the 3x3 neighbourhood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rule {
-    pub birth: u16,
-    pub survival: u16,
+    birth: Arrangements,
+    survival: Arrangements,
+    spelling: Spelling,
+    /// It was named as a History or Super rule, whose files mark cells with more than two states.
+    pub has_extra_states: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Spelling {
+    Counts(Neighbourhood),
+    /// The last sign has spare bits, so it is kept in order to write the rule as it came.
+    Map {
+        neighbourhood: Neighbourhood,
+        last_sign: u8,
+    },
 }
 
 impl Rule {
-    pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
+    pub const LIFE: Self = Self::new(
+        Arrangements::counting(Neighbourhood::Moore, 3),
+        Arrangements::counting(Neighbourhood::Moore, 2).union(Arrangements::counting(Neighbourhood::Moore, 3)),
+        Spelling::Counts(Neighbourhood::Moore),
+    );
 
-    pub fn next(self, alive: bool, neighbours: u32) -> bool {
-        let counts = if alive { self.survival } else { self.birth };
-        counts >> neighbours & 1 == 1
+    const fn new(birth: Arrangements, survival: Arrangements, spelling: Spelling) -> Self {
+        Self { birth, survival, spelling, has_extra_states: false }
+    }
+
+    #[inline]
+    pub fn next(&self, alive: bool, neighbours: Neighbours) -> bool {
+        let arrangements = if alive { &self.survival } else { &self.birth };
+        arrangements.contains(neighbours)
     }
 
     /// Whether empty space comes alive.
-    pub fn has_b0(self) -> bool {
-        self.birth & 1 == 1
+    pub fn has_b0(&self) -> bool {
+        self.next(false, 0)
+    }
+
+    /// Whether it acts as B3/S23, however it is spelt.
+    pub fn is_life(&self) -> bool {
+        self.birth == Self::LIFE.birth && self.survival == Self::LIFE.survival
+    }
+
+    /// Whether nothing matters but how many cells of this neighbourhood are alive.
+    pub fn is_totalistic(&self, neighbourhood: Neighbourhood) -> bool {
+        neighbourhood.by_count().iter().all(|&class| self.treats_alike(class))
+    }
+
+    /// Whether it has all the symmetries of the square.
+    #[cfg(test)]
+    pub fn is_isotropic(&self) -> bool {
+        (1..8).flat_map(hensel::letters).all(|letter| self.treats_alike(letter.arrangements))
+    }
+
+    fn treats_alike(&self, class: Arrangements) -> bool {
+        [self.birth, self.survival].iter().all(|set| set.includes(class) || !set.meets(class))
     }
 }
 
@@ -35,6 +82,16 @@ pub enum RuleError {
     NotAGrid(Excerpt),
     TooLong {
         most_bytes: usize,
+    },
+    CountTooHigh(Excerpt, Neighbourhood),
+    NoSuchLetter {
+        rule: Excerpt,
+        count: usize,
+        letter: char,
+    },
+    BadMap {
+        rule: Excerpt,
+        has_spaces: bool,
     },
     OtherFamily(Excerpt, Family),
     OtherTopology(Excerpt, Topology),

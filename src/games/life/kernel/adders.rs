@@ -1,15 +1,13 @@
-//! A rule as a circuit of bitwise adders, which steps every bit of a vector at once.
+//! Totalistic rules as circuits of bitwise adders.
 //!
 //! Each row's cells are first summed in threes, side by side. Three such sums give a cell's
 //! total, from 0 to 9, which includes the cell itself. So a row's sums serve three rows.
 
-use fearless_simd::{Simd, SimdInt};
+use fearless_simd::Simd;
 
-use super::rule::Rule;
-
-/// A vector of 64-cell words.
-pub trait Words<S: Simd>: SimdInt<S, Element = u64> {}
-impl<S: Simd, V: SimdInt<S, Element = u64>> Words<S> for V {}
+use super::{Gates, RowWords, Words};
+use crate::games::life::rule::Rule;
+use crate::games::life::rule::neighbours::Neighbourhood;
 
 /// A number from 0 to 3 for each bit position.
 #[derive(Clone, Copy)]
@@ -33,23 +31,24 @@ fn total<S: Simd, V: Words<S>>([above, level, below]: [Sum<V>; 3]) -> [V; 4] {
     [low.ones, low.twos ^ high.ones, carry ^ high.twos, carry & high.twos]
 }
 
-pub trait Gates {
-    fn next<S: Simd, V: Words<S>>(&self, rows: [Sum<V>; 3], alive: V) -> V;
+/// The sum of two cells.
+#[inline(always)]
+fn add_two<S: Simd, V: Words<S>>(a: V, b: V) -> Sum<V> {
+    Sum { ones: a ^ b, twos: a & b }
 }
 
 /// B3/S23: a total of 3, or of 4 with the cell alive.
-#[derive(Clone, Copy)]
 pub struct Conway;
 
 impl Gates for Conway {
     #[inline(always)]
-    fn next<S: Simd, V: Words<S>>(&self, rows: [Sum<V>; 3], alive: V) -> V {
-        let [one, two, four, _] = total(rows);
-        (one ^ four) & (two ^ four) & (one | alive)
+    fn next<S: Simd, V: Words<S>>(&self, _: S, [above, level, below]: [RowWords<V>; 3]) -> V {
+        let [one, two, four, _] = total([above.sum, level.sum, below.sum]);
+        (one ^ four) & (two ^ four) & (one | level.own)
     }
 }
 
-/// Any rule, as an exclusive-or of products of the cell and its total's bits.
+/// Any totalistic rule, as an exclusive-or of products of the cell and its total's bits.
 ///
 /// Term `n` is all ones when the product of the variables in `n` is present. From the lowest bit
 /// up they are: alive, one, two, four, eight. Eight never comes with two or four, so 20 are enough.
@@ -57,11 +56,13 @@ impl Gates for Conway {
 pub struct Polynomial([u64; 20]);
 
 impl Polynomial {
-    fn new(rule: Rule) -> Self {
+    /// `rule` is totalistic in `neighbourhood`.
+    pub fn new(rule: &Rule, neighbourhood: Neighbourhood) -> Self {
         let mut terms: [u64; 32] = std::array::from_fn(|index| {
             let total = index as u32 / 2;
             let alive = index as u32 % 2;
-            let lives = total >= alive && rule.next(alive == 1, total - alive);
+            let neighbours = total.checked_sub(alive).and_then(|count| neighbourhood.example_of(count));
+            let lives = neighbours.is_some_and(|neighbours| rule.next(alive == 1, neighbours));
             if lives { u64::MAX } else { 0 }
         });
         // The Möbius transform turns the truth table into the terms.
@@ -79,36 +80,43 @@ impl Polynomial {
         let terms = &self.0[first..first + 4];
         ((alive & terms[1]) ^ terms[0]) ^ (one & ((alive & terms[3]) ^ terms[2]))
     }
-}
 
-impl Gates for Polynomial {
     #[inline(always)]
-    fn next<S: Simd, V: Words<S>>(&self, rows: [Sum<V>; 3], alive: V) -> V {
-        let [one, two, four, eight] = total(rows);
+    fn of_total<S: Simd, V: Words<S>>(&self, [one, two, four, eight]: [V; 4], alive: V) -> V {
         let below_four = self.group(0, alive, one) ^ (two & self.group(4, alive, one));
         let from_four = self.group(8, alive, one) ^ (two & self.group(12, alive, one));
         below_four ^ (four & from_four) ^ (eight & self.group(16, alive, one))
     }
 }
 
-#[derive(Clone, Copy)]
-pub enum Circuit {
-    Conway,
-    Other(Polynomial),
+impl Gates for Polynomial {
+    #[inline(always)]
+    fn next<S: Simd, V: Words<S>>(&self, _: S, [above, level, below]: [RowWords<V>; 3]) -> V {
+        self.of_total(total([above.sum, level.sum, below.sum]), level.own)
+    }
 }
 
-impl Circuit {
-    pub fn new(rule: Rule) -> Self {
-        if rule == Rule::LIFE { Self::Conway } else { Self::Other(Polynomial::new(rule)) }
-    }
+/// A totalistic rule that leaves out NE and SW, and perhaps the other two corners.
+#[derive(Clone, Copy)]
+pub struct FewerCorners {
+    polynomial: Polynomial,
+    /// All ones if NW and SE count.
+    corners: u64,
+}
 
-    /// The work of stepping eight words once.
-    pub fn cost(&self) -> u64 {
-        const CONWAY_COST: u64 = 5;
-        const POLYNOMIAL_COST: u64 = 12;
-        match self {
-            Self::Conway => CONWAY_COST,
-            Self::Other(_) => POLYNOMIAL_COST,
-        }
+impl FewerCorners {
+    pub fn new(rule: &Rule, neighbourhood: Neighbourhood) -> Self {
+        let corners = if neighbourhood == Neighbourhood::Hexagonal { u64::MAX } else { 0 };
+        Self { polynomial: Polynomial::new(rule, neighbourhood), corners }
+    }
+}
+
+impl Gates for FewerCorners {
+    #[inline(always)]
+    fn next<S: Simd, V: Words<S>>(&self, simd: S, [above, level, below]: [RowWords<V>; 3]) -> V {
+        let above = add_two(above.west & self.corners, above.own);
+        let below = add_two(below.own, below.east & self.corners);
+        let [one, two, four, _] = total([above, level.sum, below]);
+        self.polynomial.of_total([one, two, four, V::splat(simd, 0)], level.own)
     }
 }

@@ -1,0 +1,87 @@
+//! A rule as a circuit, which steps every bit of a vector at once.
+
+mod adders;
+mod lookup;
+
+use fearless_simd::{Level, Simd, SimdInt, dispatch};
+
+use self::adders::{Conway, FewerCorners, Polynomial, Sum, add};
+use self::lookup::Lookup;
+use super::rule::Rule;
+use super::rule::neighbours::Neighbourhood;
+
+/// A vector of 64-cell words.
+pub trait Words<S: Simd>: SimdInt<S, Element = u64> {}
+impl<S: Simd, V: SimdInt<S, Element = u64>> Words<S> for V {}
+
+/// Cells of a row, with their neighbours in that row at the same bits. All is inlined, so what a
+/// circuit does not read is never worked out.
+#[derive(Clone, Copy)]
+pub struct RowWords<V> {
+    west: V,
+    own: V,
+    east: V,
+    sum: Sum<V>,
+}
+
+#[inline(always)]
+pub fn row_words<S: Simd, V: Words<S>>(west: V, own: V, east: V) -> RowWords<V> {
+    RowWords { west, own, east, sum: add(west, own, east) }
+}
+
+pub trait Gates {
+    /// The next generation of the middle row.
+    fn next<S: Simd, V: Words<S>>(&self, simd: S, rows: [RowWords<V>; 3]) -> V;
+}
+
+/// An engine's inner loop, which is compiled for each circuit and each set of vector instructions.
+pub trait Sweep {
+    type Output;
+
+    /// Must be `#[inline(always)]`, or it is compiled without the vector instructions.
+    fn run<S: Simd>(self, simd: S, gates: &impl Gates) -> Self::Output;
+}
+
+#[derive(Clone, Copy)]
+pub enum Circuit {
+    Conway,
+    Totalistic(Polynomial),
+    FewerCorners(FewerCorners),
+    Lookup(Lookup),
+}
+
+impl Circuit {
+    /// The cheapest that does what the rule does, however that is spelt.
+    pub fn new(rule: Rule) -> Self {
+        if rule.is_life() {
+            return Self::Conway;
+        }
+        match Neighbourhood::ALL.into_iter().find(|&neighbourhood| rule.is_totalistic(neighbourhood)) {
+            Some(Neighbourhood::Moore) => Self::Totalistic(Polynomial::new(&rule, Neighbourhood::Moore)),
+            Some(neighbourhood) => Self::FewerCorners(FewerCorners::new(&rule, neighbourhood)),
+            None => Self::Lookup(Lookup::new(&rule)),
+        }
+    }
+
+    #[inline]
+    pub fn run<T: Sweep>(&self, vectors: Level, sweep: T) -> T::Output {
+        match self {
+            Self::Conway => dispatch!(vectors, simd => sweep.run(simd, &Conway)),
+            Self::Totalistic(gates) => dispatch!(vectors, simd => sweep.run(simd, gates)),
+            Self::FewerCorners(gates) => dispatch!(vectors, simd => sweep.run(simd, gates)),
+            Self::Lookup(gates) => dispatch!(vectors, simd => sweep.run(simd, gates)),
+        }
+    }
+
+    /// The work of stepping eight words once.
+    pub fn cost(&self) -> u64 {
+        const CONWAY_COST: u64 = 5;
+        const POLYNOMIAL_COST: u64 = 12;
+        const LOOKUP_COST: u64 = 40;
+        match self {
+            Self::Conway => CONWAY_COST,
+            Self::Totalistic(_) | Self::FewerCorners(_) => POLYNOMIAL_COST,
+            Self::Lookup(_) => LOOKUP_COST,
+        }
+    }
+}

@@ -49,3 +49,34 @@ fn each_fault_is_pointed_to() {
         server.post("/shells/find", &with(json!({"start": 0, "swaps": []}), change)).blames(&[field]);
     }
 }
+
+#[test]
+fn a_seed_gives_the_same_game_in_every_release() {
+    let server = Server::start();
+    let game = server.post("/shells/random", &json!({"swaps": 4, "seed": "fair"})).json();
+    assert_eq!(game, json!({"start": 2, "cups": 3, "swaps": [[2, 1], [1, 2], [2, 1], [2, 1]], "seed": "fair"}));
+    let game = server.post("/shells/random", &json!({"cups": 1_000_000, "swaps": 2, "seed": 7})).json();
+    assert_eq!(
+        game,
+        json!({"start": 87324, "cups": 1000000, "swaps": [[358114, 379713], [670951, 395358]], "seed": "7"})
+    );
+}
+
+#[test]
+fn a_random_game_is_a_request_to_find_the_ball() {
+    let server = Server::start();
+    let game = server.send("POST", "/shells/random", &[], "").json();
+    assert_eq!((&game["cups"], game["swaps"].as_array().unwrap().len()), (&json!(3), 10));
+    assert_eq!(server.post("/shells/random", &json!({"seed": game["seed"]})).json(), game);
+    assert!(server.post("/shells/find", &game).json()["position"].as_u64().unwrap() < 3);
+    server.post("/shells/random", &json!({"cups": 1, "swaps": 1_000_001})).blames(&["/cups", "/swaps"]);
+}
+
+#[test]
+fn every_swap_is_about_as_likely_as_another() {
+    let game = Server::start().post("/shells/random", &json!({"swaps": 6000, "seed": 1})).json();
+    for swap in [[0, 1], [0, 2], [1, 0], [1, 2], [2, 0], [2, 1]] {
+        let count = game["swaps"].as_array().unwrap().iter().filter(|&drawn| *drawn == json!(swap)).count();
+        assert!((900..1100).contains(&count), "{swap:?} came {count} times");
+    }
+}

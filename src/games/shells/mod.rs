@@ -3,6 +3,8 @@
 //! A cup is known by the position at which it started. Only the ball and the cups with
 //! constraints are followed, so memory does not depend on how large the positions are.
 
+pub mod random;
+
 use foldhash::{HashMap, HashSet};
 use strum::{IntoStaticStr, VariantArray};
 

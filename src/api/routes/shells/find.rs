@@ -9,8 +9,10 @@ use serde_json::json;
 use crate::api::MAX_INTEGER;
 use crate::api::answer::Answer;
 use crate::api::choice::choice;
-use crate::api::input::kinds::{Boolean, Kind, ListOf, Pair, Whole};
-use crate::api::input::{BodyKind, Deferred, Input, Request, RequestFields, Value, optional, request, required};
+use crate::api::input::kinds::{AnySeed, Boolean, Kind, ListOf, Pair, Whole};
+use crate::api::input::{
+    BodyKind, Deferred, Input, Request, RequestFields, Value, ignored, optional, request, required,
+};
 use crate::api::json::{IfPresent, JsonValue, ListWriter, answer};
 use crate::api::openapi::{OperationDoc, Tag};
 use crate::api::problem::{Code, Problem};
@@ -51,6 +53,9 @@ request! {
         constraints: Option<Deferred<'a>> = optional(ListOf(CupConstraint::schema)).deferred(),
         /// Adds the table before the first swap and after each.
         trace: bool = optional(Boolean).default(false),
+    }
+    unused {
+        seed = ignored(AnySeed),
     }
 }
 

@@ -10,6 +10,7 @@ mod harness;
 mod life;
 mod limits;
 mod measure;
+mod pictures;
 mod service;
 mod solver;
 mod sweeper;
@@ -17,6 +18,7 @@ mod sweeper;
 const GROUPS: &[(&str, fn())] = &[
     ("bounded", life::bounded),
     ("plane", life::plane),
+    ("pictures", pictures::run),
     ("boards", boards::run),
     ("grades", boards::grades),
     ("solver", solver::positions),

@@ -28,30 +28,40 @@ const LONGEST_PIECE: Duration = Duration::from_secs(30);
 
 pub struct Answer {
     media_type: HeaderValue,
+    headers: Vec<(&'static str, String)>,
     parts: Vec<Output>,
 }
 
 impl Answer {
+    fn new(media_type: HeaderValue, parts: Vec<Output>) -> Self {
+        Self { media_type, headers: Vec::new(), parts }
+    }
+
     pub fn file(media_type: &'static str, out: Output) -> Self {
-        Self { media_type: HeaderValue::from_static(media_type), parts: vec![out] }
+        Self::new(HeaderValue::from_static(media_type), vec![out])
     }
 
     /// For a file that is part of the program.
     pub fn embedded(media_type: HeaderValue, bytes: Vec<u8>) -> Self {
         let mut out = Output::default();
         out.bytes = bytes;
-        Self { media_type, parts: vec![out] }
+        Self::new(media_type, vec![out])
     }
 
     pub fn json(value: impl JsonValue) -> Self {
         let mut json = JsonWriter::default();
         value.write(&mut json);
-        Self { media_type: HeaderValue::from_static(JSON), parts: json.into_parts() }
+        Self::new(HeaderValue::from_static(JSON), json.into_parts())
     }
 
-    /// The same type, with other bytes.
+    pub fn with_header(mut self, name: &'static str, value: String) -> Self {
+        self.headers.push((name, value));
+        self
+    }
+
+    /// The same type and headers, with other bytes.
     pub fn encoded_as(&self, out: Output) -> Self {
-        Self { media_type: self.media_type.clone(), parts: vec![out] }
+        Self { media_type: self.media_type.clone(), headers: self.headers.clone(), parts: vec![out] }
     }
 
     pub fn is_text(&self) -> bool {
@@ -76,6 +86,9 @@ impl Answer {
     /// `memory` is given back once the answer has been sent.
     pub fn send(self: Arc<Self>, mut memory: PoolShare, response: &mut HttpResponseBuilder) -> HttpResponse {
         response.insert_header((CONTENT_TYPE, self.media_type.clone()));
+        for header in &self.headers {
+            response.insert_header(header.clone());
+        }
         let length = self.len() as u64;
         if length <= PIECE_BYTES as u64 {
             return response.body(self.to_bytes());

@@ -19,7 +19,7 @@ const PACKED_BYTE_COST: u64 = 20;
 
 #[derive(Debug)]
 pub enum RenderError {
-    TooManyPixels(life::TooManyPixels),
+    TooManyPixels(life::canvas::TooManyPixels),
     Run(RunError),
     /// An encoder rejected what it was given, which is a bug.
     Encoder(String),

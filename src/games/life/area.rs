@@ -8,7 +8,7 @@ pub const PLANE_SIDE: u64 = 2 * MAX_COORDINATE as u64 + 1;
 
 pub type Point = [i64; 2];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Area {
     pub left: i64,
     pub top: i64,
@@ -19,6 +19,11 @@ pub struct Area {
 impl Area {
     pub fn sized(width: u64, height: u64) -> Self {
         Self { left: 0, top: 0, width, height }
+    }
+
+    /// From `origin` to just before `end`. It is empty if they are the wrong way round.
+    pub fn between([left, top]: Point, [right, bottom]: Point) -> Self {
+        Self { left, top, width: (right - left).max(0) as u64, height: (bottom - top).max(0) as u64 }
     }
 
     pub fn is_empty(self) -> bool {
@@ -42,6 +47,10 @@ impl Area {
         [self.width, self.height]
     }
 
+    pub fn longest_side(self) -> u64 {
+        self.width.max(self.height)
+    }
+
     /// How far the area must move to start at `origin`.
     pub fn offset_to(self, [x, y]: Point) -> Point {
         [x - self.left, y - self.top]
@@ -62,6 +71,11 @@ impl Area {
         Self { left, top, width: right.abs_diff(left), height: bottom.abs_diff(top) }
     }
 
+    pub fn intersection(self, other: Self) -> Self {
+        let origin = [self.left.max(other.left), self.top.max(other.top)];
+        Self::between(origin, [0, 1].map(|axis| self.end()[axis].min(other.end()[axis])))
+    }
+
     pub fn contains(self, other: Self) -> bool {
         self.union(other) == self
     }
@@ -80,6 +94,6 @@ pub struct DenseLimit {
 
 impl DenseLimit {
     pub fn allows(self, area: Area) -> bool {
-        area.cells() <= self.cells && area.width.max(area.height) <= self.side
+        area.cells() <= self.cells && area.longest_side() <= self.side
     }
 }

@@ -37,7 +37,11 @@ pub fn check_count(schedule: Schedule, limits: &Limits) -> Result<(), Problem> {
     if frames <= most {
         return Ok(());
     }
-    let detail = format!("{frames} frames are over the limit of {most}; lower generations, or raise every");
+    let remedy = match most.saturating_sub(1) {
+        0 => "lower generations".into(),
+        strides => format!("lower generations, or raise every to {}", schedule.generations.div_ceil(strides)),
+    };
+    let detail = format!("{frames} frames are over the limit of {most}; {remedy}");
     Err(Problem::new(Code::WorkLimitExceeded, detail))
 }
 

@@ -107,7 +107,8 @@ impl Grid {
         budget: &mut Budget,
     ) -> Result<(Self, Extent), Problem> {
         let mut json = JsonWriter::default();
-        let extent = within_limits(universe, format, limit, budget, |universe, area, budget| {
+        let extent = universe.extent(budget)?;
+        within_limits(universe, extent, format, limit, budget, |universe, area, budget| {
             if let GridFormat::Text(format) = format {
                 json.string_with(|out| formats::write(universe, area, format, out, budget))?;
             } else {
@@ -121,15 +122,18 @@ impl Grid {
     }
 }
 
-/// A grid as a bare file.
+/// A grid as a bare file. A `frame`, which holds every live cell, is written in place of their bounding box.
 pub fn text_file(
     universe: &mut Universe,
+    frame: Option<Area>,
     format: TextFormat,
     limit: DenseLimit,
     budget: &mut Budget,
 ) -> Result<Output, Problem> {
     let mut out = Output::default();
-    within_limits(universe, GridFormat::Text(format), limit, budget, |universe, area, budget| {
+    let mut extent = universe.extent(budget)?;
+    extent.area = frame.unwrap_or(extent.area);
+    within_limits(universe, extent, GridFormat::Text(format), limit, budget, |universe, area, budget| {
         formats::write(universe, area, format, &mut out, budget)
     })?;
     Ok(out)
@@ -163,19 +167,19 @@ fn write_rows(
 /// Runs `write`, and words a grid that is too large for its format as that.
 fn within_limits(
     universe: &mut Universe,
+    extent: Extent,
     format: GridFormat,
     limit: DenseLimit,
     budget: &mut Budget,
     write: impl FnOnce(&mut Universe, Area, &mut Budget) -> Result<(), WriteError>,
-) -> Result<Extent, Problem> {
-    let extent = universe.extent(budget)?;
+) -> Result<(), Problem> {
     if format.dense_bytes(extent.area).is_some() && !limit.allows(extent.area) {
         return Err(too_large(universe, extent, format, budget));
     }
     // Where earlier frames have filled the answer, this grid is not to blame for its size.
     let had_room = budget.free_answer_bytes() > budget.allowance().answer_bytes / 100 * 99;
     match write(universe, extent.area, budget) {
-        Ok(()) => Ok(extent),
+        Ok(()) => Ok(()),
         Err(WriteError::Budget(BudgetError::Memory | BudgetError::AnswerSize)) if had_room => {
             Err(too_large(universe, extent, format, budget))
         }

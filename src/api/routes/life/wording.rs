@@ -14,8 +14,6 @@ use crate::games::life::placement::PlacementError;
 use crate::games::life::rule::suffix;
 use crate::games::life::setup::{Setup, SetupError};
 use crate::games::life::universe::{MAX_POPULATION, RunError};
-use crate::render::RenderError;
-use crate::render::life::TooManyPixels;
 
 pub const USE_DATA_BINARY: &str = "if curl sent this file, use --data-binary: -d strips the line breaks";
 
@@ -182,29 +180,4 @@ impl From<RunError> for Problem {
         };
         Self::new(Code::WorkLimitExceeded, detail)
     }
-}
-
-impl From<RenderError> for Problem {
-    fn from(error: RenderError) -> Self {
-        match error {
-            RenderError::TooManyPixels(picture) => Self::new(Code::WorkLimitExceeded, too_many_pixels(picture)),
-            RenderError::Run(error) => error.into(),
-            RenderError::Encoder(cause) => Self::internal(cause),
-        }
-    }
-}
-
-fn too_many_pixels(picture: TooManyPixels) -> String {
-    let TooManyPixels { area: Area { width, height, .. }, cell_size, most_per_frame, longest_side, .. } = picture;
-    let remedy = match picture.largest_cell_size {
-        0 if picture.frames == 1 || width.max(height) > longest_side => {
-            "use a smaller grid, or ask for a format like rle".into()
-        }
-        0 => "lower generations, or raise every".into(),
-        largest => format!("lower cell_size to {largest}"),
-    };
-    format!(
-        "{width}x{height} cells at cell_size {cell_size} are over the limit of {most_per_frame} pixels a frame \
-         and {longest_side} a side; {remedy}"
-    )
 }

@@ -2,12 +2,19 @@
 //!
 //! A full grid takes three bits a cell, and empty space takes nothing.
 
+pub mod raster;
+
 use super::area::{Area, Point};
 use crate::games::bits::set_bits;
 use crate::games::budget::{Budget, BudgetError, Reservation};
 use crate::games::cost;
 
 const STRIP_COST: u64 = 16;
+
+/// The bits from `first` up, which may be off either end of the word.
+fn bits_from(first: i64) -> u64 {
+    u64::MAX.unbounded_shl(first.clamp(0, 64) as u32)
+}
 
 /// Bit `n` is the cell `[x + n, y]`. At least one bit is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +36,11 @@ impl Strip {
         let skipped = self.bits.trailing_zeros();
         let width = 64 - self.bits.leading_zeros() - skipped;
         Area { left: self.x + i64::from(skipped), top: self.y, width: width.into(), height: 1 }
+    }
+
+    /// The bits that lie in the columns of `area`.
+    pub fn bits_within(self, area: Area) -> u64 {
+        self.bits & bits_from(area.left - self.x) & !bits_from(area.end()[0] - self.x)
     }
 
     /// The same cells in strips that start at multiples of 64.

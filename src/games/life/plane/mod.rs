@@ -4,11 +4,13 @@
 //! adders, 16 generations at a time: where nothing repeats it works as a sparse grid of tiles,
 //! and where things do repeat, HashLife skips ahead.
 
+mod crop;
 mod hashlife;
 pub mod leaf;
 pub mod nodes;
 pub mod quadtree;
 pub mod summary;
+mod zoom;
 
 use fearless_simd::Level;
 
@@ -16,7 +18,9 @@ use self::hashlife::Stride;
 use self::leaf::LeafKernel;
 use self::quadtree::Quadtree;
 use self::summary::{SquareSummary, Summaries};
+use super::area::Area;
 use super::cells::Cells;
+use super::cells::raster::Raster;
 use super::kernel::Circuit;
 use super::rule::Rule;
 use crate::games::budget::{Budget, BudgetError};
@@ -56,6 +60,15 @@ impl Plane {
 
     pub fn cells(&mut self, budget: &mut Budget) -> Result<Cells, BudgetError> {
         self.tree.cells(&mut self.summaries, budget)
+    }
+
+    /// The cells within `area`, where they are.
+    pub fn cropped(&self, area: Area, budget: &mut Budget) -> Result<Quadtree, BudgetError> {
+        crop::cropped(&self.tree, area, budget)
+    }
+
+    pub fn draw(&mut self, raster: &mut Raster, budget: &mut Budget) -> Result<(), BudgetError> {
+        zoom::draw(&self.tree, &mut self.summaries, raster, budget)
     }
 
     /// A copy that holds the pattern and nothing else.

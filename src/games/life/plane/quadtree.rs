@@ -110,7 +110,7 @@ impl Quadtree {
         Ok(self.store.join(level, quarters))
     }
 
-    fn top_left(&self) -> Point {
+    pub(super) fn top_left(&self) -> Point {
         CENTRE.map(|middle| middle - (1 << (self.level - 1)))
     }
 

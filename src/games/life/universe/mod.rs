@@ -1,5 +1,7 @@
 //! A pattern under a rule, on whichever engine its model needs.
 
+mod part;
+
 use super::area::{Area, Point};
 use super::bounded::Bounded;
 use super::cells::Cells;

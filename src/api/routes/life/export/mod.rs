@@ -1,11 +1,16 @@
 //! Running a pattern, and answering with a bare file.
 
+mod framing;
+mod text;
+
 use serde_json::json;
 use strum::VariantArray;
 
+use self::framing::FramingFields;
 use super::frames::{self, EVERY, GENERATIONS};
-use super::grid::{self, GridFormat};
+use super::grid::GridFormat;
 use super::start::StartFields;
+use crate::api::MAX_INTEGER;
 use crate::api::answer::{Answer, GIF, PNG, SVG, TEXT};
 use crate::api::choice::{Choice, ValueSet};
 use crate::api::input::kinds::{Boolean, Whole, named};
@@ -20,13 +25,14 @@ use crate::games::life::schedule::Schedule;
 use crate::games::life::setup::DefaultModel;
 use crate::games::life::universe::Universe;
 use crate::games::output::Output;
-use crate::render::life::{self as picture, Style};
+use crate::render::life as picture;
+use crate::render::life::canvas::Style;
 
 const GIF_GENERATIONS: u64 = 100;
 
 pub fn route() -> Route {
     let description = "Takes what a step takes, and answers with the bare file or picture. A `gif` loops through the \
-        run, in one viewport that holds every frame.";
+        run, in one view that holds every frame. `viewport` shows a part alone, and `cells_per_pixel` zooms out.";
     let doc = OperationDoc::new(Tag::Life, "export_life", "Export a pattern as a file", description)
         .body::<ExportRequest>(BodyKind::JsonOrFile)
         .example("rows to RLE", json!({"grid": [".#.", "..#", "###"], "model": "plane"}))
@@ -34,10 +40,16 @@ pub fn route() -> Route {
             "glider as a GIF",
             json!({"grid": [".#.", "..#", "###"], "width": 8, "height": 8, "format": "gif", "generations": 31}),
         )
+        .example(
+            "a part of the plane, far on",
+            json!({"grid": "bo$2bo$3o!", "generations": 4000, "viewport": [998, 998, 7, 7], "format": "png"}),
+        )
         .file_example("Life 1.05 to RLE", "#Life 1.05\n#P -1 -1\n.*\n..*\n***\n")
-        .file_answer("The file", [PNG, GIF, SVG, TEXT]);
+        .file_answer("The file", [PNG, GIF, SVG, TEXT])
+        .answer_header("X-Viewport", "For a picture: the cells that it shows, as `x,y,width,height`")
+        .answer_header("X-Cells-Per-Pixel", "For a picture: how far it is zoomed out, or else 1");
     Route::job("/life/export", export_life)
-        .advice("lower generations or cell_size, or send a smaller pattern")
+        .advice("lower generations, show a smaller viewport, or for a picture lower cell_size or raise cells_per_pixel")
         .may_fail([Code::UnsupportedRule])
         .documented(doc)
 }
@@ -75,14 +87,15 @@ request! {
         start: StartFields<'a> = flattened(),
         /// By default that of the request if it is text, or else `rle`.
         format: Option<Deferred<'a>> = optional(named::<FileFormat>()).or_in_query().deferred(),
-        /// How many generations to run first. By default 0, or 100 for a `gif`.
+        /// How many generations to run first. By default 0. A `gif` ends there, by default 100 after its start.
         generations: Option<u64> = optional(GENERATIONS).or_in_query(),
+        /// For a `gif`: the generation at which it starts.
+        from_generation: u64 = optional(GENERATIONS).or_in_query().default(0),
         /// A `gif` always has frames, and no other file has any.
         history: bool = optional(Boolean).or_in_query().default(false),
-        /// For a `gif`: it shows generation 0, each `every`-th after it, and the last.
+        /// For a `gif`: it shows its first generation, each `every`-th after it, and the last.
         every: u64 = optional(EVERY).or_in_query().default(1),
-        /// For a picture: the pixels along a cell's side. By default it suits the grid.
-        cell_size: Option<u64> = optional(Whole(1..=64)).or_in_query(),
+        framing: FramingFields = flattened(),
         /// For a `gif`: how long each frame shows, to the nearest 10 ms.
         frame_ms: u16 = optional(Whole(20..=10_000)).or_in_query().default(100),
     }
@@ -91,6 +104,9 @@ request! {
 struct ValidExport {
     universe: Universe,
     format: FileFormat,
+    /// The generation of the file, or of the first frame.
+    first_generation: u64,
+    /// The frames of a `gif`, counted from there.
     schedule: Schedule,
     style: Style,
     frame_ms: u16,
@@ -104,23 +120,41 @@ fn parse(fields: &mut RequestFields, limits: &Limits, budget: &mut Budget) -> Re
     if format.is_some() || given_format.is_none() {
         forbid_other_options(format, &request, fields);
     }
+    let [first_generation, last_generation] = generations_shown(format, &request, fields);
+    let style = request.framing.style(limits, fields);
     let start = request.start.build(DefaultModel::Torus, fields, limits, budget)?;
     let format = match (format, start.format) {
         (Some(format), _) => format,
         (None, GridFormat::Text(own)) => FileFormat::Text(own),
         (None, _) => FileFormat::Text(TextFormat::Rle),
     };
-    if let FileFormat::Text(format) = format {
+    if let Some(viewport) = style.viewport {
+        framing::check_viewport(viewport, &start.universe, fields)?;
+    } else if let FileFormat::Text(format) = format {
         start.check_format(GridFormat::Text(format), fields)?;
     }
-    let generations = request.generations.unwrap_or(if format == FileFormat::Gif { GIF_GENERATIONS } else { 0 });
+    let schedule = Schedule { generations: last_generation - first_generation, every: request.every };
     Ok(Some(ValidExport {
         universe: start.universe,
         format,
-        schedule: Schedule { generations, every: request.every },
-        style: Style { cell_size: request.cell_size, max_pixels: limits.pixels },
+        first_generation,
+        schedule,
+        style,
         frame_ms: request.frame_ms,
     }))
+}
+
+/// The first and the last, which differ only for a `gif`.
+fn generations_shown(format: Option<FileFormat>, request: &ExportRequest, fields: &mut RequestFields) -> [u64; 2] {
+    if format != Some(FileFormat::Gif) {
+        return [request.generations.unwrap_or(0); 2];
+    }
+    let first = request.from_generation;
+    let last = request.generations.unwrap_or(MAX_INTEGER.min(first + GIF_GENERATIONS));
+    if first > last {
+        fields.fault("from_generation", format!("must be at most {last}, since the gif ends at generations"));
+    }
+    [first, last]
 }
 
 /// An answer that is sent back names its own format, which may be no file's.
@@ -130,42 +164,37 @@ fn is_json_only(format: Deferred) -> bool {
 
 fn forbid_other_options(format: Option<FileFormat>, request: &ExportRequest, fields: &mut RequestFields) {
     const ONLY_GIF: &str = "is only for format gif";
+    const ONLY_PICTURES: &str = "is only for png, svg and gif";
     if format != Some(FileFormat::Gif) {
         fields.forbid("every", ONLY_GIF);
+        fields.forbid("from_generation", ONLY_GIF);
         fields.forbid("frame_ms", ONLY_GIF);
         if request.history {
             fields.forbid("history", ONLY_GIF);
         }
     }
     if matches!(format, None | Some(FileFormat::Text(_))) {
-        fields.forbid("cell_size", "is only for png, svg and gif");
+        fields.forbid("cell_size", ONLY_PICTURES);
+        fields.forbid("cells_per_pixel", ONLY_PICTURES);
     }
 }
 
 fn export_life(input: &Input, budget: &mut Budget) -> Result<Answer, Problem> {
-    let ValidExport { mut universe, format, schedule, style, frame_ms } = input.parse(budget, parse)?;
+    let ValidExport { mut universe, format, first_generation, schedule, style, frame_ms } =
+        input.parse(budget, parse)?;
     let universe = &mut universe;
     let mut out = Output::default();
-    let media_type = match format {
+    let (media_type, view) = match format {
         FileFormat::Text(format) => {
-            GridFormat::Text(format).foresee(universe, 1, budget)?;
-            universe.advance(schedule.generations, budget)?;
-            out = grid::text_file(universe, format, input.limits.dense(), budget)?;
-            TEXT
+            let text = text::after(universe, first_generation, format, style.viewport, input.limits.dense(), budget)?;
+            return Ok(Answer::file(TEXT, text));
         }
-        FileFormat::Png => {
-            picture::png(universe, schedule.generations, style, &mut out, budget)?;
-            PNG
-        }
-        FileFormat::Svg => {
-            picture::svg(universe, schedule.generations, style, &mut out, budget)?;
-            SVG
-        }
+        FileFormat::Png => (PNG, picture::png(universe, first_generation, style, &mut out, budget)?),
+        FileFormat::Svg => (SVG, picture::svg(universe, first_generation, style, &mut out, budget)?),
         FileFormat::Gif => {
             frames::check_count(schedule, &input.limits)?;
-            picture::gif(universe, schedule, frame_ms, style, &mut out, budget)?;
-            GIF
+            (GIF, picture::gif(universe, first_generation, schedule, frame_ms, style, &mut out, budget)?)
         }
     };
-    Ok(Answer::file(media_type, out))
+    Ok(framing::with_view(Answer::file(media_type, out), view))
 }

@@ -1,5 +1,7 @@
 //! Pictures, decoded and compared with the grids that they show.
 
+mod viewports;
+
 use std::io::Cursor;
 
 use serde_json::{Value, json};

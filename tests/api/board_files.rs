@@ -23,6 +23,8 @@ fn every_form_means_the_same_in_a_field_and_as_a_file() {
         "9,1,0,0\r\n1,1,1,1\r\n0,0,1,9\r\n",
         "[[-1  1  0  0]\n [ 1  1  1  1]\n [ 0  0  1 -1]]",
         "1000\n0000\n0001",
+        "```text\n*...\n....\n...*\n```\n",
+        "sep=;\n1;0;0;0\n0;0;0;0\n0;0;0;1",
         "TRUE,FALSE,FALSE,FALSE\nFALSE,FALSE,FALSE,FALSE\nFALSE,FALSE,FALSE,TRUE",
         "xooo\noooo\nooox",
         "M E E E\nE E E E\nE E E M",

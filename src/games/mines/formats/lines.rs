@@ -21,11 +21,16 @@ pub struct TextLine<'a> {
 }
 
 impl<'a> TextLine<'a> {
-    /// Leaves out empty lines. It stops after [`MOST_LINES`], which no board can have.
+    /// Leaves out empty lines, and those that only wrap a file. It stops after [`MOST_LINES`], which no board can have.
     pub fn of_text(text: &'a str, budget: &mut Budget) -> Result<Vec<Self>, BudgetError> {
         budget.spend(BYTE_COST * text.len() as u64)?;
         let numbered = (1..).zip(lines(SourceText::new(text).text));
-        let all = numbered.map(|(number, text)| Self { text, whole: text, number, is_listed: false });
+        let all = numbered.filter(|(_, text)| !is_wrapping(text)).map(|(number, text)| Self {
+            text,
+            whole: text,
+            number,
+            is_listed: false,
+        });
         let some: Vec<Self> = all.clone().filter(|line| !line.text.is_empty()).take(MOST_LINES).collect();
         if some.len() < MOST_LINES {
             return Ok(some);
@@ -53,6 +58,12 @@ impl<'a> TextLine<'a> {
         let column = SourceText { text: self.whole }.position_of(part).column;
         BoardError::At(TextPosition { line: self.number, column }, fault)
     }
+}
+
+/// A Markdown fence, or the line by which a spreadsheet names its delimiter.
+fn is_wrapping(line: &str) -> bool {
+    let is_fence = line.strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphabetic));
+    is_fence || matches!(line, "sep=," | "sep=;")
 }
 
 pub fn filled<'a>(lines: &[TextLine<'a>]) -> Vec<TextLine<'a>> {

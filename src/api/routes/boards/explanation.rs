@@ -45,6 +45,11 @@ pub fn worded_steps(
             ([], Some(count)) => {
                 format!("The board has {}, and no more are left to find", counted(count.total, "mine"))
             }
+            ([clue], Some(count)) if count.total - count.known_mines == usize::from(missing_mines(clue)) => format!(
+                "The board has {} left to find, and the {} needs just as many, which leaves none for other cells",
+                counted(missing_mines(clue), "mine"),
+                name(clue)
+            ),
             (clues, count) => many_clues(clues, count),
         };
         let text = format!("{reason}, so {}.", conclusion(&step));
@@ -108,11 +113,11 @@ fn many_clues(clues: &[Clue], count: Option<CountClue>) -> String {
     let needs = listed(clues.iter().map(describe));
     let opening = match count {
         Some(CountClue { total, known_mines }) => {
-            format!("The board has {} left to find, and of its numbers", counted(total - known_mines, "mine"))
+            format!("The board has {} left to find, while", counted(total - known_mines, "mine"))
         }
         None => "Take these numbers together:".into(),
     };
-    format!("{opening} {needs}. Every way to place the mines that satisfies all of this agrees")
+    format!("{opening} {needs}. The ways to meet all these needs at once agree")
 }
 
 fn conclusion(step: &ExplainedStep) -> String {

@@ -1,0 +1,11 @@
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE IF NOT EXISTS "seaql_migrations" ( "version" varchar NOT NULL PRIMARY KEY, "applied_at" integer NOT NULL );
+INSERT INTO seaql_migrations VALUES('m0001_boards',1798196049);
+CREATE TABLE IF NOT EXISTS "boards" ( "id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "name" text NOT NULL, "email" text NOT NULL, "email_key" text NOT NULL, "width" integer NOT NULL, "height" integer NOT NULL, "mines" integer NOT NULL, "seed" text NULL, "start_x" integer NULL, "start_y" integer NULL, "no_guess" boolean NOT NULL, "three_bv" integer NOT NULL, "openings" integer NOT NULL, "islands" integer NOT NULL, "created_at" timestamp_with_timezone_text NOT NULL, "idempotency_key" text NULL UNIQUE, "request_hash" blob NULL, "mine_positions" blob NOT NULL , "difficulty" text NULL, "revision" integer NULL);
+INSERT INTO boards VALUES(1,'Test','ada@example.com','ada@example.com',9,9,10,'old',4,4,1,11,4,3,'2026-12-25T10:54:10.463385+00:00','kept',X'7df1b4ad68eafc2f1022872b3289d8a9840731dbfda2ee58c4d8d4dc9896d985',X'00020000000400010008000200080003000200040001000500000006000500060005000700020008',NULL,NULL);
+INSERT INTO boards VALUES(2,'Zoë 盤','ada@example.com','ada@example.com',9,9,10,'new',4,4,1,23,4,5,'2026-12-25T10:54:11.969632+00:00','graded',X'8bcec16e081f236fb914e005e34d4001913be73514d050d7b119cdb16fb0bcf9',X'00060000000100020003000200080002000600030002000400070004000100060006000600080007','hard',1);
+DELETE FROM sqlite_sequence;
+INSERT INTO sqlite_sequence VALUES('boards',3);
+CREATE INDEX "boards_by_email" ON "boards" ("email_key", "id");
+COMMIT;

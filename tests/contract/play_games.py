@@ -5,7 +5,13 @@ import sys
 
 import httpx
 from parlor_client import Client, models
-from parlor_client.api.boards import create_board, read_board, read_board_layout
+from parlor_client.api.boards import (
+    create_board,
+    play_board,
+    read_board,
+    read_board_layout,
+    solve_position,
+)
 from parlor_client.api.life import export_life, random_life, step_life
 from parlor_client.api.shells import find_ball
 
@@ -29,6 +35,11 @@ picture = read_board_layout.sync_detailed(
     board.id, client=client, format_=models.LayoutFormat.PNG
 )
 assert picture.content.startswith(PNG_SIGNATURE)
+
+move = models.GameMove(action=models.Action.FLAG, cell=[0, 0])
+game = play_board.sync(board.id, client=client, body=models.PlayRequest(moves=[move]))
+request = models.SolveRequest(position=game.position, mines=game.mines, hint=True)
+assert solve_position.sync(client=client, body=request).hint.certain
 
 for blinker, stepped in [
     ([[0, 1, 0]] * 3, [[0, 0, 0], [1, 1, 1], [0, 0, 0]]),

@@ -21,6 +21,11 @@ assert.ok(isPng(layout.data));
 const preview = await client.POST("/boards/preview", { body: { name: "Client", preset: "beginner", seed: 7 } });
 assert.equal(preview.data?.seed, "7");
 
+const game = await client.POST("/boards/{id}/play", { params: { path: { id: board.data.id } } });
+assert.ok(game.data);
+const solved = await client.POST("/boards/solve", { body: { ...game.data, hint: true } });
+assert.equal(solved.data?.hint?.certain, false);
+
 const far = await client.POST("/life/step", { body: { grid: "bo$2bo$3o!", generations: 1e12 } });
 assert.ok(far.data);
 assert.deepEqual(far.data.origin, [250e9, 250e9]);

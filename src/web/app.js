@@ -1,35 +1,63 @@
-// Chooses the view from the address: #/boards/7 is one board, #/boards the index, all else home.
+// Chooses the view from the address, and keeps each page's place for Back.
 
 import { startBoardForm } from "./board-form.js";
-import { showIndex, showRecent } from "./board-lists.js";
-import { showBoard, startBoardView } from "./board-view.js";
+import { leaveLists, showIndex, showRecent } from "./board-lists.js";
+import { leaveBoard, showBoard, startBoardView } from "./board-view.js";
+import { showDesign, startDesign } from "./design.js";
 import { byId } from "./dom.js";
 import { pauseLife, startLife } from "./life.js";
+import { leavePlay, showPlay, startPlay } from "./play.js";
 import { startShells } from "./shells.js";
 
-/** @returns {HTMLElement} the view now shown */
-function route() {
+/** @returns {[id: string, show: () => unknown]} */
+function viewAtAddress() {
   const [path = "", query] = location.hash.slice(1).split("?");
-  const id = /^\/boards\/(\d+)$/.exec(path)?.[1];
-  const shown = id ? "board-view" : path === "/boards" ? "index-view" : "home-view";
-  for (const view of ["home-view", "board-view", "index-view"]) byId(view).hidden = view !== shown;
-  document.title = "Parlor";
-  if (shown !== "home-view") pauseLife();
-  if (id) void showBoard(id);
-  else if (shown === "index-view") void showIndex(new URLSearchParams(query).get("cursor"));
-  else void showRecent();
-  return byId(shown);
+  const [, id, plays] = /^\/boards\/(\d+)(\/play)?$/.exec(path) ?? [];
+  if (plays) return ["play-view", () => showPlay(id)];
+  if (id) return ["board-view", () => showBoard(id)];
+  if (path === "/boards") return ["index-view", () => showIndex(new URLSearchParams(query).get("cursor"))];
+  if (path === "/design") return ["design-view", showDesign];
+  return ["home-view", showRecent];
 }
 
-addEventListener("hashchange", () => {
-  const view = route();
+function rememberPlace() {
+  history.replaceState({ scrollY }, "");
+}
+
+/** @param {number | undefined} place where this entry of the history was left */
+function scrollToPlace(place) {
   const section = document.getElementById(location.hash.slice(1));
-  if (!section) view.querySelector("h1")?.focus({ preventScroll: true });
-  (section ?? document.body).scrollIntoView();
-});
+  if (place === undefined && section) section.scrollIntoView();
+  else scrollTo(0, place ?? 0);
+}
+
+/** @param {boolean} movesFocus */
+async function route(movesFocus) {
+  const address = location.hash;
+  const place = history.state?.scrollY;
+  const [id, show] = viewAtAddress();
+  for (const leave of [leaveLists, leaveBoard, leavePlay]) leave();
+  if (id !== "home-view") pauseLife();
+  for (const view of document.querySelectorAll("main > div")) view.toggleAttribute("hidden", view.id !== id);
+  document.title = "Parlor";
+  const shown = show();
+  if (movesFocus && address.startsWith("#/")) byId(id).querySelector("h1")?.focus({ preventScroll: true });
+  scrollToPlace(place);
+  const reached = scrollY;
+  await shown;
+  // The place may not have been there until the view was filled. But the user may have gone on meanwhile.
+  if (location.hash === address && scrollY === reached) scrollToPlace(place);
+}
+
+history.scrollRestoration = "manual";
+addEventListener("click", (event) => event.target instanceof HTMLAnchorElement && rememberPlace());
+addEventListener("scrollend", rememberPlace);
+addEventListener("hashchange", () => route(true));
 
 startBoardForm();
 startBoardView();
+startPlay();
+startDesign();
 startLife();
 startShells();
-route();
+void route(false);

@@ -1,30 +1,35 @@
-// The new-board form.
+// The form for a random board.
 
-import { send } from "./api.js";
-import { rememberCreation } from "./board-view.js";
-import { showCurl } from "./curl.js";
+import { createBoard } from "./boards.js";
 import { onChoice, typed } from "./dom.js";
 import { numberOrText, onSubmit } from "./forms.js";
+import { Lane } from "./lane.js";
 
 const SIZES = ["width", "height", "mines"];
 
+const creating = new Lane("board-form-error", {
+  no_guess_unreachable: "No such board was found. Try another number of mines, or another difficulty.",
+  work_limit_exceeded: "That board takes too long to find. Try a smaller one, fewer mines, or another difficulty.",
+});
+
 export function startBoardForm() {
+  const difficulty = typed("difficulty", HTMLSelectElement);
+  const noGuess = typed("no-guess", HTMLInputElement);
+  // Only a board that needs no guess has a difficulty.
+  difficulty.addEventListener("change", () => (noGuess.checked ||= difficulty.value !== ""));
+  noGuess.addEventListener("change", () => noGuess.checked || (difficulty.value = ""));
   onChoice("presets", (preset) => {
     preset.split(" ").forEach((number, index) => (typed(SIZES[index], HTMLInputElement).value = number));
   });
-  onSubmit(typed("board-form", HTMLFormElement), "board-form-error", async (data) => {
+  onSubmit(typed("board-form", HTMLFormElement), creating, (data, signal) => {
     const json = {
       name: data.get("name"),
       email: data.get("email"),
       ...Object.fromEntries(SIZES.map((name) => [name, numberOrText(data.get(name))])),
       seed: data.get("seed") || undefined,
       no_guess: data.has("no_guess") || undefined,
+      difficulty: data.get("difficulty") || undefined,
     };
-    const call = { path: "/boards", json };
-    const response = await send(call).finally(() => showCurl("board-form-curl", call));
-    const path = String(response.headers.get("Location"));
-    rememberCreation(path, call);
-    location.hash = path;
-    await response.body?.cancel();
+    return createBoard(json, data.has("play"), signal);
   });
 }

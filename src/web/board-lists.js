@@ -1,27 +1,29 @@
 // The ten newest boards, and the paged index of all.
 
-import { send } from "./api.js";
+import { ask } from "./api.js";
+import { nameOf, sizeOf } from "./boards.js";
 import { showCurl } from "./curl.js";
-import { byId, element, formatted, reporting, typed } from "./dom.js";
+import { byId, element, formatted, typed } from "./dom.js";
+import { Lane } from "./lane.js";
 
-/**
- * @typedef {object} Summary
- * @property {number} id
- * @property {string} name
- * @property {string} email
- * @property {string} created_at
- * @property {number} width
- * @property {number} height
- * @property {number} mines
- * @property {string | null} seed
- * @property {number[] | null} start
- * @property {boolean} no_guess
- * @property {{ three_bv: number, openings: number, islands: number }} stats
- */
+/** @typedef {import("./boards.js").Summary} Summary */
+
+const recent = new Lane("recent-error");
+const index = new Lane("index-error", { invalid_request: "There is no such page of boards." });
 
 /** @param {Summary} board */
-export function sizeOf({ width, height, mines }) {
-  return `${width} × ${height}, ${mines.toLocaleString()} ${mines === 1 ? "mine" : "mines"}`;
+function rowFor(board) {
+  const address = `#/boards/${board.id}`;
+  const name = nameOf(board);
+  return element(
+    "li",
+    {},
+    element("a", { href: address, dir: "auto" }, name),
+    element("small", {}, sizeOf(board), board.difficulty ? `, ${board.difficulty}` : ""),
+    element("small", {}, board.email),
+    element("time", { dateTime: board.created_at }, formatted(board.created_at)),
+    element("a", { href: `${address}/play`, className: "button", ariaLabel: `Play ${name}` }, "Play"),
+  );
 }
 
 /**
@@ -29,38 +31,44 @@ export function sizeOf({ width, height, mines }) {
  * @param {Summary[]} boards
  */
 function fill(id, boards) {
-  const rows = boards.map((board) =>
-    element(
-      "li",
-      {},
-      element("a", { href: `#/boards/${board.id}`, dir: "auto" }, board.name),
-      element("small", {}, sizeOf(board)),
-      element("small", {}, board.email),
-      element("time", { dateTime: board.created_at }, formatted(board.created_at)),
-    ),
-  );
-  byId(id).replaceChildren(...(rows.length > 0 ? rows : [element("li", { className: "hint" }, "No boards yet.")]));
+  const rows = boards.length > 0 ? boards.map(rowFor) : [element("li", { className: "hint" }, "No boards yet.")];
+  byId(id).replaceChildren(...rows);
 }
 
 export function showRecent() {
-  return reporting("recent-error", async () => {
-    fill("recent", (await (await send({ path: "/boards/recent" })).json()).items);
+  return recent.run(async (signal) => {
+    try {
+      fill("recent", (await ask({ path: "/boards/recent" }, signal)).items);
+    } catch (error) {
+      if (!signal.aborted) byId("recent").replaceChildren();
+      throw error;
+    }
   });
+}
+
+/** @param {string} cursor */
+function pageAt(cursor) {
+  return `/boards?${new URLSearchParams({ cursor })}`;
 }
 
 /** @param {string | null} cursor */
 export function showIndex(cursor) {
-  const [address, next] = [location.hash, typed("index-next", HTMLAnchorElement)];
-  const pageAt = (/** @type {string} */ start) => `/boards?${new URLSearchParams({ cursor: start })}`;
+  const next = typed("index-next", HTMLAnchorElement);
+  byId("index").replaceChildren();
   byId("index-first").hidden = cursor === null;
-  next.hidden = true;
-  return reporting("index-error", async () => {
+  next.hidden = byId("index-curl").hidden = true;
+  return index.run(async (signal) => {
     const call = { path: cursor === null ? "/boards" : pageAt(cursor) };
     /** @type {{ items: Summary[], next_cursor: string | null }} */
-    const page = await (await send(call)).json();
-    if (location.hash !== address) return;
+    const page = await ask(call, signal);
     fill("index", page.items);
     showCurl("index-curl", call);
+    byId("index-curl").hidden = false;
     if (page.next_cursor !== null) Object.assign(next, { href: `#${pageAt(page.next_cursor)}`, hidden: false });
   });
+}
+
+export function leaveLists() {
+  recent.cancel();
+  index.cancel();
 }

@@ -1,10 +1,12 @@
 // Shows a call as a curl command that is safe to paste into a POSIX shell.
 
-import { ROOT, hasKey } from "./api.js";
-import { byId, element } from "./dom.js";
+import { ROOT } from "./api.js";
+import { byId, element, save } from "./dom.js";
+import { storedKey } from "./key.js";
 
 /** A shell refuses an argument much longer than this. */
 const LONGEST_BODY = 100_000;
+const BODY_FILE = "request.json";
 
 /** @param {string} text */
 function quoted(text) {
@@ -21,24 +23,62 @@ function visibleJson(json) {
 }
 
 /**
+ * The command, what must be done before it runs, and any body that is too long to be in it.
  * @param {import("./api.js").Call} call
  * @param {string} [saveAs]
  */
-function command({ path, json, file }, saveAs) {
-  const words = ["curl", quoted(ROOT + path)];
-  if (hasKey()) words.push('-H "Authorization: Bearer $PARLOR_KEY"');
-  if (file) words.push("--data-binary", quoted(`@./${file.name.replace(/\p{C}/gu, "?")}`));
-  if (json) {
-    const body = visibleJson(json);
-    words.push(
-      "-H 'Content-Type: application/json'",
-      "-d",
-      body.length > LONGEST_BODY ? "@request.json" : quoted(body),
-    );
+function describe({ path, method, json, file }, saveAs) {
+  const words = ["curl", ...(method ? ["-X", method] : []), quoted(ROOT + path)];
+  const notes = [];
+  const body = json ? visibleJson(json) : "";
+  const isLong = body.length > LONGEST_BODY;
+  if (storedKey() !== null) {
+    words.push('-H "Authorization: Bearer $PARLOR_KEY"');
+    notes.push("First set PARLOR_KEY to your key: export PARLOR_KEY=…");
   }
+  if (file) {
+    const name = file.name.replace(/\p{C}/gu, "?");
+    words.push("-H 'Content-Type: application/octet-stream'", "--data-binary", quoted(`@./${name}`));
+    notes.push(`Run it in the folder that holds ${name}.`);
+  }
+  if (json) words.push("-H 'Content-Type: application/json'", "-d", isLong ? `@${BODY_FILE}` : quoted(body));
+  if (isLong) notes.push(`The request is too long for a command line: save ${BODY_FILE}, and run this beside it.`);
   if (saveAs) words.push("-o", quoted(saveAs));
-  return words.join(" ");
+  return { command: words.join(" "), notes, longBody: isLong ? body : "" };
 }
+
+/** One box. It is built once and then refilled, so that its buttons can be pressed while Life plays. */
+class CurlBox {
+  #command = element("pre", { tabIndex: 0 });
+  #notes = element("p", { className: "hint" });
+  #saveBody = element("button", { type: "button" }, `Save ${BODY_FILE}`);
+
+  /** @param {HTMLElement} box */
+  constructor(box) {
+    const docs = element("a", { href: "./docs" }, "See the docs");
+    const label = element("span", { className: "hint" }, "The same with curl. ", docs);
+    const copy = element("button", { type: "button", onclick: () => this.#copy() }, "Copy");
+    box.className = "curl";
+    box.append(element("div", { className: "buttons" }, label, this.#saveBody, copy), this.#command, this.#notes);
+  }
+
+  #copy() {
+    getSelection()?.selectAllChildren(this.#command);
+    // There is no clipboard over plain HTTP beyond localhost; the selection still helps.
+    void navigator.clipboard?.writeText(this.#command.textContent);
+  }
+
+  /** @param {ReturnType<typeof describe>} description */
+  fill({ command, notes, longBody }) {
+    this.#command.textContent = command;
+    this.#notes.textContent = notes.join(" ");
+    this.#saveBody.hidden = longBody === "";
+    this.#saveBody.onclick = () => save(new Blob([longBody]), BODY_FILE);
+  }
+}
+
+/** @type {Record<string, CurlBox>} */
+const boxes = {};
 
 /**
  * @param {string} id of the element to show it in
@@ -46,24 +86,6 @@ function command({ path, json, file }, saveAs) {
  * @param {string} [saveAs] the file to which the answer goes
  */
 export function showCurl(id, call, saveAs) {
-  const box = byId(id);
-  let text = box.querySelector("pre");
-  if (!text) {
-    const shown = (text = element("pre", { tabIndex: 0 }));
-    const copy = element("button", { type: "button" }, "Copy");
-    copy.addEventListener("click", () => {
-      getSelection()?.selectAllChildren(shown);
-      // There is no clipboard over plain HTTP beyond localhost; the selection still helps.
-      void navigator.clipboard?.writeText(shown.textContent);
-    });
-    const label = element(
-      "span",
-      { className: "hint" },
-      "The same with curl. ",
-      element("a", { href: "./docs" }, "See the docs"),
-    );
-    box.className = "curl";
-    box.append(element("div", { className: "buttons" }, label, copy), shown);
-  }
-  text.textContent = command(call, saveAs);
+  boxes[id] ??= new CurlBox(byId(id));
+  boxes[id].fill(describe(call, saveAs));
 }

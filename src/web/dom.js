@@ -1,7 +1,7 @@
 // Small helpers for the page. Text only ever goes in as text.
 
 /**
- * @template {HTMLElement} T
+ * @template {Element} T
  * @param {string} id
  * @param {new () => T} type
  * @returns {T}
@@ -38,18 +38,39 @@ export function onChoice(id, act) {
   for (const button of byId(id).querySelectorAll("button")) button.addEventListener("click", () => act(button.value));
 }
 
+/** @param {Record<string, () => unknown>} actions by the id of their button */
+export function onClicks(actions) {
+  for (const [id, act] of Object.entries(actions)) byId(id).addEventListener("click", () => act());
+}
+
 /**
- * Runs `work`, and shows its failure in the element `id`.
- * @param {string} id
- * @param {() => Promise<unknown>} work
+ * Takes a file from the button `NAME-open`, by way of the input `NAME-file`, or from a drop on the element `NAME`.
+ * @param {string} name
+ * @param {(file: File) => unknown} take
  */
-export async function reporting(id, work) {
-  try {
-    await work();
-    byId(id).textContent = "";
-  } catch (error) {
-    byId(id).textContent = error instanceof Error ? error.message : String(error);
-  }
+export function onFile(name, take) {
+  const input = typed(`${name}-file`, HTMLInputElement);
+  byId(`${name}-open`).addEventListener("click", () => input.click());
+  input.addEventListener("change", () => {
+    if (input.files?.[0]) take(input.files[0]);
+    // Otherwise the same file could not be chosen again.
+    input.value = "";
+  });
+  byId(name).addEventListener("dragover", (event) => event.preventDefault());
+  byId(name).addEventListener("drop", (event) => {
+    const dropped = event.dataTransfer?.files[0];
+    if (!dropped) return;
+    event.preventDefault();
+    take(dropped);
+  });
+}
+
+/**
+ * The value of the chosen radio button.
+ * @param {string} name of the group
+ */
+export function chosen(name) {
+  return document.querySelector(`input[name="${name}"]:checked`)?.getAttribute("value");
 }
 
 /**
@@ -60,11 +81,6 @@ export function save(blob, name) {
   const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** @param {number} milliseconds */
-export function pause(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /** @param {string} time in RFC 3339 */

@@ -1,7 +1,12 @@
 // Reads forms, and puts the API's errors beside their fields.
 
 import { Problem } from "./api.js";
-import { element, reporting } from "./dom.js";
+import { element } from "./dom.js";
+import { reworded } from "./wording.js";
+
+const IN_THOUSANDS = /^\d{1,3}([,\s'’_]\d{3})+$/;
+/** `1.000` is left out: it is one to some, and a thousand to others. */
+const PLAIN_NUMBER = /^-?\d+(\.\d{1,2})?$/;
 
 /**
  * What is not a number is passed on as typed, so that the API says what is wrong with it.
@@ -9,7 +14,8 @@ import { element, reporting } from "./dom.js";
  */
 export function numberOrText(typedIn) {
   const text = String(typedIn ?? "").trim();
-  return /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
+  if (IN_THOUSANDS.test(text)) return Number(text.replace(/\D/g, ""));
+  return PLAIN_NUMBER.test(text) ? Number(text) : text;
 }
 
 /**
@@ -20,17 +26,19 @@ export function numberOrText(typedIn) {
 function showFault(form, { pointer, detail }) {
   const [, name = "", item] = (pointer ?? "").split("/");
   const input = form.elements.namedItem(name);
-  if (!(input instanceof HTMLInputElement)) return false;
+  if (!(input instanceof HTMLInputElement || input instanceof HTMLSelectElement)) return false;
   if (input.hasAttribute("aria-invalid")) return true;
-  const subject = item === undefined ? input.labels?.[0]?.textContent : `Item ${Number(item) + 1}`;
-  input.after(element("p", { className: "error fault", id: `${name}-fault`, role: "alert" }, `${subject} ${detail}`));
+  const label = input.dataset.subject ?? input.labels?.[0]?.textContent;
+  const subject = item === undefined ? label : `${label} ${Number(item) + 1}`;
+  const id = `${input.id}-fault`;
+  input.after(element("p", { className: "error fault", id, role: "alert" }, `${subject} ${reworded(detail)}`));
   input.setAttribute("aria-invalid", "true");
-  input.setAttribute("aria-describedby", `${name}-fault`);
+  input.setAttribute("aria-describedby", id);
   return true;
 }
 
 /** @param {HTMLFormElement} form */
-function clearFaults(form) {
+export function clearFaults(form) {
   for (const fault of form.querySelectorAll(".fault")) fault.remove();
   for (const input of form.querySelectorAll("[aria-invalid]")) {
     input.removeAttribute("aria-invalid");
@@ -39,24 +47,40 @@ function clearFaults(form) {
 }
 
 /**
- * Submits one at a time. An error that belongs to no field goes to the element `errorId`.
+ * Does `work`, and shows its faults in the form. An error that belongs to no field is thrown on.
  * @param {HTMLFormElement} form
- * @param {string} errorId
- * @param {(data: FormData) => Promise<void>} submit
+ * @param {() => Promise<unknown>} work
  */
-export function onSubmit(form, errorId, submit) {
-  form.addEventListener("submit", async (event) => {
+export async function withFaultsIn(form, work) {
+  clearFaults(form);
+  try {
+    await work();
+  } catch (error) {
+    const shown = error instanceof Problem ? error.faults.map((fault) => showFault(form, fault)) : [];
+    form.querySelector(/** @type {"input"} */ ("input[aria-invalid]"))?.focus();
+    if (shown.length === 0 || shown.includes(false)) throw error;
+  }
+}
+
+/**
+ * Submits one at a time, with the buttons busy meanwhile.
+ * @param {HTMLFormElement} form
+ * @param {import("./lane.js").Lane} lane
+ * @param {(data: FormData, signal: AbortSignal) => Promise<void>} submit
+ */
+export function onSubmit(form, lane, submit) {
+  /** @param {boolean} isBusy */
+  function setBusy(isBusy) {
+    form.ariaBusy = String(isBusy);
+    for (const button of form.querySelectorAll("button:not([type])")) button.ariaDisabled = String(isBusy);
+  }
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (form.ariaBusy === "true") return;
-    form.ariaBusy = "true";
-    clearFaults(form);
-    await reporting(errorId, () =>
-      submit(new FormData(form)).catch((error) => {
-        const shown = error instanceof Problem ? error.faults.map((fault) => showFault(form, fault)) : [];
-        form.querySelector(/** @type {"input"} */ ("input[aria-invalid]"))?.focus();
-        if (shown.length === 0 || shown.includes(false)) throw error;
-      }),
-    );
-    form.ariaBusy = "false";
+    void lane.run((signal) => {
+      setBusy(true);
+      const data = new FormData(form, event.submitter);
+      return withFaultsIn(form, () => submit(data, signal)).finally(() => setBusy(false));
+    });
   });
 }

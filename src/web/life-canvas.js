@@ -1,100 +1,150 @@
-// Draws live cells, and lets people change them with a pointer or the keyboard.
+// Shows a universe, keeps it in view, and lets people draw in it.
+
+import { holds } from "./camera.js";
+import { chosen } from "./dom.js";
+import { GridView } from "./grid-view.js";
+import { LifePicture } from "./life-picture.js";
+import { FIRST_BOUNDS } from "./life-universe.js";
+import { palette } from "./palette.js";
 
 /**
- * @typedef {[number, number]} Cell
- * @typedef {{ left: number, top: number, width: number, height: number }} Area
+ * @typedef {import("./camera.js").Cell} Cell
+ * @typedef {import("./life-universe.js").Universe} Universe
  */
 
-/** @type {Record<string, Cell>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** From this many pixels a cell, there are lines between cells. */
+const SMALLEST_RULED = 6;
+/** A lone cell must show at any zoom. */
+const SMALLEST_DOT = 2;
+/** How much larger than a pattern on the plane its view is. */
+const HEADROOM = 1.3;
+/** How many times over a pattern may shrink before the view closes in on it. */
+const MOST_SLACK = 3;
+
+/** @param {Universe} universe */
+function frameOf({ model, bounds, area, population }) {
+  if (model !== "plane") return bounds;
+  if (population === 0) return FIRST_BOUNDS;
+  const width = Math.max(FIRST_BOUNDS.width, area.width * HEADROOM);
+  const height = Math.max(FIRST_BOUNDS.height, area.height * HEADROOM);
+  return { left: area.left - (width - area.width) / 2, top: area.top - (height - area.height) / 2, width, height };
+}
 
 export class LifeCanvas {
-  /** @type {Cell[]} */
-  cells = [];
-  /** @type {Area} */
-  area = { left: 0, top: 0, width: 1, height: 1 };
-  /** @type {Cell} */
-  #cursor = [0, 0];
+  /**
+   * The opening gun is watched from close by. Later patterns are followed, until the user moves the view.
+   * @type {"opening" | "following" | "free"}
+   */
+  #framing = "opening";
   /** Whether the stroke in progress makes cells live. */
   #paints = true;
-  #canvas;
-  #onEdit;
+  #picture = new LifePicture(() => this.#view.draw());
+  #universe;
+  #onDraw;
+  /** @type {GridView} */
+  #view;
 
   /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {() => void} onEdit
+   * @param {Universe} universe
+   * @param {(cells: Cell[], isLive: boolean, startsStroke: boolean) => void} onDraw
    */
-  constructor(canvas, onEdit) {
-    this.#canvas = canvas;
-    this.#onEdit = onEdit;
-    canvas.addEventListener("pointerdown", (event) => this.#point(event, true));
-    canvas.addEventListener("pointermove", (event) => event.buttons === 1 && this.#point(event, false));
-    canvas.addEventListener("keydown", (event) => this.#press(event));
-    for (const change of ["focus", "blur"]) canvas.addEventListener(change, () => this.draw());
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
-    new ResizeObserver(() => this.draw()).observe(canvas);
+  constructor(universe, onDraw) {
+    this.#universe = universe;
+    this.#onDraw = onDraw;
+    const draws = () => chosen("life-tool") === "draw";
+    /** @type {import("./grid-view.js").GridContent} */
+    const content = {
+      paint: (pen) => this.#paint(pen),
+      describe: (cell) => (!this.#universe.cells ? "" : this.#isLive(cell) ? "live" : "dead"),
+      fit: () => this.#fit(),
+      resized: () => this.#resized(),
+      moved: () => (this.#framing = "free"),
+    };
+    this.#view = new GridView("life-canvas", content, {
+      act: (cell) => draws() && this.#startStroke(cell),
+      draws,
+      extend: (cells) => onDraw(cells, this.#paints, false),
+    });
   }
 
-  /** The size of a cell in CSS pixels, and where the area starts once it is centred. */
+  /**
+   * @param {Universe} universe
+   * @param {boolean} isNew whether it is another pattern, which is then fitted
+   */
+  show(universe, isNew) {
+    const { camera } = this.#view;
+    const bounds = universe.model === "plane" ? undefined : universe.bounds;
+    const hasNewEdges = JSON.stringify(bounds) !== JSON.stringify(camera.bounds);
+    const isSameRun = (universe.start ?? universe) === (this.#universe.start ?? this.#universe);
+    if (universe.cells || !isSameRun) this.#picture.forget();
+    this.#universe = universe;
+    camera.bounds = bounds;
+    if (isNew || hasNewEdges || (this.#framing === "following" && !this.#isWellFramed())) this.#fit();
+    this.#view.draw();
+  }
+
+  #resized() {
+    if (this.#framing === "opening") this.#view.camera.fit(FIRST_BOUNDS);
+    if (this.#framing === "following") this.#fit();
+  }
+
+  /** Whether all of the pattern shows, and it is not much smaller than a fit would make it. */
+  #isWellFramed() {
+    const { camera } = this.#view;
+    const { left, top, width, height } = this.#universe.area;
+    if (width === 0) return true;
+    const visible = camera.visible();
+    const shows = holds(visible, [left, top]) && holds(visible, [left + width - 1, top + height - 1]);
+    return shows && camera.scaleToFit(frameOf(this.#universe)) < MOST_SLACK * camera.scale;
+  }
+
   #fit() {
-    const { clientWidth, clientHeight } = this.#canvas;
-    const size = Math.min(clientWidth / this.area.width, clientHeight / this.area.height);
-    return { size, x: (clientWidth - size * this.area.width) / 2, y: (clientHeight - size * this.area.height) / 2 };
+    this.#framing = "following";
+    this.#view.camera.fit(frameOf(this.#universe));
   }
 
-  draw() {
-    const [canvas, { left, top, width, height }, { size, x, y }] = [this.#canvas, this.area, this.#fit()];
-    canvas.width = canvas.clientWidth * devicePixelRatio;
-    canvas.height = canvas.clientHeight * devicePixelRatio;
-    const pen = canvas.getContext("2d");
-    if (!pen) return;
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, x * devicePixelRatio, y * devicePixelRatio);
-    pen.fillStyle = "#80808030";
-    const [across, down] = size >= 6 ? [1, 1] : [width, height];
-    for (let column = 0; column <= width; column += across) pen.fillRect(column * size - 0.5, 0, 1, height * size);
-    for (let row = 0; row <= height; row += down) pen.fillRect(0, row * size - 0.5, width * size, 1);
-    pen.fillStyle = getComputedStyle(canvas).color;
-    const side = size >= 6 ? size - 1 : Math.max(size, 1);
-    for (const [column, row] of this.cells)
-      pen.fillRect((column - left) * size + 0.5, (row - top) * size + 0.5, side, side);
-    if (canvas.matches(":focus-visible")) {
-      Object.assign(pen, { strokeStyle: "#e2694a", lineWidth: 2 });
-      pen.strokeRect(this.#cursor[0] * size, this.#cursor[1] * size, size, size);
+  /** @param {Cell} cell */
+  #isLive([column, row]) {
+    return this.#universe.cells?.some(([x, y]) => x === column && y === row) ?? false;
+  }
+
+  /** @param {Cell} cell which flips, and the rest of the stroke follows it */
+  #startStroke(cell) {
+    // The view must hold still under the hand.
+    this.#framing = "free";
+    this.#paints = !this.#isLive(cell);
+    this.#onDraw([cell], this.#paints, true);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  #paint(pen) {
+    const { camera } = this.#view;
+    const { cells } = this.#universe;
+    const isRuled = camera.scale >= SMALLEST_RULED;
+    const visible = camera.visible();
+    if (cells) {
+      const side = Math.max(camera.scale, SMALLEST_DOT);
+      pen.fillStyle = palette().live;
+      for (const cell of cells.filter((cell) => holds(visible, cell))) {
+        const { x, y } = camera.pointOf(cell);
+        pen.fillRect(x, y, side, side);
+      }
+    } else {
+      this.#picture.paint(pen, camera, this.#universe);
     }
-  }
-
-  /**
-   * @param {PointerEvent} event
-   * @param {boolean} startsStroke
-   */
-  #point(event, startsStroke) {
-    const { size, x, y } = this.#fit();
-    const [column, row] = [Math.floor((event.offsetX - x) / size), Math.floor((event.offsetY - y) / size)];
-    if (column < 0 || row < 0 || column >= this.area.width || row >= this.area.height) return;
-    this.#cursor = [column, row];
-    this.#paint(startsStroke);
-  }
-
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    const [dx, dy] = ARROWS[event.key] ?? [0, 0];
-    const toggles = event.key === " " || event.key === "Enter";
-    if (!toggles && dx === 0 && dy === 0) return;
-    event.preventDefault();
-    const { width, height } = this.area;
-    this.#cursor = [(this.#cursor[0] + dx + width) % width, (this.#cursor[1] + dy + height) % height];
-    if (toggles) this.#paint(true);
-    else this.draw();
-  }
-
-  /** @param {boolean} startsStroke the first cell of a stroke flips, and the rest follow it */
-  #paint(startsStroke) {
-    const [column, row] = [this.area.left + this.#cursor[0], this.area.top + this.#cursor[1]];
-    const index = this.cells.findIndex(([x, y]) => x === column && y === row);
-    if (startsStroke) this.#paints = index < 0;
-    if (this.#paints !== index < 0) return;
-    if (this.#paints) this.cells.push([column, row]);
-    else this.cells.splice(index, 1);
-    this.#onEdit();
+    const { x, y } = camera.pointOf([visible.left, visible.top]);
+    const [across, down] = [visible.width * camera.scale, visible.height * camera.scale];
+    pen.fillStyle = palette().lines;
+    for (let column = 0; isRuled && column <= visible.width; column++) {
+      pen.fillRect(x + column * camera.scale - 0.5, y, 1, down);
+    }
+    for (let row = 0; isRuled && row <= visible.height; row++) {
+      pen.fillRect(x, y + row * camera.scale - 0.5, across, 1);
+    }
+    if (!camera.bounds) return;
+    const corner = camera.pointOf([0, 0]);
+    pen.strokeStyle = palette().live;
+    pen.setLineDash(this.#universe.model === "torus" ? [6, 4] : []);
+    pen.strokeRect(corner.x, corner.y, camera.bounds.width * camera.scale, camera.bounds.height * camera.scale);
   }
 }

@@ -1,192 +1,225 @@
 // The Game of Life. Every generation is computed by the API.
+//
+// All changes go through one lane. A run reads its rule and model from the universe, never from the form.
 
-import { send } from "./api.js";
 import { showCurl } from "./curl.js";
-import { byId, onChoice, pause, reporting, save, typed } from "./dom.js";
+import { byId, onClicks, onFile, typed } from "./dom.js";
+import { numberOrText } from "./forms.js";
+import { Lane, pause } from "./lane.js";
 import { LifeCanvas } from "./life-canvas.js";
+import { startExtras, updateExtras } from "./life-extras.js";
+import { loaded, soup } from "./life-load.js";
+import { FIRST_BOUNDS, MOST_CELLS, advanced, decode, resettled, withCells } from "./life-universe.js";
 
 /**
- * @typedef {import("./life-canvas.js").Cell} Cell
- * @typedef {import("./life-canvas.js").Area} Area
- * @typedef {{ grid: string, model: string, rule?: string, width: number, height: number, population: number, origin?: Cell }} Answer
+ * @typedef {import("./life-universe.js").Universe} Universe
+ * @typedef {import("./life-universe.js").Settings} Settings
  */
 
-const FIRST_AREA = { left: 0, top: 0, width: 48, height: 32 };
-const MOST_CELLS = 300_000;
-const FRAME_MS = 80;
+const GOSPER_GUN =
+  "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+const OPENING = { model: "plane", rule: "B3/S23", bounds: FIRST_BOUNDS, generation: 0 };
+const MOST_FRAMES_A_SECOND = 20;
+const MOST_UNDOS = 100;
 
-const [model, rule] = [typed("life-model", HTMLSelectElement), typed("life-rule", HTMLInputElement)];
-const canvas = new LifeCanvas(typed("life-canvas", HTMLCanvasElement), edited);
+const changing = new Lane("life-error", {
+  work_limit_exceeded: "That is too much work at once. Try fewer generations, or a smaller pattern.",
+});
+const modelField = typed("life-model", HTMLSelectElement);
+const ruleField = typed("life-rule", HTMLInputElement);
 
-let generation = 0;
-/** The last answer's RLE, which is shorter to send than the cells. An edit makes it stale. */
-let rle = "";
-/** Counts changes, so that an answer to an older universe is dropped. */
-let version = 0;
-/** @type {object | undefined} */
+let universe = withCells(OPENING, decode(GOSPER_GUN, [4, 4]));
+const canvas = new LifeCanvas(universe, draw);
+/** @type {Universe[]} */
+const undos = [];
+/** @type {AbortController | undefined} */
 let playing;
-/** Steps go one after another, so that quick clicks all count. */
-let lastStep = Promise.resolve();
+
+/** @returns {Settings} */
+function choices() {
+  return { model: modelField.value, rule: ruleField.value };
+}
+
+function showSettings() {
+  modelField.value = universe.model;
+  ruleField.value = universe.rule;
+}
 
 /**
- * @param {string} text RLE as Parlor writes it
- * @param {Cell} origin
+ * @param {Universe} next
+ * @param {boolean} [isNew] whether it is another pattern
  */
-function decode(text, [left, top]) {
-  /** @type {Cell[]} */
-  const cells = [];
-  let [x, y] = [left, top];
-  for (const [, digits, sign] of text.replace(/^[#x].*$/gm, "").matchAll(/(\d*)([bo$])/g)) {
-    const count = Number(digits || 1);
-    for (let index = 0; sign === "o" && index < count; index++) cells.push([x + index, y]);
-    [x, y] = sign === "$" ? [left, y + count] : [x + count, y];
+function show(next, isNew = false) {
+  universe = next;
+  const [generation, population] = [next.generation, next.population].map((count) => count.toLocaleString());
+  byId("life-status").textContent = `Generation ${generation}, population ${population}`;
+  byId("life-undo").ariaDisabled = String(undos.length === 0);
+  if (!next.start) byId("life-note").textContent = "";
+  canvas.show(next, isNew);
+  updateExtras(next);
+}
+
+function remember() {
+  undos.push(universe);
+  if (undos.length > MOST_UNDOS) undos.shift();
+}
+
+/**
+ * @param {import("./camera.js").Cell[]} stroke
+ * @param {boolean} isLive
+ * @param {boolean} startsStroke
+ */
+function draw(stroke, isLive, startsStroke) {
+  if (!universe.cells) {
+    byId("life-note").textContent = `A pattern of over ${MOST_CELLS.toLocaleString()} cells cannot be drawn on.`;
+    return;
   }
-  return cells;
+  if (startsStroke) remember();
+  const drawn = new Set(stroke.map(String));
+  const others = universe.cells.filter((cell) => !drawn.has(String(cell)));
+  show(withCells(universe, isLive ? [...others, ...stroke] : others));
 }
 
 /**
- * On the plane the view stays put until the pattern leaves it.
- * @param {Area} view
- * @param {Area} pattern
+ * Replaces the universe with one that follows from it. If it is drawn on meanwhile, the work is done again.
+ * @param {(from: Universe) => ReturnType<typeof resettled>} follow
+ * @param {boolean} canBeUndone
  */
-function following(view, pattern) {
-  const [dx, dy] = [pattern.left - view.left, pattern.top - view.top];
-  if (
-    pattern.width === 0 ||
-    (dx >= 0 && dy >= 0 && dx + pattern.width <= view.width && dy + pattern.height <= view.height)
-  )
-    return view;
-  const unit = Math.ceil(Math.max(16, pattern.width * 0.45, pattern.height * 0.65));
-  const [width, height] = [3 * unit, 2 * unit];
-  const left = pattern.left - Math.floor((width - pattern.width) / 2);
-  return { left, top: pattern.top - Math.floor((height - pattern.height) / 2), width, height };
+async function change(follow, canBeUndone) {
+  let from, result;
+  do {
+    from = universe;
+    result = await follow(from);
+  } while (from !== universe);
+  if (canBeUndone) remember();
+  show(result.universe);
+  showCurl("life-curl", result.call);
 }
 
-function show() {
-  byId("life-status").textContent =
-    `Generation ${generation.toLocaleString()}, population ${canvas.cells.length.toLocaleString()}`;
-  canvas.draw();
-}
-
-function edited() {
-  rle = "";
-  version++;
-  show();
-}
-
-function universe() {
-  if (rle) return { grid: rle, rule: rule.value };
-  const size = model.value === "plane" ? {} : { width: canvas.area.width, height: canvas.area.height };
-  return { live_cells: canvas.cells, ...size, model: model.value, rule: rule.value };
-}
-
-/**
- * @param {import("./api.js").Call} call
- * @param {number} reached the generation that the answer is
- */
-async function replaceWith(call, reached) {
-  const asked = ++version;
-  /** @type {Answer} */
-  const answer = await (await send(call)).json();
-  if (asked !== version) return;
-  showCurl("life-curl", call);
-  if (answer.population > MOST_CELLS)
-    throw new Error(`This page draws up to ${MOST_CELLS.toLocaleString()} cells; use curl for more.`);
-  const [left, top] = answer.origin ?? [0, 0];
-  const area = { left, top, width: answer.width, height: answer.height };
-  canvas.area = answer.origin ? following(reached > 0 ? canvas.area : FIRST_AREA, area) : area;
-  canvas.cells = decode(answer.grid, [left, top]);
-  model.value = answer.model;
-  if (reached === 0 && answer.rule) rule.value = answer.rule;
-  [rle, generation] = [answer.grid, reached];
-  show();
+/** @param {Partial<Settings>} settings */
+function applySettings(settings) {
+  return changing.queue(async (signal) => {
+    const { model = universe.model, rule = universe.rule } = settings;
+    if (model === universe.model && rule === universe.rule) return;
+    try {
+      await change((from) => resettled(from, { model, rule }, signal), true);
+    } finally {
+      // The fields say what is in force, unless the user has gone on to change them.
+      if (!signal.aborted && modelField.value === model) modelField.value = universe.model;
+      if (!signal.aborted && ruleField.value === rule) ruleField.value = universe.rule;
+    }
+  });
 }
 
 function step() {
-  const advance = () => replaceWith({ path: "/life/step", json: { ...universe(), format: "rle" } }, generation + 1);
-  return (lastStep = lastStep.then(advance, advance));
+  pauseLife();
+  return changing.queue((signal) => change((from) => advanced(from, 1, signal), true));
 }
 
 export function pauseLife() {
+  playing?.abort();
   playing = undefined;
   byId("life-play").textContent = "Play";
 }
 
+/**
+ * @param {AbortSignal} signal
+ * @param {boolean} isFirst
+ */
+function playFrame(signal, isFirst) {
+  const generationsASecond = Number(typed("life-speed", HTMLSelectElement).value);
+  const generations = Math.ceil(generationsASecond / MOST_FRAMES_A_SECOND);
+  const stepped = change((from) => advanced(from, generations, signal), isFirst);
+  return Promise.all([stepped, pause((1000 * generations) / generationsASecond, signal)]);
+}
+
 async function play() {
-  const run = (playing = {});
+  const run = (playing = new AbortController());
   byId("life-play").textContent = "Pause";
-  byId("life-error").textContent = "";
-  try {
-    while (playing === run) await Promise.all([step(), pause(FRAME_MS)]);
-  } finally {
-    if (playing === run) pauseLife();
-  }
+  let isFirst = true;
+  /** @param {AbortSignal} signal */
+  const frame = (signal) => playFrame(AbortSignal.any([signal, run.signal]), isFirst);
+  while (playing === run && (await changing.queue(frame, play))) isFirst = false;
+  if (playing === run) pauseLife();
 }
 
-/** @param {{ json: object } | { file: File }} body */
-function load(body) {
+/** @param {SubmitEvent} event */
+function jump(event) {
+  event.preventDefault();
+  const target = numberOrText(typed("life-target", HTMLInputElement).value);
   pauseLife();
-  return reporting("life-error", () => replaceWith({ path: "/life/step?generations=0&format=rle", ...body }, 0));
+  return changing.queue((signal) =>
+    change((now) => {
+      const start = now.start ?? now;
+      if (typeof target !== "number" || !Number.isSafeInteger(target) || target < start.generation) {
+        throw new Error(`The generation must be a whole number from ${start.generation.toLocaleString()} on.`);
+      }
+      const from = target < now.generation ? start : now;
+      return advanced(from, target - from.generation, signal);
+    }, true),
+  );
 }
 
-async function randomise() {
-  const chosen = model.value;
+/** @param {(signal: AbortSignal) => Promise<import("./life-load.js").Loaded>} fetchPattern */
+function startOver(fetchPattern) {
   pauseLife();
-  await replaceWith({ path: "/life/random", json: { width: 48, height: 32, density: 0.35, format: "rle" } }, 0);
-  model.value = chosen;
-  if (chosen !== "torus") edited();
+  byId("life-note").textContent = "";
+  return changing.run(async (signal) => {
+    const { universe: next, call, note } = await fetchPattern(signal);
+    remember();
+    show(next, true);
+    showCurl("life-curl", call);
+    byId("life-note").textContent = note ?? "";
+  });
 }
 
-/** @param {string} format */
-async function download(format) {
-  const call = { path: "/life/export", json: { ...universe(), format } };
-  const name = `life.${format === "snapshot" ? "txt" : format}`;
-  save(await (await send(call)).blob(), name);
-  showCurl("life-curl", call, name);
+/** @param {string | File} source */
+function load(source) {
+  const chosenNow = choices();
+  return startOver(async (signal) => {
+    if (typeof source === "string" && source.trim() === "") throw new Error("Paste a pattern first.");
+    const result = await loaded(source, chosenNow, signal);
+    modelField.value = result.universe.model;
+    ruleField.value = result.universe.rule;
+    return result;
+  });
 }
 
-/** @param {Cell[]} cells */
-function reset(cells) {
+function randomise() {
+  void startOver((signal) => soup(universe, signal));
+  void applySettings(choices());
+}
+
+function clear() {
   pauseLife();
-  Object.assign(canvas, { cells, area: FIRST_AREA });
-  generation = 0;
-  edited();
+  changing.cancel();
+  remember();
+  show(withCells({ ...universe, generation: 0 }, []), true);
+  void applySettings(choices());
 }
 
-/** What was in view becomes the torus or box. */
-function changeModel() {
-  const { left, top } = canvas.area;
-  canvas.cells = canvas.cells.map(([x, y]) => [x - left, y - top]);
-  canvas.area = { ...canvas.area, left: 0, top: 0 };
-  edited();
+function undo() {
+  pauseLife();
+  changing.cancel();
+  const earlier = undos.pop();
+  if (earlier) show(earlier);
+  showSettings();
 }
 
 export function startLife() {
-  const [file, section] = [typed("life-file", HTMLInputElement), byId("life")];
-  /** @type {Record<string, () => unknown>} */
-  const buttons = {
-    play: () => (playing ? pauseLife() : reporting("life-error", play)),
-    step: () => reporting("life-error", step),
-    random: () => reporting("life-error", randomise),
-    clear: () => reset([]),
-    load: () => load({ json: { grid: typed("life-text", HTMLTextAreaElement).value } }),
-    open: () => file.click(),
-  };
-  for (const [name, act] of Object.entries(buttons)) byId(`life-${name}`).addEventListener("click", act);
-  onChoice("life-saves", (format) => reporting("life-error", () => download(format)));
-  model.addEventListener("change", changeModel);
-  file.addEventListener("change", async () => {
-    if (file.files?.[0]) await load({ file: file.files[0] });
-    file.value = "";
+  onClicks({
+    "life-play": () => (playing ? pauseLife() : play()),
+    "life-step": step,
+    "life-undo": undo,
+    "life-random": randomise,
+    "life-clear": clear,
+    "life-load": () => load(typed("life-text", HTMLTextAreaElement).value),
   });
-  section.addEventListener("dragover", (event) => event.preventDefault());
-  section.addEventListener("drop", (event) => {
-    const dropped = event.dataTransfer?.files[0];
-    if (!dropped) return;
-    event.preventDefault();
-    void load({ file: dropped });
-  });
-  const gosperGun =
-    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
-  reset(decode(gosperGun, [4, 4]));
+  onFile("life", load);
+  modelField.addEventListener("change", () => applySettings({ model: modelField.value }));
+  ruleField.addEventListener("change", () => applySettings({ rule: ruleField.value }));
+  typed("life-jump", HTMLFormElement).addEventListener("submit", jump);
+  startExtras(() => changing.settled().then(() => universe));
+  showSettings();
+  show(universe);
 }

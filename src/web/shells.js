@@ -1,12 +1,18 @@
 // The shell game. The cups move as the API's trace says.
 
-import { send } from "./api.js";
+import { ask } from "./api.js";
 import { showCurl } from "./curl.js";
-import { byId, element, pause, typed } from "./dom.js";
-import { numberOrText, onSubmit } from "./forms.js";
+import { byId, element, typed } from "./dom.js";
+import { clearFaults, numberOrText, withFaultsIn } from "./forms.js";
+import { Lane, pause } from "./lane.js";
+import { readSwaps } from "./swaps.js";
+
+const SHUFFLE_SWAPS = 6;
 
 const [table, status, form] = [byId("shells-table"), byId("shells-status"), typed("shells-form", HTMLFormElement)];
 const [cups, start] = [typed("cups", HTMLSelectElement), typed("start", HTMLInputElement)];
+const swaps = typed("swaps", HTMLInputElement);
+const asking = new Lane("shells-error");
 
 /**
  * @param {HTMLElement} item
@@ -17,7 +23,6 @@ function placed(item, position) {
   return item;
 }
 
-/** Puts out new cups, which also ends any game in progress. */
 function layTable() {
   const positions = [...Array(Number(cups.value)).keys()];
   const laid = positions.map((at) =>
@@ -33,57 +38,57 @@ function layTable() {
   return laid;
 }
 
-/** @param {{ position: number, trace: { cup_positions: number[] }[] }} answer */
-async function animate({ position, trace }) {
+/**
+ * @param {{ position: number, trace: { cup_positions: number[] }[] }} answer
+ * @param {AbortSignal} signal
+ */
+async function animate({ position, trace }, signal) {
   const laid = layTable();
   const pace = Math.min(450, 8000 / trace.length);
   table.style.setProperty("--pace", `${pace * 0.9}ms`);
-  await pause(300);
+  await pause(300, signal);
+  table.classList.remove("lifted");
   for (const [swap, { cup_positions }] of trace.entries()) {
-    if (!laid[0].isConnected) return;
-    table.classList.remove("lifted");
     cup_positions.forEach((at, cup) => placed(laid[cup], at));
     if (swap > 0) status.textContent = `Swap ${swap} of ${trace.length - 1}`;
-    await pause(pace);
+    await pause(pace, signal);
   }
-  if (!laid[0].isConnected) return;
   table.classList.add("lifted");
   status.textContent = `The ball is at position ${position}.`;
 }
 
-/**
- * Pairs up the words, so that `0 1, 1 2`, `0-1 1-2` and `[[0,1],[1,2]]` all work.
- * @param {string} text
- */
-function readSwaps(text) {
-  const words = text
-    .split(/[\s,;()[\]-]+/)
-    .filter(Boolean)
-    .map(numberOrText);
-  return Array.from({ length: Math.ceil(words.length / 2) }, (_, index) => words.slice(2 * index, 2 * index + 2));
+/** @param {AbortSignal} signal */
+function find(signal) {
+  layTable();
+  return withFaultsIn(form, async () => {
+    const json = { start: numberOrText(start.value), swaps: readSwaps(swaps.value), cups: Number(cups.value) };
+    const call = { path: "/shells/find", json: { ...json, trace: true } };
+    const answer = await ask(call, signal);
+    showCurl("shells-curl", call);
+    await animate(answer, signal);
+  });
 }
 
-function shuffle() {
-  const count = Number(cups.value);
-  const below = (/** @type {number} */ bound) => Math.floor(Math.random() * bound);
-  const swaps = Array.from({ length: 6 }, () => below(count)).map(
-    (at) => `${at} ${(at + 1 + below(count - 1)) % count}`,
-  );
-  typed("swaps", HTMLInputElement).value = swaps.join(", ");
-  form.requestSubmit();
+/** @param {AbortSignal} signal */
+async function shuffle(signal) {
+  layTable();
+  /** @type {{ swaps: number[][] }} */
+  const game = await ask({ path: "/shells/random", json: { cups: Number(cups.value), swaps: SHUFFLE_SWAPS } }, signal);
+  swaps.value = game.swaps.map((swap) => swap.join(" ")).join(", ");
+  await find(signal);
 }
 
 export function startShells() {
-  onSubmit(form, "shells-error", async (data) => {
-    const swaps = readSwaps(String(data.get("swaps")));
-    const call = {
-      path: "/shells/find",
-      json: { start: numberOrText(start.value), swaps, cups: Number(cups.value), trace: true },
-    };
-    const response = await send(call).finally(() => showCurl("shells-curl", call));
-    void animate(await response.json());
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    void asking.run(find);
   });
-  byId("shells-shuffle").addEventListener("click", shuffle);
-  for (const setting of [cups, start]) setting.addEventListener("input", layTable);
+  // An answer is only ever shown beside the game that it is for.
+  form.addEventListener("input", () => {
+    asking.cancel();
+    clearFaults(form);
+    layTable();
+  });
+  byId("shells-shuffle").addEventListener("click", () => asking.run(shuffle));
   layTable();
 }

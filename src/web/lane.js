@@ -1,0 +1,103 @@
+// Keeps slow, late and failing answers in order. Every call to the API runs in a lane.
+//
+// Work gets a signal, and hands it to all that it awaits. Work that is no longer wanted is aborted,
+// so it throws at its next await and never touches the page.
+
+import { Problem } from "./api.js";
+import { byId, element } from "./dom.js";
+import { messageFor } from "./wording.js";
+
+/** @typedef {(signal: AbortSignal) => unknown} Work */
+
+export class Lane {
+  #wanted = new AbortController();
+  #last = Promise.resolve(true);
+  #message;
+  #sentences;
+
+  /**
+   * @param {string} messageId the element that shows a failure, and has `data-busy` while there is work
+   * @param {Record<string, string>} [sentences] what to say for an error's `code`, in place of the API's words
+   */
+  constructor(messageId, sentences = {}) {
+    this.#message = byId(messageId);
+    this.#sentences = sentences;
+  }
+
+  /** Drops all work, and any failure on show. */
+  cancel() {
+    this.#wanted.abort();
+    this.#wanted = new AbortController();
+    this.#last = Promise.resolve(true);
+    this.#message.replaceChildren();
+    this.#message.removeAttribute("data-busy");
+  }
+
+  /**
+   * Does `work` in place of any earlier work.
+   * @param {Work} work
+   */
+  run(work) {
+    this.cancel();
+    return this.queue(work);
+  }
+
+  /**
+   * Does `work` after all earlier work, unless some of that fails.
+   * @param {Work} work
+   * @param {() => unknown} retry what is offered after a failure that may pass
+   * @returns {Promise<boolean>} whether it was done
+   */
+  queue(work, retry = () => this.queue(work)) {
+    const { signal } = this.#wanted;
+    const turn = this.#last.then(() => this.#attempt(work, signal, retry));
+    this.#last = turn;
+    this.#message.replaceChildren();
+    this.#message.setAttribute("data-busy", "");
+    void turn.then(() => this.#last === turn && this.#message.removeAttribute("data-busy"));
+    return turn;
+  }
+
+  /** Resolves when the work queued so far is over. */
+  settled() {
+    return this.#last;
+  }
+
+  /**
+   * @param {Work} work
+   * @param {AbortSignal} signal
+   * @param {() => unknown} retry
+   */
+  async #attempt(work, signal, retry) {
+    try {
+      signal.throwIfAborted();
+      await work(signal);
+      return !signal.aborted;
+    } catch (error) {
+      const wasDropped = signal.aborted || (error instanceof DOMException && error.name === "AbortError");
+      if (!wasDropped) this.#fail(error, retry);
+      return false;
+    }
+  }
+
+  /**
+   * @param {unknown} error
+   * @param {() => unknown} retry
+   */
+  #fail(error, retry) {
+    this.cancel();
+    this.#message.append(messageFor(error, this.#sentences));
+    if (!(error instanceof Problem && error.mayPass)) return;
+    const label = error.code === "unauthorized" ? "Enter a key" : "Try again";
+    this.#message.append(" ", element("button", { type: "button", onclick: () => retry() }, label));
+  }
+}
+
+/**
+ * @param {number} milliseconds
+ * @param {AbortSignal} signal
+ */
+export async function pause(milliseconds, signal) {
+  await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  signal.throwIfAborted();
+}

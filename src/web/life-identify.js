@@ -1,0 +1,77 @@
+// "What is it?": puts the API's analysis and census into words.
+
+import { ask } from "./api.js";
+import { element } from "./dom.js";
+import { requestOf } from "./life-universe.js";
+import { counted } from "./wording.js";
+
+/**
+ * @typedef {{ kind: string, period: number, displacement: number[], settles_at: number, name?: string | null, apgcode?: string | null }} Analysis
+ * @typedef {{ apgcode: string, name: string | null, kind: string, period: number, count: number }} CensusObject
+ * @typedef {{ settled: boolean, lifespan: number, objects: CensusObject[], growth: { period: number, cells: number } | null, generations: number }} Census
+ */
+
+const ANALYZED_GENERATIONS = 10_000;
+
+/** @param {{ kind: string, period: number }} object */
+function kindOf({ kind, period }) {
+  return kind === "still_life" ? "still life" : `period ${period.toLocaleString()} ${kind}`;
+}
+
+/**
+ * @param {Analysis} analysis
+ * @param {number} generation at which it began
+ */
+function analysisInWords(analysis, generation) {
+  const { kind, displacement, settles_at, name, apgcode } = analysis;
+  const when = (generation + settles_at).toLocaleString();
+  if (kind === "unsettled") return `It does not repeat within ${counted(ANALYZED_GENERATIONS, "generation")}.`;
+  if (kind === "extinct") return settles_at === 0 ? "There are no live cells." : `It dies out at generation ${when}.`;
+  const motion = kind === "spaceship" ? ` that moves by [${displacement.join(", ")}]` : "";
+  const known = name ?? apgcode;
+  const subject = settles_at === 0 ? "It is" : `At generation ${when} it becomes`;
+  return `${subject} a ${kindOf(analysis)}${motion}${known ? `: ${known}` : ""}.`;
+}
+
+/**
+ * @param {Census} census
+ * @param {number} generation at which it began
+ */
+function censusInWords({ settled, lifespan, growth, generations }, generation) {
+  if (settled && lifespan === 0) return "It is made of:";
+  if (settled) return `It settles at generation ${(generation + lifespan).toLocaleString()}, and leaves:`;
+  if (growth)
+    return `It keeps growing, by ${counted(growth.cells, "cell")} in ${counted(growth.period, "generation")}.`;
+  return `It was not seen to settle within ${counted(generations, "generation")}.`;
+}
+
+/** @param {CensusObject} object */
+function itemFor(object) {
+  const name = `${object.count.toLocaleString()} × ${object.name ?? object.apgcode} `;
+  return element("li", {}, name, element("span", { className: "hint" }, kindOf(object)));
+}
+
+/**
+ * @param {import("./life-universe.js").Universe} universe
+ * @param {AbortSignal} signal
+ * @returns {Promise<import("./life-extras.js").Finding>}
+ */
+export async function identify(universe, signal) {
+  const request = requestOf(universe);
+  const analyze = { path: "/life/analyze", json: { ...request, max_generations: ANALYZED_GENERATIONS } };
+  /** @type {Analysis} */
+  const analysis = await ask(analyze, signal);
+  const verdict = element("p", { className: "status" }, analysisInWords(analysis, universe.generation));
+  const isExplained = analysis.kind === "extinct" || Boolean(analysis.name);
+  if (isExplained || universe.model !== "plane") return { nodes: [verdict], call: analyze };
+
+  const call = { path: "/life/census", json: request };
+  /** @type {Census} */
+  const census = await ask(call, signal);
+  const summary = element("p", { className: "status" }, censusInWords(census, universe.generation));
+  const objects = element("ul", { className: "census" }, ...census.objects.map(itemFor));
+  if (analysis.kind === "unsettled") return { nodes: [summary, objects], call };
+  // The analysis has said when it settles.
+  summary.textContent = "It is made of:";
+  return { nodes: census.settled ? [verdict, summary, objects] : [verdict], call };
+}

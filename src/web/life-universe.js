@@ -1,0 +1,176 @@
+// A Life pattern at one generation, and the calls that lead from one to the next. A universe never changes.
+
+import { ask, isProblem } from "./api.js";
+import { holds } from "./camera.js";
+
+/**
+ * @typedef {import("./api.js").Call} Call
+ * @typedef {import("./camera.js").Cell} Cell
+ * @typedef {import("./camera.js").Area} Area
+ * @typedef {{ model: string, rule: string }} Settings
+ *
+ * @typedef {object} Universe
+ * @property {string} model
+ * @property {string} rule
+ * @property {Area} bounds of the torus or box; on the plane, of the one that it would become
+ * @property {Area} area which holds every live cell
+ * @property {number} population
+ * @property {number} generation
+ * @property {string} [grid] as the API wrote it, unless cells have been drawn since
+ * @property {Cell[]} [cells] unless there are too many to hold
+ * @property {Universe} [start] where the run began, unless that is here
+ *
+ * @typedef {Settings & { grid: string, format: string, width: number, height: number, population: number, origin?: Cell }} Answer
+ */
+
+export const FIRST_BOUNDS = { left: 0, top: 0, width: 48, height: 32 };
+/** A larger pattern stays a file, and the API draws what is in view. */
+export const MOST_CELLS = 100_000;
+/** A longer run may grow a small pattern into a vast one. */
+const LONGEST_SHORT_RUN = 10_000;
+/** Dead cells round a pattern that is put on a torus or box. */
+const MARGIN = 8;
+
+/**
+ * @param {string} text RLE as Parlor writes it
+ * @param {Cell} origin
+ */
+export function decode(text, [left, top]) {
+  /** @type {Cell[]} */
+  const cells = [];
+  let [x, y] = [left, top];
+  for (const [, digits, sign] of text.replace(/^[#x].*$/gm, "").matchAll(/(\d*)([bo$])/g)) {
+    const count = Number(digits || 1);
+    for (let index = 0; sign === "o" && index < count; index++) cells.push([x + index, y]);
+    [x, y] = sign === "$" ? [left, y + count] : [x + count, y];
+  }
+  return cells;
+}
+
+/**
+ * @param {Cell[]} cells
+ * @returns {Area}
+ */
+function areaOf(cells) {
+  if (cells.length === 0) return { left: 0, top: 0, width: 0, height: 0 };
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [x, y] of cells) {
+    [left, right] = [Math.min(left, x), Math.max(right, x)];
+    [top, bottom] = [Math.min(top, y), Math.max(bottom, y)];
+  }
+  return { left, top, width: right - left + 1, height: bottom - top + 1 };
+}
+
+/**
+ * A new run from these cells.
+ * @param {Settings & { bounds: Area, generation: number }} like
+ * @param {Cell[]} cells
+ * @returns {Universe}
+ */
+export function withCells({ model, rule, bounds, generation }, cells) {
+  return { model, rule, bounds, generation, cells, area: areaOf(cells), population: cells.length };
+}
+
+/**
+ * The fields that give this universe to any of the routes.
+ * @param {Universe} universe
+ */
+export function requestOf({ grid, cells, model, rule, bounds }) {
+  if (grid) return { grid };
+  const size = model === "plane" ? {} : { width: bounds.width, height: bounds.height };
+  return { live_cells: cells, ...size, model, rule };
+}
+
+/**
+ * A torus or box with room for a pattern.
+ * @param {Area} bounds which is kept if it is large enough
+ * @param {{ width: number, height: number }} pattern
+ */
+export function roomFor(bounds, { width, height }) {
+  if (width <= bounds.width && height <= bounds.height) return { width: bounds.width, height: bounds.height };
+  return { width: Math.max(bounds.width, width + 2 * MARGIN), height: Math.max(bounds.height, height + 2 * MARGIN) };
+}
+
+/**
+ * Asks for RLE, from which cells can be drawn, or for a macrocell file where they are too many.
+ * @param {(format: string) => Call} callFor
+ * @param {boolean} mayBeVast
+ * @param {AbortSignal} signal
+ * @returns {Promise<{ answer: Answer, call: Call }>}
+ */
+export async function askForPattern(callFor, mayBeVast, signal) {
+  /** @param {string} format */
+  const askFor = async (format) => ({ answer: await ask(callFor(format), signal), call: callFor(format) });
+  if (mayBeVast) {
+    const { answer, call } = await askFor("macrocell");
+    if (answer.population > MOST_CELLS) return { answer, call };
+    const json = { grid: answer.grid, generations: 0, format: "rle" };
+    return { answer: await ask({ path: "/life/step", json }, signal), call };
+  }
+  try {
+    const result = await askFor("rle");
+    if (result.answer.model !== "plane" || result.answer.population <= MOST_CELLS) return result;
+  } catch (error) {
+    if (!isProblem(error, "work_limit_exceeded")) throw error;
+    // Only the plane has macrocell files, so for any other model the first error stands.
+    return askFor("macrocell").catch(() => Promise.reject(error));
+  }
+  return askFor("macrocell");
+}
+
+/**
+ * @param {Answer} answer
+ * @param {Area} earlierBounds
+ * @returns {Universe} at generation 0
+ */
+export function universeOf({ grid, format, model, rule, width, height, population, origin }, earlierBounds) {
+  const [left, top] = origin ?? [0, 0];
+  const area = { left, top, width, height };
+  const cells = format === "rle" && population <= MOST_CELLS ? decode(grid, [left, top]) : undefined;
+  const bounds = model === "plane" ? earlierBounds : area;
+  return { grid, cells, model, rule, bounds, area, population, generation: 0 };
+}
+
+/**
+ * @param {Universe} from
+ * @param {number} generations
+ * @param {AbortSignal} signal
+ */
+export async function advanced(from, generations, signal) {
+  /** @param {string} format */
+  const callFor = (format) => ({ path: "/life/step", json: { ...requestOf(from), generations, format } });
+  const mayBeVast = from.model === "plane" && (!from.cells || generations > LONGEST_SHORT_RUN);
+  const { answer, call } = await askForPattern(callFor, mayBeVast, signal);
+  const run = { generation: from.generation + generations, start: from.start ?? from };
+  return { universe: { ...universeOf(answer, from.bounds), ...run }, call };
+}
+
+/**
+ * The request for the same cells in another model. They keep their places if those are on the torus or box.
+ * @param {Universe} from
+ * @param {string} model
+ */
+function requestIn(from, model) {
+  const { cells, area, bounds } = from;
+  const room = roomFor(bounds, area);
+  const size = model === "plane" ? {} : room;
+  if (!cells) return { grid: from.grid, model, ...size };
+  if (model === "plane" || cells.every((cell) => holds(bounds, cell))) return { live_cells: cells, model, ...size };
+  const across = Math.floor((room.width - area.width) / 2) - area.left;
+  const down = Math.floor((room.height - area.height) / 2) - area.top;
+  return { live_cells: cells.map(([x, y]) => [x + across, y + down]), model, ...room };
+}
+
+/**
+ * A new run from the same cells and generation.
+ * @param {Universe} from
+ * @param {Settings} settings
+ * @param {AbortSignal} signal
+ */
+export async function resettled(from, { model, rule }, signal) {
+  const request = model === from.model ? requestOf(from) : requestIn(from, model);
+  /** @param {string} format */
+  const callFor = (format) => ({ path: "/life/step", json: { ...request, rule, generations: 0, format } });
+  const { answer, call } = await askForPattern(callFor, false, signal);
+  return { universe: { ...universeOf(answer, from.bounds), generation: from.generation }, call };
+}

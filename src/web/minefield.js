@@ -1,0 +1,92 @@
+// A Minesweeper board on a canvas, for viewing, playing and designing.
+
+import { byId } from "./dom.js";
+import { GridView } from "./grid-view.js";
+import { paintScene, percent } from "./mine-painter.js";
+
+/**
+ * @typedef {import("./camera.js").Cell} Cell
+ * @typedef {import("./mine-painter.js").Scene} Scene
+ */
+
+/** A board whose cells would be smaller than this, in pixels, opens on a part of itself. */
+const SMALLEST_READABLE = 18;
+const COMFORTABLE = 28;
+
+/** @type {Record<string, string>} */
+const SIGN_NAMES = { "?": "covered", F: "flag", "*": "mine", X: "exploded mine", 0: "clear", ".": "safe" };
+
+export class Minefield {
+  /** @type {Scene} */
+  #scene = { rows: ["?"] };
+  #canvas;
+  #view;
+
+  /**
+   * @param {string} id of the canvas
+   * @param {import("./grid-view.js").GridActions} [actions]
+   */
+  constructor(id, actions = {}) {
+    this.#canvas = byId(id);
+    /** @type {import("./grid-view.js").GridContent} */
+    const content = {
+      paint: (pen) => paintScene(pen, this.#view.camera, this.#scene),
+      describe: (cell) => this.#describe(cell),
+      fit: () => this.#view.camera.fit(this.#bounds()),
+    };
+    this.#view = new GridView(id, content, actions);
+    this.#view.camera.bounds = this.#bounds();
+  }
+
+  /**
+   * Shows another board, at a size that can be read.
+   * @param {Scene} scene
+   * @param {Cell | null} [firstSeen] where the view and the cursor begin
+   */
+  open(scene, firstSeen = scene.start) {
+    const { camera } = this.#view;
+    this.#scene = scene;
+    const bounds = (camera.bounds = this.#bounds());
+    this.#canvas.style.setProperty("--columns", String(bounds.width));
+    this.#canvas.style.setProperty("--rows", String(bounds.height));
+    this.#view.measure();
+    const [x, y] = (this.#view.cursor = firstSeen ?? [0, 0]);
+    if (camera.scaleToFit(bounds) >= SMALLEST_READABLE) camera.fit(bounds);
+    else camera.moveTo({ x: x + 0.5, y: y + 0.5 }, COMFORTABLE);
+    this.#view.draw();
+  }
+
+  /** @param {Partial<Scene>} changes to the same board */
+  update(changes) {
+    this.#scene = { ...this.#scene, ...changes };
+    this.#view.draw();
+  }
+
+  /** @param {Cell} cell which is brought into view, and gets the keyboard's cursor */
+  pointAt(cell) {
+    const { camera } = this.#view;
+    if (camera.scale < SMALLEST_READABLE) camera.moveTo({ x: cell[0] + 0.5, y: cell[1] + 0.5 }, COMFORTABLE);
+    camera.reveal(cell);
+    this.#view.cursor = cell;
+    this.#view.draw();
+  }
+
+  visible() {
+    return this.#view.camera.visible();
+  }
+
+  #bounds() {
+    const { rows } = this.#scene;
+    return { left: 0, top: 0, width: rows[0].length, height: rows.length };
+  }
+
+  /** @param {Cell} cell */
+  #describe([x, y]) {
+    const { rows, start, probabilities } = this.#scene;
+    const sign = rows[y][x];
+    const words = [SIGN_NAMES[sign] ?? `number ${sign}`];
+    if (probabilities && (sign === "?" || sign === "F")) words.push(`${percent(probabilities[y][x])}% a mine`);
+    if (start?.[0] === x && start[1] === y) words.push("first click");
+    return words.join(", ");
+  }
+}

@@ -1,0 +1,149 @@
+// The form for a board, and a board's own page.
+
+import assert from "node:assert/strict";
+import { Grid } from "./grid.js";
+import {
+  downloaded,
+  fetchJson,
+  field,
+  fill,
+  follow,
+  heading,
+  hold,
+  idle,
+  pageTest,
+  press,
+  routeOnce,
+  runCurl,
+  sees,
+  storeBoard,
+  textOf,
+} from "./harness.js";
+
+async function createBoard(page, fields, button = "Create board") {
+  await fill(page, { Email: "ada@example.com", ...fields });
+  await press(page, button);
+}
+
+pageTest("a new board has the difficulty chosen, its own address, and a curl line that repeats it", async (page) => {
+  await press(page, "Expert");
+  await field(page, "Difficulty").selectOption("medium");
+  await createBoard(page, { Name: "First" });
+  await heading(page, "First");
+  const board = await fetchJson(page, "/boards/1");
+  assert.equal(board.difficulty, "medium");
+  assert.deepEqual((await runCurl(page, "board-curl")).layout, board.layout);
+  await page.reload();
+  await sees(page, "30 × 16, 99 mines");
+  await sees(page, "Guaranteed");
+  assert.equal((await downloaded(page, "Text")).match(/\*/g).length, 99);
+  const grid = new Grid(page, "board-canvas");
+  assert.equal(await grid.describe(board.start), "[15, 8] clear, first click");
+});
+
+pageTest("the largest board and the thinnest can be read, moved, fitted and saved in part", async (page) => {
+  await createBoard(page, { Name: "Vast", Width: "1,000", Height: "1 000", Mines: "150,000" });
+  await heading(page, "Vast");
+  const { layout } = await fetchJson(page, "/boards/1");
+  const grid = new Grid(page, "board-canvas");
+  assert.equal((await grid.view()).scale, 28);
+  await grid.drag([12, 9], [2, 4]);
+  await field(page, "Save only the part in view").check();
+  const { left, top } = await grid.view();
+  assert.deepEqual([Math.round(left), Math.round(top)], [10, 5]);
+  const [firstRow] = (await downloaded(page, "Text")).split("\n");
+  assert.ok(firstRow.length > 10 && firstRow.length < 40, firstRow);
+  assert.ok(layout[Math.floor(top)].startsWith(firstRow, Math.floor(left)));
+  await press(page, "Fit");
+  const fitted = (await grid.view()).scale;
+  assert.ok(fitted < 1);
+  await grid.click([500, 500]);
+  assert.equal((await grid.view()).scale, 4 * fitted);
+
+  await storeBoard(page, { name: "Thin", width: 1000, height: 1, mines: 100 });
+  await page.goto("/#/boards/2");
+  await heading(page, "Thin");
+  assert.equal((await grid.view()).scale, 28);
+});
+
+pageTest("a rejected form shows each error beside its field, and keeps what was typed", async (page) => {
+  await createBoard(page, { Name: "Kept", Email: "nobody", Mines: "81" });
+  assert.match(await page.locator("#email + .error").textContent(), /must be an address/);
+  assert.match(await page.locator("#mines + .error").textContent(), /at most 80/);
+  assert.equal(await page.locator("#name").inputValue(), "Kept");
+  assert.equal(await page.evaluate(() => document.activeElement.id), "email");
+});
+
+pageTest("a name full of HTML and shell syntax stays text, on the page and in the curl command", async (page) => {
+  const name = `<img src=x onerror="document.title=1"> ' $(echo a) \`echo b\` \\ !`;
+  await createBoard(page, { Name: name });
+  await heading(page, name);
+  assert.equal((await runCurl(page, "board-curl")).name, name);
+  await page.goto("/#/");
+  await page.locator("#recent").getByRole("link", { name }).first().waitFor();
+  assert.equal(await page.locator("img[src=x]").count(), 0);
+});
+
+pageTest("a creation whose answer is lost is not made twice", async (page) => {
+  await routeOnce(page, "**/boards", (route) => route.fetch().then(() => route.abort()));
+  await createBoard(page, { Name: "Once" });
+  await sees(page, "The server cannot be reached.");
+  await press(page, "Create board");
+  await heading(page, "Once");
+  assert.equal((await fetchJson(page, "/boards")).items.length, 1);
+
+  await follow(page, "Parlor");
+  await press(page, "Create and play");
+  await sees(page, "Mines left: 10");
+  assert.equal((await fetchJson(page, "/boards")).items.length, 2);
+});
+
+pageTest("a creation that hangs has a busy button, and then an error", async (page) => {
+  await page.clock.install();
+  const creation = await hold(page, "**/boards");
+  await createBoard(page, { Name: "Slow" });
+  await creation.arrived;
+  assert.equal(await page.getByRole("button", { name: "Create board" }).isDisabled(), true);
+  await page.clock.fastForward(31_000);
+  await sees(page, "The server took too long to answer.");
+  await press(page, "Try again");
+  await heading(page, "Slow");
+});
+
+pageTest("a late answer about another board changes nothing", async (page) => {
+  await storeBoard(page, { preset: "beginner" });
+  const missing = await hold(page, "**/boards/99");
+  await page.goto("/#/boards/99");
+  await missing.arrived;
+  await page.goto("/#/boards/1");
+  await heading(page, "Tiny");
+  await missing.release();
+  await idle(page);
+  assert.equal(await textOf(page, "board-error"), "");
+
+  await page.goto("/#/boards/99");
+  await sees(page, "There is no such board.");
+  assert.equal(await page.locator("#board-card").isVisible(), false);
+  const real = await hold(page, "**/boards/1");
+  await page.goto("/#/boards/1");
+  await real.arrived;
+  assert.equal(await textOf(page, "board-error"), "");
+});
+
+pageTest("a board is renamed, and is deleted only once that is confirmed", async (page) => {
+  await storeBoard(page, { preset: "beginner" });
+  await page.goto("/#/boards/1");
+  await press(page, "Rename");
+  await fill(page, { Name: " " });
+  await press(page, "Save");
+  await page.locator("#rename-name + .error").waitFor();
+  await fill(page, { Name: "Renamed" });
+  await press(page, "Save");
+  await heading(page, "Renamed");
+  await press(page, "Delete");
+  await press(page, "Cancel");
+  assert.equal((await fetchJson(page, "/boards/1")).name, "Renamed");
+  await press(page, "Delete");
+  await press(page, "Delete for good");
+  await sees(page, "No boards yet.");
+});

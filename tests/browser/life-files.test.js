@@ -1,0 +1,89 @@
+// Loading and saving in Life.
+
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import {
+  downloaded,
+  dropFile,
+  failOnce,
+  field,
+  fill,
+  idle,
+  pageTest,
+  press,
+  runCurl,
+  sees,
+  textOf,
+} from "./harness.js";
+import { GLIDER, jumpTo, loadPattern, openFile } from "./life-steps.js";
+
+async function settings(page) {
+  await idle(page);
+  return [await field(page, "Model").inputValue(), await field(page, "Rule").inputValue()];
+}
+
+pageTest("the choices stay, except where a file names its own", async (page) => {
+  await field(page, "Model").selectOption("torus");
+  await fill(page, { Rule: "B36/S23" });
+  await loadPattern(page, GLIDER);
+  assert.deepEqual(await settings(page), ["torus", "B36/S23"]);
+  assert.match(await downloaded(page, "RLE"), /rule = B36\/S23:T48,32\n/);
+  await openFile(page, "a.rle.gz", gzipSync(`x = 3, y = 3, rule = B3/S23\n${GLIDER}`));
+  assert.deepEqual(await settings(page), ["torus", "B3/S23"]);
+  await dropFile(page, "#life", "b.rle", `x = 3, y = 3, rule = B38/S23:P9,9\n${GLIDER}`);
+  assert.deepEqual(await settings(page), ["box", "B38/S23"]);
+});
+
+pageTest("a snapshot opens as the same glider, with a word on what it does not hold", async (page) => {
+  await loadPattern(page, GLIDER);
+  const snapshot = await downloaded(page, "Snapshot");
+  assert.equal(snapshot, "- @ - \n- - @ \n@ @ @ \n");
+  await page.reload();
+  await openFile(page, "life.txt", snapshot);
+  await sees(page, "The pattern names no model or rule. It runs on the plane, under B3/S23.");
+  await press(page, "Step");
+  await sees(page, "Generation 1, population 5");
+});
+
+pageTest("a GIF is of the run that was watched, and says so", async (page) => {
+  await loadPattern(page, GLIDER);
+  await sees(page, "A GIF shows generations 0 to 100.");
+  await jumpTo(page, "12");
+  await sees(page, "A GIF shows generations 0 to 12.");
+  const watched = await page.request.post("/life/export", { data: { grid: GLIDER, format: "gif", generations: 12 } });
+  assert.equal(await downloaded(page, "GIF"), (await watched.body()).toString("latin1"));
+});
+
+pageTest("the curl line repeats a random grid, and a request too long for a shell", async (page) => {
+  await press(page, "Random");
+  await idle(page);
+  const { grid, population } = await runCurl(page, "life-curl");
+  assert.equal((await runCurl(page, "life-curl")).grid, grid);
+  assert.equal(await textOf(page, "life-status"), `Generation 0, population ${population}`);
+
+  await openFile(page, "large.cells", `${"O.".repeat(200)}\n`.repeat(300));
+  await sees(page, "Run it in the folder that holds large.cells.");
+  await press(page, "Step");
+  const request = await downloaded(page, "Save request.json");
+  const folder = mkdtempSync(join(tmpdir(), "parlor-"));
+  try {
+    writeFileSync(join(folder, "request.json"), request);
+    const answer = await runCurl(page, "life-curl", { cwd: folder });
+    await sees(page, `Generation 1, population ${answer.population.toLocaleString("en-US")}`);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+});
+
+pageTest("errors speak of the page, not of requests", async (page) => {
+  await openFile(page, "joined.rle", "#C a comment x = 3, y = 3 bo$2bo$3o!");
+  await idle(page);
+  assert.match(await textOf(page, "life-error"), /nothing but comments\.$/);
+  const json = { code: "work_limit_exceeded", detail: "lower generations, or raise every" };
+  await failOnce(page, "**/life/step", { status: 422, json });
+  await jumpTo(page, "9,000,000,000,000");
+  await sees(page, "That is too much work at once. Try fewer generations, or a smaller pattern.");
+});

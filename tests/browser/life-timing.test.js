@@ -1,0 +1,75 @@
+// Life while it plays, and while answers are slow, late or failing.
+
+import assert from "node:assert/strict";
+import { Grid } from "./grid.js";
+import { failOnce, field, hold, idle, keys, pageTest, press, sees, textOf } from "./harness.js";
+import { GLIDER, loadPattern, openFile } from "./life-steps.js";
+
+const STEP = /\/life\/step/;
+
+async function playsOn(page, frames) {
+  for (let frame = 0; frame < frames; frame++) await page.waitForResponse(STEP);
+}
+
+pageTest("a rule typed during Play counts only once it is whole", async (page) => {
+  await loadPattern(page, GLIDER);
+  await press(page, "Play");
+  await field(page, "Rule").selectText();
+  await page.keyboard.type("b3");
+  await playsOn(page, 3);
+  await page.keyboard.type("6s23");
+  await keys(page, "Enter");
+  await page.waitForRequest((request) => request.postData()?.includes("rule = B36/S23"));
+  await playsOn(page, 2);
+  assert.match(await textOf(page, "life-status"), /population 5$/);
+  assert.equal(await field(page, "Rule").inputValue(), "B36/S23");
+
+  await field(page, "Rule").fill("B9");
+  await keys(page, "Enter");
+  await sees(page, /"B9" is not a rule/);
+  assert.equal(await field(page, "Rule").inputValue(), "B36/S23");
+});
+
+pageTest("the message about a bad pattern outlasts the step that was under way", async (page) => {
+  const step = await hold(page, STEP);
+  await press(page, "Play");
+  await step.arrived;
+  await loadPattern(page, "bo$2b?o$3o!");
+  await step.release();
+  await idle(page);
+  assert.match(await textOf(page, "life-error"), /^Line 1, column 6: "\?" is not a sign of RLE/);
+  assert.equal(await textOf(page, "life-play"), "Play");
+});
+
+pageTest("Play and Pause wait for a file that loads slowly", async (page) => {
+  const load = await hold(page, STEP);
+  await openFile(page, "blinker.cells", "OOO\n");
+  await load.arrived;
+  for (const button of ["Play", "Pause", "Play"]) await press(page, button);
+  await load.release();
+  await sees(page, /Generation [1-9]\d*, population 3$/);
+});
+
+pageTest("Life goes on after a step that hangs, and after one that fails", async (page) => {
+  const hung = await hold(page, STEP);
+  await press(page, "Step");
+  await hung.arrived;
+  await press(page, "Clear");
+  await press(page, "Play");
+  await sees(page, /Generation [1-9]\d*, population 0/);
+  await failOnce(page, STEP);
+  await sees(page, "The server could not answer (error 502).");
+  await press(page, "Try again");
+  await playsOn(page, 2);
+  assert.equal(await textOf(page, "life-error"), "");
+});
+
+pageTest("cells drawn while a step is under way are kept", async (page) => {
+  await press(page, "Clear");
+  const step = await hold(page, STEP);
+  await press(page, "Step");
+  await step.arrived;
+  await new Grid(page, "life-canvas").drag([5, 5], [7, 5]);
+  await step.release();
+  await sees(page, "Generation 1, population 3");
+});

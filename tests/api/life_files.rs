@@ -1,5 +1,8 @@
 //! Life's files, as people really have them.
 
+mod blanks;
+mod other_programs;
+
 use serde_json::json;
 
 use crate::harness::{Server, gzip};
@@ -67,7 +70,7 @@ fn a_fault_names_its_line_and_column() {
     let server = Server::start();
     for (file, place) in [
         ("##\r\n\r\n#é\r\n", "line 3, column 2"),
-        ("##\n#\n", "line 2"),
+        ("#.\n#\n", "line 2"),
         ("#.\n.!\n..\n", "line 2, column 2"),
         ("!c\n.O\n.Q\n", "line 3, column 2"),
         ("x = 3, y = 3\nbo$\n2bq!", "line 3, column 3"),

@@ -116,7 +116,7 @@ fn each_fault_is_pointed_to() {
         (json!({"grid": []}), "/grid"),
         (json!({"grid": [[]]}), "/grid"),
         (json!({"grid": 5}), "/grid"),
-        (json!({"grid": ["##", "#"]}), "/grid/1"),
+        (json!({"grid": ["#.", "#"]}), "/grid/1"),
         (json!({"grid": ["#", [1]]}), "/grid/1"),
         (json!({"grid": ["#.\n.#"]}), "/grid/0"),
         (json!({"grid": [[0, 2]]}), "/grid/0/1"),

@@ -53,11 +53,19 @@ pub struct Pattern {
     /// A fault everywhere but on the plane.
     pub ragged: Option<RaggedRow>,
     pub rule: Option<FileRule>,
+    /// What the header of an RLE file with no position states, rightly or not.
+    pub header_size: Option<[u64; 2]>,
 }
 
 impl Pattern {
     pub fn new(kind: PatternKind, cells: Cells, area: Area) -> Self {
-        Self { kind, cells: LiveCells::List(cells), area, ragged: None, rule: None }
+        Self { kind, cells: LiveCells::List(cells), area, ragged: None, rule: None, header_size: None }
+    }
+
+    /// A file that is drawn from `[0, 0]`. The size is enlarged if the cells need more.
+    pub fn from_top_left(cells: Cells, [width, height]: [u64; 2]) -> Self {
+        let [right, bottom] = cells.bounds().end();
+        Self::new(PatternKind::File, cells, Area::sized(width.max(right as u64), height.max(bottom as u64)))
     }
 
     /// Cells given by their coordinates, with no frame round them.

@@ -65,6 +65,7 @@ pub(super) fn on_grid(
     let offset = match pattern.kind {
         PatternKind::CellList => [0, 0],
         PatternKind::PositionedFile if size.is_some() => bounds.middle(),
+        _ if starts_at_top_left(&pattern, bounds) => [0, 0],
         _ => offset_to_centre(pattern.area, bounds),
     };
     let live = pattern.live_bounds().moved(offset);
@@ -73,6 +74,13 @@ pub(super) fn on_grid(
     }
     let cells = pattern.cells.into_list(budget)?.moved(offset);
     Ok(Universe { rule, engine: Engine::Bounded(Bounded::new(bounds, rule, &cells, budget)?) })
+}
+
+/// Golly does not centre a bounded RLE file whose header gives no size that could be centred.
+fn starts_at_top_left(pattern: &Pattern, bounds: Bounds) -> bool {
+    let has_own_bounds = pattern.rule.as_ref().is_some_and(|rule| matches!(rule.bounds, Ok(Some(_))));
+    let fits = |[width, height]: [u64; 2]| (1..=bounds.width).contains(&width) && (1..=bounds.height).contains(&height);
+    has_own_bounds && pattern.header_size.is_some_and(|size| !fits(size))
 }
 
 fn offset_to_centre(area: Area, bounds: Bounds) -> Point {

@@ -1,5 +1,6 @@
 //! Reads the pattern of a request: a file, a text, rows, a matrix or a list of cells.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use super::grid::GridFormat;
@@ -10,11 +11,12 @@ use crate::api::problem::Detail;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::cost;
 use crate::games::life::cells::CellsBuilder;
-use crate::games::life::formats::error::{Alphabet, ReadError, SyntaxError};
-use crate::games::life::formats::picture::Drawing;
+use crate::games::life::formats::error::ReadError;
+use crate::games::life::formats::picture::{Blanks, Drawing, RowFault, meaning_of_blanks};
 use crate::games::life::formats::{self, PatternFile};
 use crate::games::life::pattern::{Pattern, PatternKind};
-use crate::games::text::TextPosition;
+use crate::games::life::rule::Rule;
+use crate::games::text::{TextPosition, is_line_end};
 
 pub struct GivenPattern {
     pub pattern: Pattern,
@@ -25,31 +27,33 @@ pub struct GivenPattern {
 /// Each reader gives `None` only after it has noted a fault.
 pub type Reading = Result<Option<GivenPattern>, ReadError>;
 
-fn read_text(text: &str, budget: &mut Budget) -> Result<GivenPattern, ReadError> {
-    let PatternFile { pattern, format } = formats::read(text, budget)?;
-    Ok(GivenPattern { pattern, format: GridFormat::Text(format) })
+impl From<PatternFile> for GivenPattern {
+    fn from(file: PatternFile) -> Self {
+        Self { pattern: file.pattern, format: GridFormat::Text(file.format) }
+    }
 }
 
-pub fn read_file(file: BodyFile, fields: &mut RequestFields, budget: &mut Budget) -> Reading {
-    let given = read_text(file.text, budget)?;
-    let is_drawn = given.format.dense_bytes(given.pattern.area).is_some();
-    if is_drawn && file.may_have_lost_line_breaks && file.has_curls_default_type {
+/// `rule` is the request's, here and below.
+pub fn read_file(file: BodyFile, rule: Option<Rule>, fields: &mut RequestFields, budget: &mut Budget) -> Reading {
+    let read = formats::read(file.text, rule, budget)?;
+    if read.needs_line_breaks && file.may_have_lost_line_breaks && file.has_curls_default_type {
         let sentence = format!("the picture has no line break; {}", wording::USE_DATA_BINARY);
         fields.fault("grid", Detail::at(TextPosition { line: 1, column: 1 }, sentence));
         return Ok(None);
     }
-    Ok(Some(given))
+    Ok(Some(read.into()))
 }
 
-pub fn read_grid(grid: Deferred, fields: &mut RequestFields, budget: &mut Budget) -> Reading {
+pub fn read_grid(grid: Deferred, rule: Option<Rule>, fields: &mut RequestFields, budget: &mut Budget) -> Reading {
     let Deferred { name, value } = grid;
     let Some(rows) = value.items() else {
         let text = value.text().map_err(|_| value.must_be("a matrix, an array of rows, or text"));
-        return fields.record(name, text).map(|text| read_text(&text, budget)).transpose();
+        return fields.record(name, text).map(|text| Ok(formats::read(&text, rule, budget)?.into())).transpose();
     };
     let starts_with_text = rows.clone().next().is_some_and(Value::is_text);
     let format = if starts_with_text { GridFormat::Rows } else { GridFormat::Matrix };
-    let mut drawing = Drawing::default();
+    let texts = rows.clone().map_while(|row| row_text(row).ok());
+    let mut drawing = Drawing::new(if starts_with_text { meaning_of_blanks(texts, budget)? } else { Blanks::Gaps });
     for (y, row) in rows.enumerate() {
         let path = format_args!("{name}/{y}");
         if format == GridFormat::Matrix {
@@ -65,6 +69,16 @@ pub fn read_grid(grid: Deferred, fields: &mut RequestFields, budget: &mut Budget
     Ok(Some(GivenPattern { pattern: drawing.finish(budget)?, format }))
 }
 
+/// A row may still have the line end with which it was read from a file.
+fn row_text(row: Value<'_>) -> Result<Cow<'_, str>, String> {
+    let mut text = row.text()?;
+    let filled = text.trim_end().len();
+    if let Some(spaces) = text[filled..].find(is_line_end) {
+        text.to_mut().truncate(filled + spaces);
+    }
+    Ok(text)
+}
+
 fn add_signs(
     row: Value,
     y: usize,
@@ -73,12 +87,9 @@ fn add_signs(
     fields: &mut RequestFields,
     budget: &mut Budget,
 ) -> Result<(), BudgetError> {
-    let Some(text) = fields.record(path, row.text()) else { return Ok(()) };
-    let text = text.trim_end();
-    let rest = drawing.add_signs(text, budget)?;
-    if let Some(sign) = rest.chars().next() {
-        let sentence = wording::syntax(&SyntaxError::StraySign(sign, Alphabet::Picture));
-        fields.fault(path, Detail::at(TextPosition::in_row(y, text, rest), sentence));
+    let Some(text) = fields.record(path, row_text(row)) else { return Ok(()) };
+    if let Some(RowFault { rest, error }) = drawing.add_signs(&text, budget)? {
+        fields.fault(path, Detail::at(TextPosition::in_row(y, &text, rest), wording::syntax(&error)));
     }
     Ok(())
 }

@@ -99,8 +99,8 @@ impl<'a> StartFields<'a> {
 
     fn read_pattern(&self, setup: &Setup, fields: &mut RequestFields<'a>, budget: &mut Budget) -> pattern::Reading {
         match (fields.file, self.grid, self.live_cells) {
-            (Some(file), ..) => return pattern::read_file(file, fields, budget),
-            (None, Some(grid), None) => return pattern::read_grid(grid, fields, budget),
+            (Some(file), ..) => return pattern::read_file(file, setup.rule, fields, budget),
+            (None, Some(grid), None) => return pattern::read_grid(grid, setup.rule, fields, budget),
             (None, None, Some(cells)) => return pattern::read_cells(cells, &cell_within(setup), fields, budget),
             (None, Some(_), Some(_)) => fields.fault("live_cells", "cannot be given together with grid"),
             (None, None, None) => fields.fault("grid", "is required, unless live_cells is given"),

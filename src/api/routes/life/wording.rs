@@ -21,8 +21,11 @@ pub fn syntax(error: &SyntaxError) -> String {
     match error {
         SyntaxError::StraySign(sign, alphabet) => {
             let expected = match alphabet {
-                Alphabet::Picture => "a cell; live are # * @ O o X x 1, and dead are . - _ 0",
+                Alphabet::Picture => "a cell; live are # * @ O o X x 1 ■ █ TRUE, and dead are . - _ 0 □ ░ FALSE",
                 Alphabet::Rle => "a sign of RLE, which has counts, b, o, $ and !",
+                Alphabet::RleWithStates => "a sign of RLE with states, which has counts, ., A to X, $ and !",
+                Alphabet::Dblife => "a sign of dblife, which has counts, . and O",
+                Alphabet::Apgcode => "a sign of an apgcode, which has 0 to 9 and a to z",
                 Alphabet::Life105 => "a cell of Life 1.05, which is . or *",
                 Alphabet::MacrocellLeaf => "a sign of an 8x8 square, which has ., * and $",
             };
@@ -30,6 +33,19 @@ pub fn syntax(error: &SyntaxError) -> String {
         }
         SyntaxError::OnlyComments => "the file has nothing but comments".into(),
         SyntaxError::UnknownLifeVersion => "the first line must be #Life 1.05 or #Life 1.06".into(),
+        SyntaxError::CrowdedField => {
+            "this field has a second cell; give each cell a field, or write the dead ones as .".into()
+        }
+        SyntaxError::NotABit(word) => format!("{} is not 0, 1, false or true", quoted_excerpt(word)),
+        SyntaxError::MissingBracket => "the matrix needs a ] here".into(),
+        SyntaxError::AfterMatrix(rest) => format!("{} follows the matrix", quoted_excerpt(rest)),
+        SyntaxError::UnfinishedGap => "in an apgcode y needs a sign after it".into(),
+        SyntaxError::WrongPopulation(found) => {
+            format!("this apgcode has {found} live cells, so it must start with xs{found}")
+        }
+        SyntaxError::NotAnMcellLine => "a line of MCell starts with a word like #L or #D, and a space".into(),
+        SyntaxError::BadBoard => "write the board's size like 60x40".into(),
+        SyntaxError::BadWrap => "#WRAP must be 0 or 1".into(),
         SyntaxError::MissingCoordinate => "two coordinates are needed".into(),
         SyntaxError::BadCoordinate(word) => {
             format!("{} is not a whole number within ±{MAX_COORDINATE}", quoted_excerpt(word))
@@ -41,7 +57,7 @@ pub fn syntax(error: &SyntaxError) -> String {
         SyntaxError::MisspeltRuleKey(key) => format!("{} is not \"rule\"", quoted_excerpt(key)),
         SyntaxError::HeaderRunsOn(rest) => format!("the header runs on into {}", quoted_excerpt(rest)),
         SyntaxError::ZeroCount => "a count must be at least 1".into(),
-        SyntaxError::DanglingCount => "this count has no b, o or $ after it".into(),
+        SyntaxError::DanglingCount => "this count has no sign after it to repeat".into(),
         SyntaxError::RunBeyondPlane => format!("this run reaches beyond ±{MAX_COORDINATE}"),
         SyntaxError::FirstLineRunsOn => "the first line runs on into the pattern".into(),
         SyntaxError::CellOutsideLeaf => "this cell lies outside its 8x8 square".into(),
@@ -78,6 +94,11 @@ pub fn read_problem(error: ReadError, field: &str, fields: &mut RequestFields) -
             fields.fault(field, Detail::at(at, sentence));
         }
         ReadError::Rule(at, error) => return file_rule_problem(&error, at, fields),
+        ReadError::BoundaryCell(at) => {
+            let sentence = "this is a boundary cell (state 6); Parlor runs History and Super rules only without them";
+            return fields
+                .faults_or(Problem::about(Code::UnsupportedRule, fields.locate(field, Detail::at(at, sentence))));
+        }
         ReadError::Budget(BudgetError::Memory) => {
             fields.fault(field, "has too many live cells to hold; send a smaller pattern");
         }

@@ -9,6 +9,8 @@ pub enum ReadError {
     Syntax(TextPosition, SyntaxError),
     /// The file could not be read, and its rule explains why: it has more states.
     Rule(TextPosition, RuleError),
+    /// A cell of state 6, with which a History or Super rule is no longer the rule beneath.
+    BoundaryCell(TextPosition),
     Budget(BudgetError),
 }
 
@@ -23,6 +25,9 @@ impl From<BudgetError> for ReadError {
 pub enum Alphabet {
     Picture,
     Rle,
+    RleWithStates,
+    Dblife,
+    Apgcode,
     Life105,
     MacrocellLeaf,
 }
@@ -32,6 +37,19 @@ pub enum SyntaxError {
     StraySign(char, Alphabet),
     OnlyComments,
     UnknownLifeVersion,
+
+    CrowdedField,
+    NotABit(Excerpt),
+    MissingBracket,
+    AfterMatrix(Excerpt),
+
+    UnfinishedGap,
+    /// Carries the population that was found.
+    WrongPopulation(u64),
+
+    NotAnMcellLine,
+    BadBoard,
+    BadWrap,
 
     MissingCoordinate,
     BadCoordinate(Excerpt),

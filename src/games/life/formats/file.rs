@@ -1,26 +1,44 @@
 //! What the readers of all formats share: the text, the rule that it states, and where its faults are.
 
 use super::error::{Alphabet, ReadError, SyntaxError};
+use super::fence;
+use super::states::States;
 use crate::games::life::area::{MAX_COORDINATE, Point};
 use crate::games::life::pattern::FileRule;
-use crate::games::text::{Excerpt, SourceText};
+use crate::games::life::rule::Rule;
+use crate::games::text::{Excerpt, SourceText, TextPosition};
 
 /// A file being read. Every `part` that its methods take is a slice of its text.
 pub struct OpenFile<'a> {
+    /// The file itself, without any fence round it.
     pub source: SourceText<'a>,
+    /// The text as it was sent, in which lines and columns are counted.
+    sent: SourceText<'a>,
     /// The last rule that it has stated so far.
-    rule: Option<&'a str>,
+    rule: Option<StatedRule<'a>>,
+    callers_rule: Option<Rule>,
+}
+
+enum StatedRule<'a> {
+    /// A file may state rule after rule, so only the last is parsed.
+    Text(&'a str),
+    Parsed(FileRule),
 }
 
 impl<'a> OpenFile<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { source: SourceText::new(text), rule: None }
+    pub fn new(text: &'a str, callers_rule: Option<Rule>) -> Self {
+        let sent = SourceText::new(text);
+        Self { source: SourceText::new(fence::unwrapped(sent.text)), sent, rule: None, callers_rule }
     }
 
     pub fn note_rule(&mut self, part: &'a str) {
         if !part.trim().is_empty() {
-            self.rule = Some(part.trim());
+            self.rule = Some(StatedRule::Text(part.trim()));
         }
+    }
+
+    pub fn set_rule(&mut self, rule: FileRule) {
+        self.rule = Some(StatedRule::Parsed(rule));
     }
 
     pub fn forget_rule(&mut self) {
@@ -28,11 +46,26 @@ impl<'a> OpenFile<'a> {
     }
 
     pub fn rule(&self) -> Option<FileRule> {
-        self.rule.map(|text| FileRule::parse(text, self.source.position_of(text)))
+        self.rule.as_ref().map(|stated| match stated {
+            StatedRule::Text(text) => FileRule::parse(text, self.position_of(text)),
+            StatedRule::Parsed(rule) => rule.clone(),
+        })
+    }
+
+    /// The states of the file's rule so far, or of the caller's. It parses the rule, so ask once.
+    pub fn states(&self) -> States {
+        let own_rule = self.rule().and_then(|stated| stated.rule.ok());
+        let has_extra_states = own_rule.iter().chain(&self.callers_rule).any(|rule| rule.has_extra_states);
+        if has_extra_states { States::History } else { States::Two }
+    }
+
+    /// It reads all the text before `part`, so it is not for loops.
+    pub fn position_of(&self, part: &str) -> TextPosition {
+        self.sent.position_of(part)
     }
 
     pub fn error(&self, part: &str, error: SyntaxError) -> ReadError {
-        ReadError::Syntax(self.source.position_of(part), error)
+        ReadError::Syntax(self.position_of(part), error)
     }
 
     /// The error of the sign that starts `part`.

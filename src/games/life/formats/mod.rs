@@ -1,14 +1,21 @@
 //! The ways a pattern is written as text: a file for each format, and here the choice among them.
 
+mod apgcode;
+mod brackets;
+mod dblife;
 mod dense;
 pub mod error;
+mod fence;
 mod file;
 mod life105;
 mod life106;
 mod macrocell;
+mod mcell;
+mod pen;
 pub mod picture;
 mod recognise;
 mod rle;
+mod states;
 #[cfg(test)]
 mod tests;
 

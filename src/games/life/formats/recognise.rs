@@ -3,41 +3,56 @@
 use super::error::{ReadError, SyntaxError};
 use super::file::OpenFile;
 use super::picture::{self, is_picture};
-use super::{TextFormat, life105, life106, macrocell, rle};
+use super::{TextFormat, apgcode, brackets, dblife, life105, life106, macrocell, mcell, rle};
 use crate::games::budget::Budget;
 use crate::games::cost;
 use crate::games::life::pattern::{FileRule, Pattern};
+use crate::games::life::rule::Rule;
 use crate::games::text::filled_lines;
 
 pub struct PatternFile {
     pub pattern: Pattern,
     /// The format in which to answer it: its own, or else RLE for one that is only read.
     pub format: TextFormat,
+    /// Whether it would be read as another pattern if its line breaks were lost.
+    pub needs_line_breaks: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Syntax {
     Macrocell,
     Life105,
     Life106,
+    Mcell,
+    Apgcode,
     Rle,
+    Dblife,
+    Brackets,
     Picture,
 }
 
-pub fn read(text: &str, budget: &mut Budget) -> Result<PatternFile, ReadError> {
+/// The caller's rule matters only in that it may give a meaning to state letters.
+pub fn read(text: &str, callers_rule: Option<Rule>, budget: &mut Budget) -> Result<PatternFile, ReadError> {
     budget.spend(cost::BYTE_READ * text.len() as u64)?;
-    let file = &mut OpenFile::new(text);
-    let (pattern, format) = match recognise(file)? {
+    let file = &mut OpenFile::new(text, callers_rule);
+    let syntax = recognise(file)?;
+    let needs_line_breaks = syntax == Syntax::Picture;
+    let (pattern, format) = match syntax {
         Syntax::Macrocell => (macrocell::read(file, budget), TextFormat::Macrocell),
         Syntax::Life105 => (life105::read(file, budget), TextFormat::Rle),
         Syntax::Life106 => (life106::read(file, budget), TextFormat::Life106),
         Syntax::Rle => (rle::read(file, budget), TextFormat::Rle),
+        Syntax::Mcell => (mcell::read(file, budget), TextFormat::Rle),
+        Syntax::Apgcode => (apgcode::read(file, budget), TextFormat::Rle),
+        Syntax::Dblife => (dblife::read(file, budget), TextFormat::Rle),
+        Syntax::Brackets => (brackets::read(file, budget), TextFormat::Display),
         Syntax::Picture => {
             let format = picture::format_of(file.source.text);
             (picture::read(file, format, budget), format)
         }
     };
     match (pattern, file.rule()) {
-        (Ok(pattern), rule) => Ok(PatternFile { pattern: Pattern { rule, ..pattern }, format }),
+        (Ok(pattern), rule) => Ok(PatternFile { pattern: Pattern { rule, ..pattern }, format, needs_line_breaks }),
         (Err(ReadError::Syntax(..)), Some(FileRule { at, rule: Err(cause), .. })) if cause.is_unsupported() => {
             Err(ReadError::Rule(at, cause))
         }
@@ -52,12 +67,22 @@ fn recognise(file: &OpenFile) -> Result<Syntax, ReadError> {
     if first.starts_with("[M2]") {
         return Ok(Syntax::Macrocell);
     }
-    if first.get(..LIFE.len()).is_some_and(|start| start.eq_ignore_ascii_case(LIFE)) {
+    let starts_with = |word: &str| first.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    if starts_with(LIFE) {
         return match first[LIFE.len()..].trim() {
             "1.05" => Ok(Syntax::Life105),
             "1.06" => Ok(Syntax::Life106),
             _ => Err(file.error(first, SyntaxError::UnknownLifeVersion)),
         };
+    }
+    if starts_with(mcell::FIRST_WORD) {
+        return Ok(Syntax::Mcell);
+    }
+    if apgcode::is_apgcode(file.source.text) {
+        return Ok(Syntax::Apgcode);
+    }
+    if brackets::is_matrix(file.source.text) {
+        return Ok(Syntax::Brackets);
     }
     let first_of_body = lines.clone().find(|line| !line.starts_with('#')).unwrap_or_default();
     if rle::is_header(first_of_body) {
@@ -68,7 +93,7 @@ fn recognise(file: &OpenFile) -> Result<Syntax, ReadError> {
         return Err(file.error(first, SyntaxError::OnlyComments));
     }
     if first.starts_with('!') {
-        return Ok(Syntax::Picture);
+        return Ok(if lines.clone().any(dblife::is_command) { Syntax::Dblife } else { Syntax::Picture });
     }
     let is_a_block = !first_of_body.is_empty() && first_of_body.bytes().all(|sign| b".*".contains(&sign));
     if is_a_block && lines.clone().any(|line| line.starts_with("#P")) {

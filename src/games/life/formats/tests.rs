@@ -24,7 +24,7 @@ fn written(live: &Live, setup: Setup, format: TextFormat) -> (String, Extent) {
 
 fn loaded(text: &str, setup: Setup) -> Option<Universe> {
     let budget = &mut Budget::with_memory(1 << 20);
-    setup.build(read(text, budget).ok()?.pattern, LIMIT, budget).ok()
+    setup.build(read(text, None, budget).ok()?.pattern, LIMIT, budget).ok()
 }
 
 fn live_in(mut universe: Universe) -> Live {
@@ -73,6 +73,23 @@ const PIECES: &[&str] = &[
     "-1000000000000000",
     "4 1 1 1 1\n",
     "*$\n",
+    "\t",
+    "\"",
+    "[",
+    "]",
+    "TRUE",
+    "1.0",
+    "█",
+    "```",
+    "[/code]",
+    "x",
+    "y",
+    "z",
+    "p",
+    "A",
+    "F",
+    "#L ",
+    "#BOARD 4x",
 ];
 
 proptest! {
@@ -113,7 +130,7 @@ proptest! {
 
     #[test]
     fn a_jumble_is_refused_or_else_survives_being_written(
-        start in select(&["", "[M2]\n*$\n", "#Life 1.06\n", "#Life 1.05\n", "x = 1, y = 1"][..]),
+        start in select(&["", "[M2]\n*$\n", "#Life 1.06\n", "#Life 1.05\n", "x = 1, y = 1", "x = 1, y = 1, rule = LifeHistory\n", "#MCell\n", "!\n@!\n", "xp2_", "[[", "[code]", "sep="][..]),
         pieces in prop::collection::vec(select(PIECES), 0..12),
     ) {
         if let Some(universe) = loaded(&(start.to_owned() + &pieces.concat()), Setup::default()) {

@@ -5,6 +5,7 @@ use crate::games::budget::{Budget, BudgetError, Reservation};
 use crate::games::life::cells::{Cells, CellsBuilder};
 use crate::games::life::formats::error::{Alphabet, ReadError, SyntaxError};
 use crate::games::life::formats::file::OpenFile;
+use crate::games::life::formats::states::States;
 use crate::games::life::pattern::{LiveCells, Pattern, PatternKind};
 use crate::games::life::plane::leaf::{self, Leaf};
 use crate::games::life::plane::nodes::{EMPTY, Id, NodeStore, quarter_offsets};
@@ -52,6 +53,8 @@ struct Square {
 struct Squares {
     store: NodeStore,
     by_line: Vec<Square>,
+    /// Known from the first node of level 1 on.
+    states: Option<States>,
     memory: Reservation,
 }
 
@@ -102,8 +105,10 @@ impl Squares {
         for quarter in &mut quarters {
             let word = next_word()?;
             let number = number_of(word)?;
-            let found = if level == 1 { self.cell(number) } else { self.quarter(level - 1, number) };
-            *quarter = found.map_err(|error| file.error(word, error))?;
+            *quarter = match level {
+                1 => self.cell(number, word, file)?,
+                _ => self.quarter(level - 1, number).map_err(|error| file.error(word, error))?,
+            };
         }
         if let Some(extra) = words.next() {
             return Err(file.error(extra, SyntaxError::TooManyQuarters));
@@ -121,12 +126,10 @@ impl Squares {
     }
 
     /// In a node of level 1 each number is a cell's state, as Golly's many-state algorithms write it.
-    fn cell(&mut self, state: usize) -> Result<Id, SyntaxError> {
-        if state > 1 {
-            return Err(SyntaxError::BadState(state));
-        }
+    fn cell(&mut self, state: usize, word: &str, file: &OpenFile) -> Result<Id, ReadError> {
+        let is_live = self.states.get_or_insert_with(|| file.states()).is_live(state, word, file)?;
         let mut cell = Leaf::default();
-        cell.add(0, state as u32);
+        cell.add(0, is_live.into());
         Ok(self.store.add_leaf(&cell))
     }
 
@@ -150,7 +153,7 @@ impl Squares {
         tree.shrink();
         let area = tree.summary(&mut Summaries::default(), budget)?.bounds;
         let cells = LiveCells::Tree(Box::new(tree));
-        Ok(Pattern { kind: PatternKind::PositionedFile, cells, area, ragged: None, rule: None })
+        Ok(Pattern { kind: PatternKind::PositionedFile, cells, area, ragged: None, rule: None, header_size: None })
     }
 
     fn cells_of_small(&self, root: Square, budget: &mut Budget) -> Result<Cells, BudgetError> {

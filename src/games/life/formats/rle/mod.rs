@@ -5,26 +5,28 @@ mod runs;
 mod writer;
 
 pub use self::header::is_header;
-use self::runs::States;
-pub use self::runs::is_runs;
+pub use self::runs::{is_runs, read as read_runs};
 pub use self::writer::write;
 use super::error::ReadError;
 use super::file::OpenFile;
+use super::states::States;
 use crate::games::budget::Budget;
-use crate::games::life::area::Area;
 use crate::games::life::pattern::{Pattern, PatternKind};
+use crate::games::text::filled_lines;
 
 pub fn read(file: &mut OpenFile, budget: &mut Budget) -> Result<Pattern, ReadError> {
     let header = header::read(file, budget)?;
-    let states = if header.size.is_some() { States::Lettered } else { States::Plain };
-    let cells = runs::read(file, header.body, states, budget)?;
+    // With nothing to say that it is RLE, a text with `.` or `A` is more likely a picture at fault.
+    let states = Some(file.states()).filter(|&states| header.size.is_some() || states != States::Two);
+    let lines = filled_lines(header.body).filter(|line| !line.starts_with('#'));
+    let cells = read_runs(file, lines, states, budget)?;
 
-    // A header that is too small is enlarged.
-    let [width, height] = header.size.unwrap_or_default();
-    let [right, bottom] = cells.bounds().end();
-    let area = Area::sized(width.max(right as u64), height.max(bottom as u64));
+    let pattern = Pattern::from_top_left(cells, header.size.unwrap_or_default());
     Ok(match header.position {
-        Some(position) => Pattern::new(PatternKind::PositionedFile, cells.moved(position), area.moved(position)),
-        None => Pattern::new(PatternKind::File, cells, area),
+        Some(position) => {
+            let cells = pattern.cells.into_list(budget)?;
+            Pattern::new(PatternKind::PositionedFile, cells.moved(position), pattern.area.moved(position))
+        }
+        None => Pattern { header_size: header.size, ..pattern },
     })
 }

@@ -1,71 +1,65 @@
 //! The runs of an RLE file, such as `bo$2bo$3o!`.
 
 use crate::games::budget::Budget;
-use crate::games::life::area::PLANE_SIDE;
-use crate::games::life::cells::{Cells, CellsBuilder};
-use crate::games::life::formats::error::{Alphabet, ReadError, SyntaxError};
+use crate::games::life::cells::Cells;
+use crate::games::life::formats::error::{Alphabet, ReadError};
 use crate::games::life::formats::file::OpenFile;
-use crate::games::text::lines;
+use crate::games::life::formats::pen::Pen;
+use crate::games::life::formats::states::States;
 
-/// Which signs stand for cells.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum States {
-    /// `b` and `o`.
-    Plain,
-    /// Also `.` and `A`, as Golly writes them for some algorithms.
-    Lettered,
-}
+/// `A` to `X` are the states from 1, and each prefix to them adds as many again.
+const STATE_LETTERS: usize = 24;
 
 pub fn is_runs(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|sign| sign.is_ascii_digit() || sign.is_whitespace() || "bo$".contains(sign))
 }
 
-/// The digits read so far, and the text from the first of them on.
-#[derive(Clone, Copy)]
-struct Count<'a> {
-    number: u64,
-    start: &'a str,
-}
-
-pub fn read(file: &OpenFile, body: &str, states: States, budget: &mut Budget) -> Result<Cells, ReadError> {
-    let mut cells = CellsBuilder::default();
-    let mut x: u64 = 0;
-    let mut y: u64 = 0;
-    let mut count: Option<Count> = None;
-    'lines: for line in lines(body).filter(|line| !line.trim_start().starts_with('#')) {
+/// `lines` are trimmed, and none is empty. With no `states`, there are no state letters and no `.`.
+pub fn read<'a>(
+    file: &OpenFile,
+    lines: impl Iterator<Item = &'a str>,
+    states: Option<States>,
+    budget: &mut Budget,
+) -> Result<Cells, ReadError> {
+    let mut pen = Pen::new(file);
+    let mut lines = lines.peekable();
+    let mut prefix = 0;
+    while let Some(line) = lines.next() {
         for (at, sign) in line.char_indices() {
             let here = &line[at..];
-            if let Some(digit) = sign.to_digit(10) {
-                let count = count.get_or_insert(Count { number: 0, start: here });
-                count.number = count.number.saturating_mul(10).saturating_add(digit.into());
+            if let Some(number) = states.and_then(|states| states.prefix_number(sign))
+                && has_a_state_letter_next(here, lines.peek().copied())
+            {
+                prefix = number;
                 continue;
             }
-            let Count { number: length, start } = count.unwrap_or(Count { number: 1, start: here });
-            match sign {
-                '!' => break 'lines,
-                'b' | 'o' => x = x.saturating_add(length),
-                '.' | 'A' if states == States::Lettered => x = x.saturating_add(length),
-                '$' => {
-                    x = 0;
-                    y = y.saturating_add(length);
+            match (sign, states) {
+                ('0'..='9', _) => pen.add_digit(sign, here),
+                ('b', _) | ('.', Some(_)) => pen.draw(false, here, budget)?,
+                // Some collections mark a part of the pattern with x or y.
+                ('o' | 'x' | 'y', _) => pen.draw(true, here, budget)?,
+                ('A', Some(States::Two)) => pen.draw(true, here, budget)?,
+                ('A'..='X', Some(states @ (States::History | States::Ages))) => {
+                    let state = STATE_LETTERS * std::mem::take(&mut prefix) + (sign as usize - 'A' as usize) + 1;
+                    pen.draw(states.is_live(state, here, file)?, here, budget)?;
                 }
-                _ if sign.is_whitespace() => continue,
-                _ => return Err(file.stray_sign(here, Alphabet::Rle)),
+                ('$', _) => pen.end_row(here)?,
+                ('!', _) => {
+                    pen.drop_count();
+                    return pen.finish(budget);
+                }
+                _ if sign.is_whitespace() => {}
+                (_, None | Some(States::Two)) => return Err(file.stray_sign(here, Alphabet::Rle)),
+                _ => return Err(file.stray_sign(here, Alphabet::RleWithStates)),
             }
-            if length == 0 {
-                return Err(file.error(start, SyntaxError::ZeroCount));
-            }
-            if x.max(y) > PLANE_SIDE {
-                return Err(file.error(start, SyntaxError::RunBeyondPlane));
-            }
-            if matches!(sign, 'o' | 'A') {
-                cells.add_run([(x - length) as i64, y as i64], length, budget)?;
-            }
-            count = None;
         }
     }
-    match count {
-        Some(count) => Err(file.error(count.start, SyntaxError::DanglingCount)),
-        None => Ok(cells.finish(budget)?),
-    }
+    pen.finish(budget)
+}
+
+/// `here` starts with an ASCII letter.
+fn has_a_state_letter_next(here: &str, next_line: Option<&str>) -> bool {
+    let rest = here[1..].trim_start();
+    let rest = if rest.is_empty() { next_line.unwrap_or_default() } else { rest };
+    rest.starts_with(|sign| matches!(sign, 'A'..='X'))
 }

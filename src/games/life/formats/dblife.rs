@@ -1,0 +1,35 @@
+//! David Bell's dblife: `!` comments, then rows in which a count repeats the next sign. It is only read.
+
+use super::error::{Alphabet, ReadError};
+use super::file::OpenFile;
+use super::pen::Pen;
+use crate::games::budget::Budget;
+use crate::games::life::pattern::Pattern;
+use crate::games::text::lines;
+
+/// A line such as `6k2h@!`, which moves the program's cursor.
+pub fn is_command(line: &str) -> bool {
+    let Some(moves) = line.strip_suffix("@!") else { return false };
+    let has_a_count_left = moves.ends_with(|sign: char| sign.is_ascii_digit());
+    !has_a_count_left && moves.chars().all(|sign| sign.is_ascii_digit() || "hjkl".contains(sign))
+}
+
+pub fn read(file: &OpenFile, budget: &mut Budget) -> Result<Pattern, ReadError> {
+    let mut pen = Pen::new(file);
+    let rows = lines(file.source.text).map(str::trim).filter(|line| !line.starts_with('!') && !is_command(line));
+    for row in rows.skip_while(|row| row.is_empty()) {
+        for (at, sign) in row.char_indices() {
+            let here = &row[at..];
+            match sign {
+                '0'..='9' => pen.add_digit(sign, here),
+                '.' => pen.draw(false, here, budget)?,
+                'O' | 'o' | '*' => pen.draw(true, here, budget)?,
+                _ if sign.is_whitespace() => {}
+                _ => return Err(file.stray_sign(here, Alphabet::Dblife)),
+            }
+        }
+        pen.check_no_count_is_left()?;
+        pen.end_row(row)?;
+    }
+    Ok(Pattern::from_top_left(pen.finish(budget)?, [0, 0]))
+}

@@ -1,0 +1,78 @@
+//! Draws runs of cells, each with the count that stood before it: what RLE, MCell and dblife share.
+
+use super::error::{ReadError, SyntaxError};
+use super::file::OpenFile;
+use crate::games::budget::Budget;
+use crate::games::life::area::PLANE_SIDE;
+use crate::games::life::cells::{Cells, CellsBuilder};
+
+/// The digits read so far, and the text from the first of them on.
+#[derive(Clone, Copy)]
+struct Count<'a> {
+    number: u64,
+    start: &'a str,
+}
+
+/// It starts at `[0, 0]`. Every `here` that its methods take is the text from the present sign on.
+pub struct Pen<'a> {
+    file: &'a OpenFile<'a>,
+    cells: CellsBuilder,
+    x: u64,
+    y: u64,
+    count: Option<Count<'a>>,
+}
+
+impl<'a> Pen<'a> {
+    pub fn new(file: &'a OpenFile<'a>) -> Self {
+        Self { file, cells: CellsBuilder::default(), x: 0, y: 0, count: None }
+    }
+
+    #[inline]
+    pub fn add_digit(&mut self, digit: char, here: &'a str) {
+        let count = self.count.get_or_insert(Count { number: 0, start: here });
+        count.number = count.number.saturating_mul(10).saturating_add(u64::from(digit) - u64::from('0'));
+    }
+
+    #[inline]
+    pub fn draw(&mut self, is_live: bool, here: &'a str, budget: &mut Budget) -> Result<(), ReadError> {
+        let length = self.take_count(self.x, here)?;
+        if is_live {
+            self.cells.add_run([self.x as i64, self.y as i64], length, budget)?;
+        }
+        self.x += length;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn end_row(&mut self, here: &'a str) -> Result<(), ReadError> {
+        self.y += self.take_count(self.y, here)?;
+        self.x = 0;
+        Ok(())
+    }
+
+    /// How far the present sign goes, which starts at the coordinate `from`.
+    #[inline]
+    fn take_count(&mut self, from: u64, here: &'a str) -> Result<u64, ReadError> {
+        let Count { number, start } = self.count.take().unwrap_or(Count { number: 1, start: here });
+        if number == 0 {
+            return Err(self.file.error(start, SyntaxError::ZeroCount));
+        }
+        if from.saturating_add(number) > PLANE_SIDE {
+            return Err(self.file.error(start, SyntaxError::RunBeyondPlane));
+        }
+        Ok(number)
+    }
+
+    pub fn drop_count(&mut self) {
+        self.count = None;
+    }
+
+    pub fn check_no_count_is_left(&self) -> Result<(), ReadError> {
+        self.count.map_or(Ok(()), |count| Err(self.file.error(count.start, SyntaxError::DanglingCount)))
+    }
+
+    pub fn finish(self, budget: &mut Budget) -> Result<Cells, ReadError> {
+        self.check_no_count_is_left()?;
+        Ok(self.cells.finish(budget)?)
+    }
+}

@@ -1,0 +1,113 @@
+//! A grid that grows cell by cell and row by row.
+
+use super::blanks::Blanks;
+use super::marks::{Mark, Marks};
+use crate::games::budget::{Budget, BudgetError};
+use crate::games::life::area::Area;
+use crate::games::life::cells::CellsBuilder;
+use crate::games::life::formats::error::{Alphabet, SyntaxError};
+use crate::games::life::pattern::{Pattern, PatternKind, RaggedRow};
+use crate::games::text::TextPosition;
+
+const ROW_COST: u64 = 10;
+
+/// What is wrong with a row, and the row from there on.
+pub struct RowFault<'a> {
+    pub rest: &'a str,
+    pub error: SyntaxError,
+}
+
+#[derive(Default)]
+pub struct Drawing {
+    blanks: Blanks,
+    cells: CellsBuilder,
+    area: Area,
+    /// The length of the row so far, and its cells since the last multiple of 64.
+    length: u64,
+    bits: u64,
+    first_length: Option<u64>,
+    ragged: Option<RaggedRow>,
+}
+
+impl Drawing {
+    pub fn new(blanks: Blanks) -> Self {
+        Self { blanks, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn add_cell(&mut self, is_live: bool, budget: &mut Budget) -> Result<(), BudgetError> {
+        self.bits |= u64::from(is_live) << (self.length % 64);
+        self.length += 1;
+        if self.length.is_multiple_of(64) { self.flush(self.length - 64, budget) } else { Ok(()) }
+    }
+
+    fn flush(&mut self, x: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        self.cells.add([x as i64, self.area.height as i64], std::mem::take(&mut self.bits), budget)
+    }
+
+    /// Adds the cells of `row`, as far as its first fault.
+    pub fn add_signs<'a>(&mut self, row: &'a str, budget: &mut Budget) -> Result<Option<RowFault<'a>>, BudgetError> {
+        if let Blanks::EmptyFields(delimiter) = self.blanks {
+            return self.add_fields(row, delimiter, budget);
+        }
+        let spaces_are_cells = self.blanks == Blanks::Spaces;
+        for (at, mark) in Marks::of(row) {
+            if matches!(mark, Mark::Live | Mark::Dead) || (spaces_are_cells && mark == Mark::Space) {
+                self.add_cell(mark == Mark::Live, budget)?;
+            } else if mark == Mark::Stray {
+                let rest = &row[at..];
+                let error = SyntaxError::StraySign(rest.chars().next().unwrap_or_default(), Alphabet::Picture);
+                return Ok(Some(RowFault { rest, error }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The row has no dead sign and no stray one.
+    fn add_fields<'a>(
+        &mut self,
+        row: &'a str,
+        delimiter: u8,
+        budget: &mut Budget,
+    ) -> Result<Option<RowFault<'a>>, BudgetError> {
+        let mut is_live = false;
+        for (at, mark) in Marks::of(row) {
+            if mark == Mark::Delimiter(delimiter) {
+                self.add_cell(std::mem::take(&mut is_live), budget)?;
+            } else if mark == Mark::Live && is_live {
+                return Ok(Some(RowFault { rest: &row[at..], error: SyntaxError::CrowdedField }));
+            } else if mark == Mark::Live {
+                is_live = true;
+            }
+        }
+        self.add_cell(is_live, budget)?;
+        Ok(None)
+    }
+
+    /// `position` is asked only for the first row with another length.
+    pub fn end_row(&mut self, position: impl FnOnce() -> TextPosition, budget: &mut Budget) -> Result<(), BudgetError> {
+        budget.spend(ROW_COST)?;
+        self.flush(self.length / 64 * 64, budget)?;
+        let length = std::mem::take(&mut self.length);
+        let first_length = *self.first_length.get_or_insert(length);
+        // Blanks at the end of a row are easily lost, so there a short row is no fault.
+        if length != first_length && self.ragged.is_none() && self.blanks == Blanks::Gaps {
+            self.ragged = Some(RaggedRow { at: position(), length, first_length });
+        }
+        self.area = Area::sized(self.area.width.max(length), self.area.height + 1);
+        Ok(())
+    }
+
+    /// Adds dead rows, unless there is no row above them.
+    pub(super) fn skip_rows(&mut self, rows: u64) {
+        if self.area.height > 0 {
+            self.area.height += rows;
+        }
+    }
+
+    pub fn finish(self, budget: &mut Budget) -> Result<Pattern, BudgetError> {
+        let area = if self.area.is_empty() { Area::default() } else { self.area };
+        let pattern = Pattern::new(PatternKind::Picture, self.cells.finish(budget)?, area);
+        Ok(Pattern { ragged: self.ragged, ..pattern })
+    }
+}

@@ -1,0 +1,126 @@
+//! What each thing in a row of a picture is: a cell, something between cells, or a fault.
+
+use crate::games::text::is_line_end;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Live,
+    Dead,
+    /// Of any kind but a tab.
+    Space,
+    /// A comma, a semicolon or a tab.
+    Delimiter(u8),
+    /// A quote round a field, or a sign of no width.
+    Nothing,
+    Stray,
+}
+
+/// The meaning of each byte that has one by itself.
+const MARKS: [Mark; 256] = {
+    let mut marks = [Mark::Stray; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        marks[byte] = match byte as u8 {
+            b'#' | b'*' | b'@' | b'O' | b'o' | b'X' | b'x' | b'1' => Mark::Live,
+            b'.' | b'-' | b'_' | b'0' => Mark::Dead,
+            b' ' => Mark::Space,
+            b',' | b';' | b'\t' => Mark::Delimiter(byte as u8),
+            _ => Mark::Stray,
+        };
+        byte += 1;
+    }
+    marks
+};
+
+pub fn is_gap(sign: char) -> bool {
+    (sign.is_whitespace() && !is_line_end(sign)) || matches!(sign, ',' | ';' | '\u{200b}' | '\u{feff}')
+}
+
+fn ends_a_word(sign: char) -> bool {
+    is_gap(sign) || sign == '"'
+}
+
+/// A truth value in any letter case, or a number that is 0 or 1, such as `1.` or `0.000e+00`.
+pub fn cell_of_word(word: &str) -> Option<bool> {
+    let is_number = |digit: char, value: f64| word.starts_with(digit) && word.parse() == Ok(value);
+    match word {
+        "0" => Some(false),
+        "1" => Some(true),
+        _ if word.eq_ignore_ascii_case("false") || (word.starts_with("0.") && is_number('0', 0.0)) => Some(false),
+        _ if word.eq_ignore_ascii_case("true") || is_number('1', 1.0) => Some(true),
+        _ => None,
+    }
+}
+
+/// A row such as `0.0,1.0`, as numeric tools save it. Taken sign by sign, each cell would be three.
+fn is_decimals(row: &str) -> bool {
+    let starts_so = |text: &str| matches!(text.as_bytes(), [b'0' | b'1', b'.', b'0', ..]);
+    let words = row.split(ends_a_word).filter(|word| !word.is_empty());
+    starts_so(row.trim_start_matches(ends_a_word))
+        && (words.clone().nth(1).is_some() || row.contains([',', ';']))
+        && words.clone().all(|word| starts_so(word) && cell_of_word(word).is_some())
+}
+
+/// The marks of one row, each with the offset at which it starts. What follows a stray one means nothing.
+#[derive(Clone)]
+pub struct Marks<'a> {
+    row: &'a str,
+    at: usize,
+    has_decimals: bool,
+    is_in_quotes: bool,
+}
+
+impl<'a> Marks<'a> {
+    pub fn of(row: &'a str) -> Self {
+        Self { row, at: 0, has_decimals: is_decimals(row), is_in_quotes: false }
+    }
+
+    /// The mark that is more than one plain byte, and its length.
+    fn long_mark(&mut self) -> (Mark, usize) {
+        let (before, rest) = self.row.split_at(self.at);
+        let sign = rest.chars().next().unwrap_or_default();
+        let mark = match sign {
+            '■' | '█' => Mark::Live,
+            '□' | '░' => Mark::Dead,
+            '\u{200b}' | '\u{feff}' => Mark::Nothing,
+            '"' => self.quote(before, &rest[1..]),
+            _ if is_gap(sign) => Mark::Space,
+            _ => {
+                let word = rest.split(ends_a_word).next().unwrap_or_default();
+                match cell_of_word(word).filter(|_| before.chars().next_back().is_none_or(ends_a_word)) {
+                    Some(true) => return (Mark::Live, word.len()),
+                    Some(false) => return (Mark::Dead, word.len()),
+                    None => return (Mark::Stray, rest.len()),
+                }
+            }
+        };
+        (mark, sign.len_utf8())
+    }
+
+    /// Quotes come in pairs round a field. Any other might have been meant as a cell.
+    fn quote(&mut self, before: &str, after: &str) -> Mark {
+        self.is_in_quotes = !self.is_in_quotes;
+        let is_in_place = if self.is_in_quotes {
+            before.chars().next_back().is_none_or(is_gap) && after.contains('"')
+        } else {
+            after.chars().next().is_none_or(is_gap)
+        };
+        if is_in_place { Mark::Nothing } else { Mark::Stray }
+    }
+}
+
+impl Iterator for Marks<'_> {
+    type Item = (usize, Mark);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let start = self.at;
+        let (mark, length) = match MARKS[usize::from(*self.row.as_bytes().get(start)?)] {
+            Mark::Live | Mark::Dead if self.has_decimals => self.long_mark(),
+            Mark::Stray => self.long_mark(),
+            mark => (mark, 1),
+        };
+        self.at += length;
+        Some((start, mark))
+    }
+}

@@ -10,6 +10,9 @@ use crate::games::life::plane::Plane;
 use crate::games::life::plane::quadtree::Quadtree;
 use crate::games::life::plane::summary::Summaries;
 
+/// Fetching a word of a torus or box, whose rows do not lie together in memory.
+const WORD_COST: u64 = 10;
+
 impl Universe {
     /// The area of its extent, however large the population.
     pub fn area(&mut self, budget: &mut Budget) -> Result<Area, RunError> {
@@ -51,10 +54,16 @@ impl Universe {
 }
 
 fn cells_within(grid: &Bounded, area: Area, budget: &mut Budget) -> Result<Cells, BudgetError> {
+    let area = area.intersection(grid.bounds().area());
     let mut cells = CellsBuilder::default();
-    let all = grid.cells(budget)?;
-    for &strip in all.strips().iter().filter(|strip| (area.top..area.end()[1]).contains(&strip.y)) {
-        cells.add([strip.x, strip.y], Strip::bits_within(strip, area), budget)?;
+    let [right, bottom] = area.end();
+    let columns = area.left as usize / 64..(right as usize).div_ceil(64);
+    for y in area.top..bottom {
+        budget.spend(WORD_COST * (columns.len() as u64 + 1))?;
+        for column in columns.clone() {
+            let strip = Strip { x: column as i64 * 64, y, bits: grid.word(column, y as usize) };
+            cells.add([strip.x, y], strip.bits_within(area), budget)?;
+        }
     }
     cells.finish(budget)
 }

@@ -3,7 +3,7 @@
 use super::frames::Frame;
 use super::grid::{Grid, GridFormat, MACROCELL_NEEDS_PLANE};
 use super::pattern::{self, GivenPattern};
-use super::wording;
+use super::{rule_wording, wording};
 use crate::api::MAX_INTEGER;
 use crate::api::choice::choice;
 use crate::api::input::kinds::{AnySeed, ListOf, Pair, Text, Whole, named};
@@ -82,7 +82,7 @@ impl<'a> StartFields<'a> {
         if let Some(rule) = &self.rule
             && let Err(error) = read_rule(rule, &mut setup)
         {
-            wording::note_rule_error(&error, "rule", None, fields)?;
+            rule_wording::note_rule_error(&error, "rule", None, fields)?;
         }
         let field = if self.live_cells.is_some() { "live_cells" } else { "grid" };
         let given = match self.read_pattern(&setup, fields, budget) {

@@ -33,8 +33,9 @@ request! {
         /// By default the one that the rule's suffix names, or else `torus`. But with no size given,
         /// pattern files, `live_cells` and all that is analyzed lie on the `plane`.
         model: Option<Model> = optional(named()).or_in_query(),
-        /// A birth/survival rule such as `B36/S23`, `23/36` or `Life`. The suffixes `:Tw,h` (torus) and
-        /// `:Pw,h` (box) give the model and size. By default the file's, or else `B3/S23`.
+        /// Any two-state rule on the 3x3 neighbourhood: `B36/S23`, `23/36`, `B2-a/S12`, `B2/S34H`, `B1/S1V`, `MAP…`
+        /// or a name such as `HighLife`. The suffixes `:Tw,h` (torus) and `:Pw,h` (box) give the model and size.
+        /// By default the file's, or else `B3/S23`.
         rule: Option<String> = optional(Text { longest: 1000 }).or_in_query(),
         /// With `height`, the size of the torus or box, in which the grid is centred. On the plane
         /// it may only repeat the grid's own size.

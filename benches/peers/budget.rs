@@ -42,7 +42,7 @@ fn readers(scale: usize) -> Vec<Shape> {
         shape("gzip, empty members", CONVERT, gzip(b"").repeat(count / 10)),
         shape("JSON, escapes", CONVERT, format!(r#"{{"grid":"{}"}}"#, r"\u002e".repeat(count))),
         shape("JSON, deep", CONVERT, format!(r#"{{"grid":{}{}}}"#, "[".repeat(count), "]".repeat(count))),
-        shape("matrix of floats", CONVERT, format!(r#"{{"grid":[[{}1]]}}"#, "1.0,".repeat(count))),
+        shape("matrix of floats", CONVERT, json!({"grid": vec![[1.0; 20]; count / 20]}).to_string()),
         shape("matrix, narrow", CONVERT, format!(r#"{{"grid":[{}[1]],"format":"rle"}}"#, "[1],".repeat(count))),
         shape("live cells, scattered", CONVERT, format!(r#"{{"live_cells":[{cells}[0,0]],"format":"rle"}}"#)),
         shape("RLE, long header", CONVERT, format!("x=1,y=1 {}o!", "a=b ".repeat(count))),
@@ -62,11 +62,11 @@ fn readers(scale: usize) -> Vec<Shape> {
         shape("board, emoji", PREVIEW, rows(&"||:bomb:||".repeat(1000))),
         shape("board, framed and wrong", PREVIEW, rows(&format!("|{}|", "x ".repeat(999))) + "?"),
         shape("board, blank lines", PREVIEW, " \n".repeat(count) + "*."),
-        shape("board, game id", PREVIEW, format!("1000x{}:0,0,m{}", 100 * scale, "0".repeat(count / 4))),
+        shape("board, game id", PREVIEW, format!("1000x{}:0,0,u{}", 100 * scale, "0".repeat(count / 4))),
         shape(
             "board, positions",
             PREVIEW,
-            format!(r#"{{"width":1000,"height":1000,"mine_positions":[{mines}[0,0]]}}"#),
+            format!(r#"{{"width":1000,"height":1000,"mine_positions":[{}]}}"#, mines.trim_end_matches(',')),
         ),
         shape(
             "moves",
@@ -114,7 +114,7 @@ fn engines(scale: usize, server: &Server) -> Vec<Shape> {
         shape("board, no guess", board("no_guess=true"), "{}"),
         shape("board, evil", board("difficulty=evil"), "{}"),
         shape("solver, lattice", format!("{SOLVE}&mines={}", 180 * scale), lattice),
-        shape("solver, many parts", format!("{SOLVE}&mines={}", 3000 * scale), pairs.repeat(6 * scale)),
+        shape("solver, many parts", format!("{SOLVE}&mines={}", 1998 * scale), pairs.repeat(6 * scale)),
         shape("solver, a guess", format!("{SOLVE}&mines={}", 100 * scale), format!("1{}", &covered[1..])),
     ]
 }

@@ -46,7 +46,7 @@ fn walk_json(text: &str) {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = &String::from_utf8_lossy(bytes);
-    _ = life::formats::read(text, &mut budget());
+    _ = life::formats::read(text, None, &mut budget());
     _ = life::rule::notation::parse(text);
     _ = life::rule::suffix::parse(text);
     _ = mines::formats::mbf::fits(bytes);

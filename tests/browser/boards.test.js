@@ -63,6 +63,7 @@ pageTest("the largest board and the thinnest can be read, moved, fitted and save
   await storeBoard(page, { name: "Thin", width: 1000, height: 1, mines: 100 });
   await page.goto("/#/boards/2");
   await heading(page, "Thin");
+  assert.equal((await grid.canvas.boundingBox()).height, 28);
   assert.equal((await grid.view()).scale, 28);
 });
 

@@ -1,6 +1,6 @@
 // "What is it?": puts the API's analysis and census into words.
 
-import { ask } from "./api.js";
+import { ask, isProblem } from "./api.js";
 import { element } from "./dom.js";
 import { requestOf } from "./life-universe.js";
 import { counted } from "./wording.js";
@@ -45,6 +45,11 @@ function censusInWords({ settled, lifespan, growth, generations }, generation) {
   return `It was not seen to settle within ${counted(generations, "generation")}.`;
 }
 
+/** @param {string} text */
+function statement(text) {
+  return element("p", { className: "status" }, text);
+}
+
 /** @param {CensusObject} object */
 function itemFor(object) {
   const name = `${object.count.toLocaleString()} × ${object.name ?? object.apgcode} `;
@@ -59,19 +64,20 @@ function itemFor(object) {
 export async function identify(universe, signal) {
   const request = requestOf(universe);
   const analyze = { path: "/life/analyze", json: { ...request, max_generations: ANALYZED_GENERATIONS } };
-  /** @type {Analysis} */
-  const analysis = await ask(analyze, signal);
-  const verdict = element("p", { className: "status" }, analysisInWords(analysis, universe.generation));
-  const isExplained = analysis.kind === "extinct" || Boolean(analysis.name);
-  if (isExplained || universe.model !== "plane") return { nodes: [verdict], call: analyze };
+  const hasCensus = universe.model === "plane";
+  /** @type {Analysis | undefined} */
+  const analysis = await ask(analyze, signal).catch((error) => {
+    // A census stops short of the work limit, so it may still have something to say.
+    if (!(hasCensus && isProblem(error, "work_limit_exceeded"))) throw error;
+  });
+  const verdict = analysis && statement(analysisInWords(analysis, universe.generation));
+  if (verdict && (!hasCensus || analysis.kind === "extinct" || analysis.name))
+    return { nodes: [verdict], call: analyze };
 
   const call = { path: "/life/census", json: request };
   /** @type {Census} */
   const census = await ask(call, signal);
-  const summary = element("p", { className: "status" }, censusInWords(census, universe.generation));
   const objects = element("ul", { className: "census" }, ...census.objects.map(itemFor));
-  if (analysis.kind === "unsettled") return { nodes: [summary, objects], call };
-  // The analysis has said when it settles.
-  summary.textContent = "It is made of:";
-  return { nodes: census.settled ? [verdict, summary, objects] : [verdict], call };
+  if (verdict && analysis.kind !== "unsettled") return { nodes: [verdict, objects], call };
+  return { nodes: [statement(censusInWords(census, universe.generation)), objects], call };
 }

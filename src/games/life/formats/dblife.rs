@@ -7,6 +7,9 @@ use crate::games::budget::Budget;
 use crate::games::life::pattern::Pattern;
 use crate::games::text::lines;
 
+/// Trimming a line and telling its kind, once to recognise the file and once to read it.
+const LINE_COST: u64 = 30;
+
 /// A line such as `6k2h@!`, which moves the program's cursor.
 pub fn is_command(line: &str) -> bool {
     let Some(moves) = line.strip_suffix("@!") else { return false };
@@ -18,6 +21,7 @@ pub fn read(file: &OpenFile, budget: &mut Budget) -> Result<Pattern, ReadError> 
     let mut pen = Pen::new(file);
     let rows = lines(file.source.text).map(str::trim).filter(|line| !line.starts_with('!') && !is_command(line));
     for row in rows.skip_while(|row| row.is_empty()) {
+        budget.spend(LINE_COST)?;
         for (at, sign) in row.char_indices() {
             let here = &row[at..];
             match sign {

@@ -42,23 +42,25 @@ fn ends_a_word(sign: char) -> bool {
 
 /// A truth value in any letter case, or a number that is 0 or 1, such as `1.` or `0.000e+00`.
 pub fn cell_of_word(word: &str) -> Option<bool> {
-    let is_number = |digit: char, value: f64| word.starts_with(digit) && word.parse() == Ok(value);
-    match word {
-        "0" => Some(false),
-        "1" => Some(true),
-        _ if word.eq_ignore_ascii_case("false") || (word.starts_with("0.") && is_number('0', 0.0)) => Some(false),
-        _ if word.eq_ignore_ascii_case("true") || is_number('1', 1.0) => Some(true),
+    match word.as_bytes() {
+        b"0" => Some(false),
+        b"1" => Some(true),
+        [b'0' | b'1', b'.' | b'e' | b'E', ..] => {
+            word.parse::<f64>().ok().filter(|&number| number == 0.0 || number == 1.0).map(|number| number == 1.0)
+        }
+        _ if word.eq_ignore_ascii_case("false") => Some(false),
+        _ if word.eq_ignore_ascii_case("true") => Some(true),
         _ => None,
     }
 }
 
-/// A row such as `0.0,1.0`, as numeric tools save it. Taken sign by sign, each cell would be three.
+/// A row such as `0.0,1.0` or `0,1E+00`, as numeric tools save it. Taken sign by sign, `1.0` would be three cells.
 fn is_decimals(row: &str) -> bool {
-    let starts_so = |text: &str| matches!(text.as_bytes(), [b'0' | b'1', b'.', b'0', ..]);
     let words = row.split(ends_a_word).filter(|word| !word.is_empty());
-    starts_so(row.trim_start_matches(ends_a_word))
+    row.trim_start_matches(ends_a_word).starts_with(['0', '1'])
+        && [".0", "e+", "E+"].iter().any(|part| row.contains(part))
         && (words.clone().nth(1).is_some() || row.contains([',', ';']))
-        && words.clone().all(|word| starts_so(word) && cell_of_word(word).is_some())
+        && words.clone().all(|word| cell_of_word(word).is_some())
 }
 
 /// The marks of one row, each with the offset at which it starts. What follows a stray one means nothing.

@@ -1,31 +1,19 @@
 //! The torus and the box: a dense grid, stepped 512 cells at a time.
-//!
-//! The grid is cut into eight bands of rows, one for each lane of a vector, and into columns 64
-//! cells wide. A column's rows lie together in memory, between two halo rows:
-//!
-//! ```text
-//!            lane 0    lane 1         lane 7
-//! halo       row -1    row r-1        row 7r-1
-//! 1          row 0     row r     ...  row 7r
-//! ...
-//! r          row r-1   row 2r-1       row 8r-1
-//! halo       row r     row 2r         row 8r
-//! ```
-//!
-//! So the kernel walks down a column with whole vectors and never moves data between lanes,
-//! whatever the width. Where eight does not divide the height, the last bands overlap.
+
+mod bands;
+mod sweep;
 
 use std::hash::BuildHasher;
 
-use fearless_simd::{Level, Simd, SimdBase};
+use fearless_simd::Level;
 
+use self::bands::{BANDS, Bands, Line, Slot};
+use self::sweep::GridSweep;
 use super::cells::{Cells, CellsBuilder};
-use super::edges::{Bounds, Edges};
-use super::kernel::{Circuit, Gates, RowWords, Sweep, row_words};
+use super::edges::Bounds;
+use super::kernel::Circuit;
 use super::rule::Rule;
 use crate::games::budget::{Budget, BudgetError, Reservation};
-
-const BANDS: usize = 8;
 
 const GENERATION_COST: u64 = 30;
 const COLUMN_COST: u64 = 15;
@@ -42,81 +30,6 @@ const LINE_PASS_COST: u64 = 8;
 
 /// A run of at most this many generations is not searched for a period.
 const FIRST_INTERVAL: u64 = 4;
-
-/// The same row and column of each band: one cache line.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[repr(align(64))]
-struct Line([u64; BANDS]);
-
-#[derive(Clone)]
-struct Bands {
-    bounds: Bounds,
-    columns: usize,
-    band_height: usize,
-    /// The halo words that are not always dead.
-    halo: Vec<HaloWord>,
-}
-
-/// Where a word lies in its column.
-#[derive(Clone, Copy)]
-struct Slot {
-    line: usize,
-    lane: usize,
-}
-
-#[derive(Clone, Copy)]
-struct HaloWord {
-    slot: Slot,
-    source: Slot,
-}
-
-impl Bands {
-    fn new(bounds: Bounds) -> Self {
-        let height = bounds.height as usize;
-        let columns = bounds.width.div_ceil(64) as usize;
-        let mut bands = Self { bounds, columns, band_height: height.div_ceil(BANDS), halo: Vec::new() };
-        for band in 0..BANDS {
-            for line in [0, bands.band_height + 1] {
-                let row_plus_one = bands.first_row(band) + line;
-                let has_a_source = match bounds.edges {
-                    Edges::Torus => true,
-                    Edges::Box => (1..=height).contains(&row_plus_one),
-                };
-                if has_a_source {
-                    let source = bands.find((row_plus_one + height - 1) % height);
-                    bands.halo.push(HaloWord { slot: Slot { line, lane: band }, source });
-                }
-            }
-        }
-        bands
-    }
-
-    fn column_lines(&self) -> usize {
-        self.band_height + 2
-    }
-
-    /// One more column than the grid has: it stays dead, and stands beyond the sides of a box.
-    fn lines(&self) -> usize {
-        (self.columns + 1) * self.column_lines()
-    }
-
-    fn first_row(&self, band: usize) -> usize {
-        (band * self.band_height).min(self.bounds.height as usize - self.band_height)
-    }
-
-    fn find(&self, row: usize) -> Slot {
-        let band = row / self.band_height;
-        Slot { line: row - self.first_row(band) + 1, lane: band }
-    }
-
-    fn fill_halo(&self, lines: &mut [Line]) {
-        for column in lines.chunks_exact_mut(self.column_lines()).take(self.columns) {
-            for &HaloWord { slot, source } in &self.halo {
-                column[slot.line].0[slot.lane] = column[source.line].0[source.lane];
-            }
-        }
-    }
-}
 
 pub struct Bounded {
     bands: Bands,
@@ -273,83 +186,12 @@ impl Bounded {
     }
 }
 
-/// A column and the two beside it, with the bit at which each meets its neighbour.
-struct Columns<'a> {
-    west: &'a [Line],
-    own: &'a [Line],
-    east: &'a [Line],
-    last_bit_of_west: u32,
-    last_bit: u32,
-}
-
-impl Columns<'_> {
-    #[inline(always)]
-    fn read<S: Simd>(&self, simd: S, line: usize, lane: usize) -> RowWords<S::u64s> {
-        let lanes = lane..lane + S::u64s::LEN;
-        let west = S::u64s::from_slice(simd, &self.west[line].0[lanes.clone()]);
-        let own = S::u64s::from_slice(simd, &self.own[line].0[lanes.clone()]);
-        let east = S::u64s::from_slice(simd, &self.east[line].0[lanes]);
-        row_words((own << 1) | (west >> self.last_bit_of_west), own, (own >> 1) | (east << self.last_bit))
-    }
-}
-
-/// One generation of the whole grid.
-struct GridSweep<'a> {
-    bands: &'a Bands,
-    lines: &'a [Line],
-    next: &'a mut [Line],
-}
-
-impl Sweep for GridSweep<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S, gates: &impl Gates) {
-        step(simd, gates, self.bands, self.lines, self.next);
-    }
-}
-
-#[inline(always)]
-fn step<S: Simd>(simd: S, gates: &impl Gates, bands: &Bands, lines: &[Line], next: &mut [Line]) {
-    let height = bands.column_lines();
-    let column = |index: usize| &lines[index * height..][..height];
-    let last = bands.columns - 1;
-    let last_bit = |index: usize| if index == last { (bands.bounds.width as u32 - 1) % 64 } else { 63 };
-    let dead_column = bands.columns;
-    let beyond = |wrapped: usize| match bands.bounds.edges {
-        Edges::Torus => wrapped,
-        Edges::Box => dead_column,
-    };
-    for index in 0..=last {
-        let west = if index == 0 { beyond(last) } else { index - 1 };
-        let east = if index == last { beyond(0) } else { index + 1 };
-        let columns = Columns {
-            west: column(west),
-            own: column(index),
-            east: column(east),
-            last_bit_of_west: last_bit(west),
-            last_bit: last_bit(index),
-        };
-        let inside = u64::MAX >> (63 - columns.last_bit);
-        let next = &mut next[index * height..][..height];
-        for lane in (0..BANDS).step_by(S::u64s::LEN) {
-            let mut above = columns.read(simd, 0, lane);
-            let mut level = columns.read(simd, 1, lane);
-            for line in 2..height {
-                let below = columns.read(simd, line, lane);
-                let stepped = gates.next(simd, [above, level, below]) & inside;
-                stepped.store_slice(&mut next[line - 1].0[lane..lane + S::u64s::LEN]);
-                (above, level) = (level, below);
-            }
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
     use proptest::sample::select;
 
+    use super::super::edges::Edges;
     use super::super::reference::{self, any_rule, soup};
     use super::*;
 

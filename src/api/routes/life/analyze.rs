@@ -17,7 +17,9 @@ use crate::api::problem::{Code, Problem};
 use crate::api::route::Route;
 use crate::config::Limits;
 use crate::games::budget::Budget;
+use crate::games::life::analysis::apgcode;
 use crate::games::life::analysis::cycle::{self, FateKind};
+use crate::games::life::analysis::names::name_of;
 use crate::games::life::area::Point;
 use crate::games::life::edges::Model;
 use crate::games::life::setup::DefaultModel;
@@ -25,7 +27,8 @@ use crate::games::life::universe::Universe;
 
 pub fn route() -> Route {
     let description = "Finds the first generation that recurs, exactly, with the least period. The pattern lies on the \
-        plane unless a model, a size or a suffix says otherwise. An answer of `/life/step` may be sent as it is.";
+        plane unless a model, a size or a suffix says otherwise. An answer of `/life/step` may be sent as it is. \
+        Where this says `unsettled`, `/life/census` tells what the pattern leaves, or how it grows.";
     let doc = OperationDoc::new(Tag::Life, "analyze_life", "Say what a pattern is", description)
         .body::<AnalyzeRequest>(BodyKind::JsonOrFile)
         .example("glider", json!({"grid": [".#.", "..#", "###"]}))
@@ -53,7 +56,8 @@ request! {
 choice!(
     FateKind as "Kind",
     MayGrow,
-    "`unsettled` means that the whole did not recur, as with a gun or anything that emits gliders.",
+    "`unsettled` means that the whole did not recur, as with a gun or anything that emits gliders. \
+    `/life/census` says more about those.",
 );
 
 answer! {
@@ -68,6 +72,11 @@ answer! {
         settles_at: Option<u64>,
         /// At `settles_at`, or else at the last generation.
         population: u64,
+        /// Of the whole. Null on a torus or box, when unsettled, under a rule that lacks some symmetry of
+        /// the square, and when the period is too long to go through within the limit on work.
+        apgcode: Option<String>,
+        /// Only about a hundred common objects of B3/S23 have one.
+        name: Option<&'static str>,
         model: Model,
         rule: String,
     }
@@ -84,17 +93,20 @@ fn parse(fields: &mut RequestFields, limits: &Limits, budget: &mut Budget) -> Re
 }
 
 fn analyze_life(input: &Input, budget: &mut Budget) -> Result<Answer, Problem> {
-    let (universe, max_generations) = input.parse(budget, parse)?;
+    let (mut universe, max_generations) = input.parse(budget, parse)?;
     let model = universe.model();
-    let rule = universe.rule.to_string();
-    let fate = cycle::analyze(universe, max_generations, budget)?;
+    let rule = universe.rule;
+    let fate = cycle::analyze(&mut universe, max_generations, budget)?;
+    let apgcode = apgcode::of_whole(&mut universe, fate, budget)?;
     Ok(Answer::json(Analysis {
         kind: fate.kind(),
         period: fate.cycle.map(|cycle| cycle.period),
         displacement: fate.cycle.map(|cycle| cycle.displacement),
         settles_at: fate.cycle.map(|cycle| cycle.settles_at),
         population: fate.population,
+        name: apgcode.as_deref().and_then(|apgcode| name_of(apgcode, &rule)),
+        apgcode,
         model,
-        rule,
+        rule: rule.to_string(),
     }))
 }

@@ -1,10 +1,12 @@
 //! The Game of Life.
 
 mod analyze;
+mod census;
 mod export;
 mod frames;
 mod grid;
 mod pattern;
+mod population;
 mod random;
 mod rule_wording;
 mod start;
@@ -14,5 +16,5 @@ mod wording;
 use crate::api::route::Route;
 
 pub fn routes() -> Vec<Route> {
-    vec![step::route(), export::route(), random::route(), analyze::route()]
+    vec![step::route(), export::route(), random::route(), analyze::route(), census::route(), population::route()]
 }

@@ -62,7 +62,7 @@ struct Recurrence {
     span: u64,
 }
 
-/// Finds the cycle if `settles_at + period` is at most `max_generations`.
+/// Finds the cycle if `settles_at + period` is at most `max_generations`, and then leaves `start` in it.
 ///
 /// Invariants:
 /// - After the round for a horizon `h`, any cycle with `settles_at + period <= h` has been found.
@@ -72,7 +72,7 @@ struct Recurrence {
 /// - A recurrence is reported only after cells have been compared, so it is always real. It may lie
 ///   past the limit, which is checked once the least period and first generation are known.
 /// - The run stops exactly on `max_generations`, to count the population there, unless it has recurred.
-pub fn analyze(mut start: Universe, max_generations: u64, budget: &mut Budget) -> Result<Fate, RunError> {
+pub fn analyze(start: &mut Universe, max_generations: u64, budget: &mut Budget) -> Result<Fate, RunError> {
     let mut search = Search::new(start.saved(budget)?);
     let mut last_population = 0;
     let mut horizon = 0;
@@ -98,7 +98,7 @@ pub fn analyze(mut start: Universe, max_generations: u64, budget: &mut Budget) -
     let mut in_cycle = search.universe.saved(budget)?;
     drop(search);
     let (period, displacement) = least_period(&mut in_cycle, span, budget)?;
-    let settles_at = settle(&mut start, from, period, budget)?;
+    let settles_at = settle(start, from, period, budget)?;
     if settles_at + period > max_generations {
         return Ok(unsettled);
     }
@@ -245,8 +245,11 @@ mod tests {
         let budget = &mut Budget::ample();
         let pattern = Pattern::scattered(PatternKind::CellList, to_cells(&live));
         let setup = Setup { rule: Some(rule), suffix, ..Setup::default() };
-        let universe = setup.build(pattern, DenseLimit { cells: 100, side: 10 }, budget).unwrap();
-        assert_eq!(analyze(universe, max_generations, budget).unwrap(), plainly(live, rule, suffix, max_generations));
+        let mut universe = setup.build(pattern, DenseLimit { cells: 100, side: 10 }, budget).unwrap();
+        assert_eq!(
+            analyze(&mut universe, max_generations, budget).unwrap(),
+            plainly(live, rule, suffix, max_generations)
+        );
     }
 
     proptest! {

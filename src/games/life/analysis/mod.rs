@@ -1,3 +1,8 @@
 //! What a pattern becomes.
 
+pub mod apgcode;
+pub mod census;
 pub mod cycle;
+pub mod names;
+mod outline;
+mod shape;

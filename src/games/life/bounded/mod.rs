@@ -9,7 +9,8 @@ use fearless_simd::Level;
 
 use self::bands::{BANDS, Bands, Line, Slot};
 use self::sweep::GridSweep;
-use super::cells::{Cells, CellsBuilder};
+use super::area::Area;
+use super::cells::{Cells, CellsBuilder, Strip};
 use super::edges::Bounds;
 use super::kernel::Circuit;
 use super::rule::Rule;
@@ -164,6 +165,20 @@ impl Bounded {
             population += self.words(row).map(|bits| u64::from(bits.count_ones())).sum::<u64>();
         }
         Ok(population)
+    }
+
+    /// The bounding box of the live cells.
+    pub fn live_area(&self, budget: &mut Budget) -> Result<Area, BudgetError> {
+        self.pay_per_line(LINE_COUNTING_COST, budget)?;
+        let mut area = Area::default();
+        for row in 0..self.bands.bounds.height as usize {
+            let strip = |column: usize| Strip { x: column as i64 * 64, y: row as i64, bits: self.word(column, row) };
+            let mut live = (0..self.bands.columns).map(strip).filter(|strip| strip.bits != 0);
+            for end in [live.next(), live.next_back()].into_iter().flatten() {
+                area = area.union(end.bounds());
+            }
+        }
+        Ok(area)
     }
 
     fn words(&self, row: usize) -> impl Iterator<Item = u64> {

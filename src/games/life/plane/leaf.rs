@@ -40,6 +40,11 @@ impl LeafKernel {
         self.circuit.run(self.vectors, MiddleSweep { quarters, generations })
     }
 
+    /// The population of that middle now, and in the fifteen generations that follow.
+    pub fn middle_populations(&self, quarters: [&Leaf; 4]) -> [u64; SIDE / 2] {
+        self.circuit.run(self.vectors, CountingSweep { quarters })
+    }
+
     pub fn cost(&self, generations: u64) -> u64 {
         const LOADING_COST: u64 = 80;
         // The eight vectors stay in registers, so they cost what five would in a large grid.
@@ -63,6 +68,27 @@ impl Sweep for MiddleSweep<'_> {
             square.step(simd, gates);
         }
         square.middle()
+    }
+}
+
+struct CountingSweep<'a> {
+    quarters: [&'a Leaf; 4],
+}
+
+impl Sweep for CountingSweep<'_> {
+    type Output = [u64; SIDE / 2];
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, gates: &impl Gates) -> Self::Output {
+        let mut square = FourLeaves::load(simd, self.quarters);
+        let mut populations = [0; SIDE / 2];
+        for population in &mut populations {
+            for row in square.middle().0 {
+                *population += u64::from(row.count_ones());
+            }
+            square.step(simd, gates);
+        }
+        populations
     }
 }
 

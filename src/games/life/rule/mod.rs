@@ -66,7 +66,6 @@ impl Rule {
     }
 
     /// Whether it has all the symmetries of the square.
-    #[cfg(test)]
     pub fn is_isotropic(&self) -> bool {
         (1..8).flat_map(hensel::letters).all(|letter| self.treats_alike(letter.arrangements))
     }

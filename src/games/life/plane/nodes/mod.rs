@@ -1,5 +1,8 @@
 //! The nodes and leaves of a quadtree, in which equal squares are stored once.
 
+pub mod bookmark;
+pub mod populations;
+
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::RandomState;
@@ -58,6 +61,8 @@ pub struct NodeStore {
     nodes: Vec<Node>,
     leaf_index: Index,
     node_index: Index,
+    /// One more in each store that is extracted from another, where ids mean other squares.
+    edition: u64,
     memory: Reservation,
 }
 
@@ -68,6 +73,7 @@ impl Default for NodeStore {
             nodes: vec![Node::default()],
             leaf_index: Index::default(),
             node_index: Index::default(),
+            edition: 0,
             memory: Reservation::default(),
         }
     }
@@ -141,7 +147,7 @@ impl NodeStore {
     pub fn extract(&self, level: u8, id: Id, budget: &mut Budget) -> Result<(Self, Id), BudgetError> {
         let _memory = budget.reserve((self.nodes.len() * size_of::<Id>()) as u64)?;
         budget.spend(self.nodes.len() as u64)?;
-        let mut copy = Self::default();
+        let mut copy = Self { edition: self.edition + 1, ..Self::default() };
         let mut new_ids = vec![EMPTY; self.nodes.len()];
         let id = self.copy_into(&mut copy, &mut new_ids, level, id, budget)?;
         Ok((copy, id))

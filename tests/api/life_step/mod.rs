@@ -1,5 +1,8 @@
 //! Running Life: models, rules, placement, history and random grids.
 
+mod population;
+mod rules;
+
 use serde_json::{Value, json};
 
 use crate::harness::Server;

@@ -1,5 +1,7 @@
 //! Saying what a pattern is.
 
+mod census;
+
 use serde_json::json;
 
 use crate::harness::Server;

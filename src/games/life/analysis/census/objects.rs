@@ -1,0 +1,187 @@
+//! Parts an island into objects, so that a bi-block is two blocks while a pulsar is one thing.
+//!
+//! Cells that touch, in one generation or in two that follow, belong together. So do all the
+//! neighbours of a dead cell that one group, left alone, would bring to life.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+
+use super::links::Links;
+use super::orbit::Orbit;
+use crate::games::budget::{Budget, BudgetError};
+use crate::games::life::analysis::shape::{Shape, plus};
+use crate::games::life::area::Point;
+use crate::games::life::rule::Rule;
+use crate::games::life::rule::neighbours::{Neighbours, OFFSETS};
+
+/// Looking all around a cell, and all around each of its dead neighbours.
+const CELL_COST: u64 = 600;
+const CELL_BYTES: u64 = 400;
+const GAP_COST: u64 = 150;
+const COPIED_CELL_COST: u64 = 40;
+
+/// The live neighbours of a cell that stays dead: their numbers, by their bits.
+type Gap = [Option<usize>; 8];
+
+/// The cells of one period and of the generation after it, numbered in order, and their groups.
+struct Grouping {
+    generations: Vec<Shape>,
+    numbers: Vec<HashMap<Point, usize>>,
+    /// The numbers of each generation's cells.
+    ranges: Vec<Range<usize>>,
+    links: Links,
+}
+
+/// Shows each object to `see`.
+pub fn each_object(
+    island: &Orbit,
+    rule: &Rule,
+    budget: &mut Budget,
+    mut see: impl FnMut(&Orbit, &mut Budget) -> Result<(), BudgetError>,
+) -> Result<(), BudgetError> {
+    let cells = island.phases.iter().map(Shape::population).sum::<u64>() + island.phases[0].population();
+    let _memory = budget.reserve(cells * CELL_BYTES)?;
+    budget.spend(cells * CELL_COST)?;
+
+    let mut grouping = Grouping::new(island);
+    grouping.link_touching_cells();
+    grouping.carry_round_the_period(budget)?;
+    if grouping.ranges[0].clone().all(|cell| grouping.links.root(cell) == 0) {
+        return see(island, budget);
+    }
+    let gaps = grouping.gaps();
+    loop {
+        budget.spend(gaps.len() as u64 * GAP_COST)?;
+        // All are judged before any is linked, so that their order cannot matter.
+        let held_dead: Vec<&Gap> = gaps.iter().filter(|gap| grouping.is_born_to_one_group(gap, rule)).collect();
+        if held_dead.is_empty() {
+            break;
+        }
+        for gap in held_dead {
+            for (&a, &b) in gap.iter().flatten().zip(gap.iter().flatten().skip(1)) {
+                grouping.links.join(a, b);
+            }
+        }
+        grouping.carry_round_the_period(budget)?;
+    }
+    grouping.show_groups(island.displacement, budget, see)
+}
+
+impl Grouping {
+    fn new(island: &Orbit) -> Self {
+        let mut generations = island.phases.clone();
+        generations.push(island.phases[0].moved(island.displacement));
+        let mut numbers = Vec::new();
+        let mut ranges = Vec::new();
+        let mut total = 0;
+        for shape in &generations {
+            let range = total..total + shape.cells().len();
+            total = range.end;
+            numbers.push(shape.cells().iter().copied().zip(range.clone()).collect());
+            ranges.push(range);
+        }
+        Self { generations, numbers, ranges, links: Links::new(total) }
+    }
+
+    fn period(&self) -> usize {
+        self.generations.len() - 1
+    }
+
+    fn link_touching_cells(&mut self) {
+        for pair in self.numbers.windows(2) {
+            for (&cell, &number) in &pair[0] {
+                for place in OFFSETS.iter().map(|&offset| plus(cell, offset)).chain([cell]) {
+                    for &other in pair.iter().filter_map(|generation| generation.get(&place)) {
+                        self.links.join(number, other);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Two cells that are together at one end of the period are so at the other. The two ends are
+    /// not simply linked, since like objects may change places from one period to the next.
+    fn carry_round_the_period(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
+        let cells = self.ranges[0].len();
+        let last = self.ranges[self.period()].start;
+        let mut has_changed = true;
+        while has_changed {
+            budget.spend(cells as u64 * COPIED_CELL_COST)?;
+            has_changed = false;
+            for (from, to) in [(0, last), (last, 0)] {
+                let mut first_of_group: HashMap<usize, usize> = HashMap::default();
+                for cell in 0..cells {
+                    let first = *first_of_group.entry(self.links.root(from + cell)).or_insert(cell);
+                    has_changed |= self.links.join(to + first, to + cell);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Those between two groups or more.
+    fn gaps(&mut self) -> Vec<Gap> {
+        let mut gaps = Vec::new();
+        for (numbers, shape) in self.numbers.iter().zip(&self.generations).take(self.period()) {
+            let around = shape.cells().iter().flat_map(|&cell| OFFSETS.map(|offset| plus(cell, offset)));
+            for place in around.collect::<HashSet<Point>>() {
+                let gap = OFFSETS.map(|offset| numbers.get(&plus(place, offset)).copied());
+                // The neighbours of a cell that is alive, now or next, are in one group already.
+                let mut groups = gap.iter().flatten().map(|&cell| self.links.root(cell));
+                let first = groups.next();
+                if groups.any(|group| Some(group) != first) {
+                    gaps.push(gap);
+                }
+            }
+        }
+        gaps
+    }
+
+    fn is_born_to_one_group(&mut self, gap: &Gap, rule: &Rule) -> bool {
+        let groups = gap.map(|cell| cell.map(|cell| self.links.root(cell)));
+        groups.iter().filter(|group| group.is_some()).any(|group| {
+            let own: Neighbours = (0..8).filter(|&bit| groups[bit] == *group).map(|bit| 1 << bit).sum();
+            rule.next(false, own)
+        })
+    }
+
+    fn show_groups(
+        self,
+        displacement: Point,
+        budget: &mut Budget,
+        mut see: impl FnMut(&Orbit, &mut Budget) -> Result<(), BudgetError>,
+    ) -> Result<(), BudgetError> {
+        let period = self.period();
+        let group_of = self.links.into_sets();
+        let groups = group_of.iter().max().map_or(0, |last| last + 1);
+        let mut histories = vec![vec![Shape::default(); period]; groups];
+        for (time, shape) in self.generations[..period].iter().enumerate() {
+            for (&cell, number) in shape.cells().iter().zip(self.ranges[time].clone()) {
+                histories[group_of[number]][time].push(cell);
+            }
+        }
+        // The group in whose place each finds itself after a period.
+        let mut successors = vec![0; groups];
+        for (first, last) in self.ranges[0].clone().zip(self.ranges[period].clone()) {
+            successors[group_of[last]] = group_of[first];
+        }
+
+        for group in 0..groups {
+            let mut generations = Vec::new();
+            let mut place = group;
+            let mut offset = [0, 0];
+            while generations.is_empty() || place != group {
+                budget.spend(histories[place].iter().map(Shape::population).sum::<u64>() * COPIED_CELL_COST)?;
+                generations.extend(histories[place].iter().map(|shape| shape.moved(offset)));
+                place = successors[place];
+                offset = plus(offset, displacement);
+            }
+            generations.push(histories[group][0].moved(offset));
+            if let Some(object) = Orbit::find(&generations) {
+                see(&object, budget)?;
+            }
+        }
+        Ok(())
+    }
+}

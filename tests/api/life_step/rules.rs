@@ -1,0 +1,46 @@
+//! The rules beyond birth and survival by count.
+
+use serde_json::json;
+
+use crate::assert_has;
+use crate::harness::Server;
+
+#[test]
+fn each_kind_of_rule_acts_alike_on_every_model() {
+    let server = Server::start();
+    for (rule, canonical, start, next) in [
+        ("b1/sh", "B1/SH", ["...", ".#.", "..."], ["##.", "#.#", ".##"]),
+        ("B1/S0V", "B1/S0V", ["...", ".#.", "..."], [".#.", "###", ".#."]),
+        ("B1-e_S", "B1c/S", ["...", ".#.", "..."], ["#.#", "...", "#.#"]),
+        // Each cell takes the state of its neighbour to the north.
+        ("MAPAAD//w==", "MAPAAD//w", ["#.#", ".#.", "..."], ["...", "#.#", ".#."]),
+        ("Gnarl", "B1/S1", ["...", ".#.", "..."], ["###", "#.#", "###"]),
+    ] {
+        let on_the_plane = |grid, generations: u8| {
+            let request = json!({"grid": grid, "rule": rule, "model": "plane", "generations": generations});
+            server.post("/life/step", &request).json()
+        };
+        for model in ["torus", "box"] {
+            let request = json!({"grid": start, "rule": rule, "model": model});
+            assert_has(&server.post("/life/step", &request).json(), json!({"grid": next, "rule": canonical}));
+        }
+        assert_eq!(on_the_plane(start, 1)["grid"], on_the_plane(next, 0)["grid"], "{rule}");
+    }
+}
+
+#[test]
+fn a_refusal_says_what_the_rule_is_or_what_is_wrong_with_it() {
+    let server = Server::start();
+    for (rule, code, words) in [
+        ("B1k/S23", "invalid_request", "only the letters ce"),
+        ("B5/S1V", "invalid_request", "over 4"),
+        ("MAPAAD w", "invalid_request", "%2B"),
+        ("12/2-a/3", "unsupported_rule", "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "unsupported_rule", "Larger than Life"),
+        ("B2o/S2m34H", "unsupported_rule", "hexagonal"),
+        ("W30", "unsupported_rule", "Wolfram"),
+        ("WireWorld", "unsupported_rule", "rule table"),
+    ] {
+        server.post("/life/step", &json!({"grid": ["#"], "rule": rule})).mentions(words).problem(422, code);
+    }
+}

@@ -36,6 +36,20 @@ pub fn bounded() {
         in_a_box / torus,
         day_and_night / torus
     );
+    other_rules(&server, &folder);
+}
+
+fn other_rules(server: &Server, folder: &TempDir) {
+    println!();
+    table(&["The same torus in", "Parlor", "QuickLife", "Times faster"]);
+    for rule in ["B2-a/S12", "B3/S2-i34q", "B2/S34H", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"] {
+        let (body, file) = soup(server, 1024, "torus", rule, folder);
+        let step = || milliseconds(|| server.send("POST", "/life/step?generations=1000", &[], &body).ok());
+        let golly =
+            |generations| milliseconds(|| output("bgolly", &["-q", "-q", "-a", "QuickLife", "-m", generations, &file]));
+        let [parlor, peer] = medians(3, [&step, &|| golly("1000") - golly("0")]);
+        race(rule, parlor, peer);
+    }
 }
 
 pub fn plane() {
@@ -64,4 +78,23 @@ pub fn plane() {
         peer / parlor
     });
     println!("\nThe geometric mean is {:.1}.", ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64));
+    census(&server);
+}
+
+fn census(server: &Server) {
+    const SOUPS: u32 = 300;
+    let soup = |seed: u32| {
+        let request = json!({"width": 16, "height": 16, "seed": seed.to_string(), "format": "rows"});
+        let grid = server.post("/life/random", &request).json()["grid"].take();
+        json!({"grid": grid, "model": "plane"}).to_string()
+    };
+    let soups: Vec<String> = (0..SOUPS).map(soup).collect();
+    let each = |path: &str| {
+        let all = milliseconds(|| soups.iter().for_each(|soup| drop(server.send("POST", path, &[], soup).ok())));
+        all / f64::from(SOUPS)
+    };
+    let [census, step] = medians(5, [&|| each("/life/census"), &|| each("/life/step?generations=8000&format=rle")]);
+    println!();
+    table(&["A 16x16 soup", "Census", "8,000 generations", "Times as long", "Censuses a second"]);
+    println!("| mean of {SOUPS} | {census:.2} ms | {step:.2} ms | {:.1} | {:.0} |", census / step, 1000.0 / census);
 }

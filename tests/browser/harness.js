@@ -7,7 +7,6 @@ import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MS = 15_000;
 export const PHONE = { viewport: { width: 390, height: 700 }, hasTouch: true, isMobile: true };
 
 let browser;
@@ -30,7 +29,6 @@ export function pageTest(name, body, { settings = {}, device = {} } = {}) {
     context.after(() => server.kill());
     const [baseURL] = /http:[^;]+/.exec((await once(server.stdout, "data")).toString());
     const page = await browser.newPage({ baseURL, locale: "en-US", ...device });
-    page.setDefaultTimeout(PATIENCE_MS);
     context.after(() => page.close());
     const trouble = [];
     page.on("pageerror", (error) => trouble.push(error.message));

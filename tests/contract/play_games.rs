@@ -19,7 +19,10 @@ async fn main() {
     let mut request = BoardRequest::new("Client".into(), "ada@example.com".into());
     request.preset = Some(Preset::Expert);
     request.seed = Some(Box::new(SeedValue::Integer(7)));
-    let board = boards_api::create_board(server, request, None, None, None, None, None, None, None, None, None, None, None).await.unwrap();
+    let board =
+        boards_api::create_board(server, request, None, None, None, None, None, None, None, None, None, None, None)
+            .await
+            .unwrap();
     assert_eq!((board.mine_positions.len(), board.seed.as_deref()), (99, Some("7")));
     let picture = boards_api::read_board_layout(server, board.id, Some(LayoutFormat::Png), None).await.unwrap();
     assert!(picture.bytes().await.unwrap().starts_with(PNG_SIGNATURE));
@@ -34,7 +37,9 @@ async fn main() {
     assert_eq!(far.origin, Some(vec![250_000_000_000; 2]));
 
     let request = ExportRequest { grid: Some(far.grid), format: Some("png".into()), ..ExportRequest::new() };
-    let picture = life_api::export_life(server, request, None, None, None, None, None, None, None, None, None, None);
+    let picture = life_api::export_life(
+        server, request, None, None, None, None, None, None, None, None, None, None, None, None, None,
+    );
     assert!(picture.await.unwrap().bytes().await.unwrap().starts_with(PNG_SIGNATURE));
 
     let ball = shells_api::find_ball(server, ShellsRequest::new(0, vec![vec![0, 1]])).await.unwrap();

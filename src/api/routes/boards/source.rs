@@ -41,7 +41,8 @@ fn drawing_schema(schemas: &mut Schemas) -> AnySchema {
         which must be the right count. Spaces are safe cells, unless there is a `.`, `-` or `0`: then they only separate. \
         Also read: a matrix with -1, 9 or 1 for a mine, other letters, a frame, a size line, emoji, MBF in hex, \
         and a game id of Simon Tatham's Mines.";
-    let row = schema::one_of([schema::text().into(), schema::array_of(schema::int32()).into()]);
+    let row_options = [schema::text().into(), schema::array_of(schema::int32()).into()];
+    let row = schemas.named("DrawingRow", |_| schema::one_of(row_options));
     let options = [schema::array_of(row).into(), schema::text().into()];
     schemas.named("Drawing", |_| schema::described(schema::one_of(options), description))
 }

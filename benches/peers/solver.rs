@@ -91,7 +91,9 @@ pub fn positions() {
         ),
         ("16x16, 64 mines, a lattice open", (0..3).map(|seed| lattice(&server, [16, 16, 64], seed)).collect()),
     ] {
-        let [parlor, peer] = medians(3, [&|| mean_solve(&server, &requests), &|| mean_peer(&requests)]);
+        // The peer takes seconds over a few large positions, and noise then matters little.
+        let rounds = if requests.len() > 3 { 7 } else { 1 };
+        let [parlor, peer] = medians(rounds, [&|| mean_solve(&server, &requests), &|| mean_peer(&requests)]);
         race(work, parlor, peer);
     }
     println!();

@@ -157,3 +157,12 @@ fn random_life_history_patterns_run_as_in_golly() {
         comparison.check_soup("LifeHistory", b"..ABCDE", rng);
     }
 }
+
+#[test]
+fn a_ship_that_always_trails_smoke_is_one_object() {
+    let server = Server::start();
+    let file = std::fs::read(format!("{PATTERNS}/Non-Totalistic/p42-knightship.rle")).unwrap();
+    let census = server.post_file("/life/census?max_generations=1000", &file).json();
+    assert_eq!(census["lifespan"], 0);
+    assert_eq!(census["objects"][0]["apgcode"], server.post_file("/life/analyze", &file).json()["apgcode"]);
+}

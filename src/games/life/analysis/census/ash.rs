@@ -56,19 +56,31 @@ pub struct Ash {
     _memory: [Reservation; 2],
 }
 
-pub fn examine(pattern: &Shape, rule: &Rule, window: u64, budget: &mut Budget) -> Result<Verdict, BudgetError> {
+/// `earlier` is the pattern `lead` generations before the window. Those are watched too, so that a
+/// ship's dying smoke is seen to come from it.
+pub fn examine(
+    earlier: &Shape,
+    rule: &Rule,
+    lead: u64,
+    window: u64,
+    budget: &mut Budget,
+) -> Result<Verdict, BudgetError> {
     let mut memory = Reservation::default();
-    let generations = watch(pattern, rule, window, &mut memory, budget)?;
+    let generations = watch(earlier, rule, lead + window, &mut memory, budget)?;
 
     let mut islands = Vec::new();
     let mut orbits: Vec<(Rc<Orbit>, u64)> = Vec::new();
     let mut known: HashMap<Shape, usize> = HashMap::default();
     for history in part_into_islands(&generations, budget)? {
+        let history = &history[lead as usize..];
+        if history[0].population() == 0 {
+            continue;
+        }
         let anchor = history[0].anchor();
         let index = match known.entry(history[0].moved(anchor.map(|at| -at))) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
-                let Some(orbit) = Orbit::find(&history) else { return Ok(Verdict::NotSeenToRecur) };
+                let Some(orbit) = Orbit::find(history) else { return Ok(Verdict::NotSeenToRecur) };
                 orbits.push((Rc::new(orbit), 0));
                 *entry.insert(orbits.len() - 1)
             }

@@ -64,8 +64,8 @@ pub fn run(
             let longest = if is_thorough && is_hopeful { USUAL_WINDOW.max(generation / 2) } else { USUAL_WINDOW };
             match try_to_prove(timeline, stop.population, longest, budget) {
                 // What is too large to take apart is not proven, and its growth can still be told.
-                Ok(None) | Err(BudgetError::Memory) => {}
-                outcome => return Ok(outcome?),
+                Ok(None) | Err(RunError::Budget(BudgetError::Memory)) => {}
+                outcome => return outcome,
             }
         }
         if is_last {
@@ -94,7 +94,7 @@ fn try_to_prove(
     population: u64,
     longest_window: u64,
     budget: &mut Budget,
-) -> Result<Option<Ash>, BudgetError> {
+) -> Result<Option<Ash>, RunError> {
     let cells_in_memory = budget.free_bytes() / WATCHED_CELL_BYTES;
     if population.saturating_mul(FIRST_WINDOW + 1) > cells_in_memory {
         return Ok(None);
@@ -102,13 +102,24 @@ fn try_to_prove(
     let affordable_cells = cells_worth_watching(budget).min(cells_in_memory / WINDOW_MEMORY_SHARE);
     let longest_window = longest_window.min(affordable_cells / population.max(1));
 
-    let pattern = Shape::of(&mut timeline.universe, population, budget)?;
     let mut window = FIRST_WINDOW;
     loop {
-        match ash::examine(&pattern, &timeline.universe.rule, window, budget)? {
+        let wants_a_lead = window > USUAL_WINDOW || (window > FIRST_WINDOW && timeline.goes_back_freely());
+        let lead = if wants_a_lead { timeline.generation.min(window / 2) } else { 0 };
+        let earlier = shape_before(timeline, lead, budget)?;
+        match ash::examine(&earlier, &timeline.universe.rule, lead, window, budget)? {
             Verdict::Settled(ash) => return Ok(Some(ash)),
             Verdict::NotSeenToRecur if window < longest_window => window = longest_window.min(window * WINDOW_GROWTH),
             Verdict::NotSeenToRecur | Verdict::MayMeet => return Ok(None),
         }
     }
+}
+
+fn shape_before(timeline: &mut Timeline, generations: u64, budget: &mut Budget) -> Result<Shape, RunError> {
+    let now = timeline.generation;
+    timeline.go_to(now - generations, budget)?;
+    let population = timeline.universe.extent(budget)?.population;
+    let shape = Shape::of(&mut timeline.universe, population, budget)?;
+    timeline.go_to(now, budget)?;
+    Ok(shape)
 }

@@ -60,10 +60,14 @@ impl Timeline {
         self.bookmarks.range(..=generation).next_back().map_or(0, |(&stop, _)| stop)
     }
 
+    /// Whether the engine has forgotten nothing since the copy.
+    pub fn goes_back_freely(&self) -> bool {
+        self.bookmarks.contains_key(&self.copy_generation)
+    }
+
     /// Says that nothing before the present generation will be wanted again.
     pub fn keep(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
-        let has_forgotten = !self.bookmarks.contains_key(&self.copy_generation);
-        if has_forgotten {
+        if !self.goes_back_freely() {
             self.copy = self.universe.saved(budget)?;
             self.copy_generation = self.generation;
         }

@@ -25,6 +25,9 @@ const USUAL_WINDOW: u64 = FIRST_WINDOW * WINDOW_GROWTH;
 const FIRST_THOROUGH_TRY: u64 = 30_000;
 const THOROUGH_TRY_SPACING: u64 = 4;
 
+/// With fewer stops to compare with, an oscillator's swing may look like growth.
+const STOPS_TO_JUDGE_GROWTH: usize = 16;
+
 /// One long window may take this share of the work and of the memory that are left.
 const WINDOW_WORK_SHARE: u64 = 16;
 const WINDOW_MEMORY_SHARE: u64 = 2;
@@ -81,6 +84,9 @@ pub fn run(
 
 /// Whether it is half as large again as at any stop in the first half of the run.
 fn is_growing(stops: &[Stop], now: &Stop) -> bool {
+    if stops.len() < STOPS_TO_JUDGE_GROWTH {
+        return false;
+    }
     let first_half = stops.iter().take_while(|stop| stop.generation <= now.generation / 2);
     first_half.map(|stop| stop.population).max().is_some_and(|most| now.population > most + most / 2)
 }

@@ -13,7 +13,7 @@ use crate::games::mines::formats::{self, Design, matrix, mbf};
 pub type LineReader<T> = fn(&[TextLine], &mut Budget) -> Result<T, BoardError>;
 
 /// `None` once a fault has been noted.
-type Outcome<T> = Result<Option<T>, Problem>;
+type MaybeRead<T> = Result<Option<T>, Problem>;
 
 /// A sign that is an item of an array by itself.
 const ITEM_BYTE_COST: u64 = 15;
@@ -29,7 +29,7 @@ pub fn is_an_array_of_rows(bytes: &[u8]) -> bool {
     matches!(inside.trim_ascii_start().first(), Some(b'[' | b'"'))
 }
 
-pub fn design_of_file(file: BodyFile, fields: &mut RequestFields, budget: &mut Budget) -> Outcome<Design> {
+pub fn design_of_file(file: BodyFile, fields: &mut RequestFields, budget: &mut Budget) -> MaybeRead<Design> {
     const NAME: &str = "layout";
     let has_control_signs = file.text.bytes().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
     if mbf::fits(file.bytes) || has_control_signs {
@@ -47,7 +47,7 @@ pub fn design_of_file(file: BodyFile, fields: &mut RequestFields, budget: &mut B
     Ok(design)
 }
 
-pub fn design(layout: Deferred, fields: &mut RequestFields, budget: &mut Budget) -> Outcome<Design> {
+pub fn design(layout: Deferred, fields: &mut RequestFields, budget: &mut Budget) -> MaybeRead<Design> {
     let first_value = layout.value.items().and_then(|mut rows| rows.next()?.items()?.next());
     let is_matrix = first_value.is_some_and(|value| !value.is_text());
     of_field(layout, if is_matrix { matrix::read } else { formats::read }, fields, budget)
@@ -59,7 +59,7 @@ pub fn of_file<T>(
     read: LineReader<T>,
     fields: &mut RequestFields,
     budget: &mut Budget,
-) -> Outcome<T> {
+) -> MaybeRead<T> {
     if let Some(value) = json_rows(file) {
         return of_field(Deferred { name, value }, read, fields, budget);
     }
@@ -72,7 +72,7 @@ pub fn of_field<T>(
     read: LineReader<T>,
     fields: &mut RequestFields,
     budget: &mut Budget,
-) -> Outcome<T> {
+) -> MaybeRead<T> {
     let Deferred { name, value } = field;
     let Some(items) = value.items() else {
         let text = value.text().map_err(|_| value.must_be("an array of rows, or one text"));
@@ -98,7 +98,7 @@ fn of_text<T>(
     read: LineReader<T>,
     fields: &mut RequestFields,
     budget: &mut Budget,
-) -> Outcome<T> {
+) -> MaybeRead<T> {
     let lines = TextLine::of_text(text, budget)?;
     wording::drawn(read(&lines, budget), name, false, fields)
 }

@@ -2,23 +2,23 @@
 
 use super::error::BoardError;
 use super::lines::{TextLine, any_has, fields, filled, signs, signs_but_spaces};
-use super::sketch::{self, Mark};
-use super::{Design, Reading};
+use super::sketch::{self, CellMark};
+use super::{Design, FormReading};
 use crate::games::budget::Budget;
 
-fn plain_mark(sign: &str) -> Option<Mark> {
+fn plain_mark(sign: &str) -> Option<CellMark> {
     match sign.as_bytes() {
-        b"*" => Some(Mark::Mine),
-        b"." | b"-" | b" " => Some(Mark::Safe),
-        &[digit @ b'0'..=b'9'] => Some(Mark::Count(digit - b'0')),
-        _ => (sign == "\u{a0}").then_some(Mark::Safe),
+        b"*" => Some(CellMark::Mine),
+        b"." | b"-" | b" " => Some(CellMark::Safe),
+        &[digit @ b'0'..=b'9'] => Some(CellMark::Count(digit - b'0')),
+        _ => (sign == "\u{a0}").then_some(CellMark::Safe),
     }
 }
 
-pub fn lettered_mark(word: &str) -> Option<Mark> {
+pub fn lettered_mark(word: &str) -> Option<CellMark> {
     match word {
-        "X" | "x" | "M" | "9" => Some(Mark::Mine),
-        "O" | "o" | "E" | "_" | "" => Some(Mark::Safe),
+        "X" | "x" | "M" | "9" => Some(CellMark::Mine),
+        "O" | "o" | "E" | "_" | "" => Some(CellMark::Safe),
         _ => plain_mark(word),
     }
 }
@@ -33,7 +33,7 @@ pub fn read_plain(lines: &[TextLine], budget: &mut Budget) -> Result<Design, Boa
 }
 
 /// With more signs, with delimiters, or with spaces that turn out to be only separators.
-pub fn read_lettered(lines: &[TextLine], budget: &mut Budget) -> Reading {
+pub fn read_lettered(lines: &[TextLine], budget: &mut Budget) -> FormReading {
     if any_has(lines, &[',', ';', '|']) {
         return Some(sketch::read(&filled(lines), fields, lettered_mark, budget));
     }

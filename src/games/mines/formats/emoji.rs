@@ -1,9 +1,9 @@
 //! Boards for chat: emoji or their `:names:`, perhaps hidden in Discord's `||spoilers||`.
 
-use super::Reading;
+use super::FormReading;
 use super::drawing::lettered_mark;
 use super::lines::{TextLine, filled};
-use super::sketch::{self, Mark};
+use super::sketch::{self, CellMark};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::mines::layout::{Layout, MINE};
 use crate::games::mines::minefield::Cell;
@@ -31,14 +31,14 @@ const BLANKS: [&str; 10] = [
     ":white_medium_small_square:",
 ];
 
-fn mark_of(word: &str) -> Option<Mark> {
+fn mark_of(word: &str) -> Option<CellMark> {
     if let Some(count) = NUMBERS.iter().position(|&name| name == word) {
-        return Some(Mark::Count(count as u8));
+        return Some(CellMark::Count(count as u8));
     }
     if MINES.contains(&word) {
-        return Some(Mark::Mine);
+        return Some(CellMark::Mine);
     }
-    if BLANKS.contains(&word) { Some(Mark::Safe) } else { lettered_mark(word) }
+    if BLANKS.contains(&word) { Some(CellMark::Safe) } else { lettered_mark(word) }
 }
 
 /// Each name or sign, without the bars, spaces and modifiers round it.
@@ -54,7 +54,7 @@ fn words(mut row: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-pub fn read(lines: &[TextLine], budget: &mut Budget) -> Reading {
+pub fn read(lines: &[TextLine], budget: &mut Budget) -> FormReading {
     let rows = filled(lines);
     let first = rows.first()?.text.trim_start();
     let starts_with_emoji = words(first).next().is_some_and(|word| word.len() > 1 && mark_of(word).is_some());

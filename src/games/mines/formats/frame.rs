@@ -2,10 +2,10 @@
 
 use super::error::{BoardError, Form, TextFault};
 use super::lines::{TextLine, filled};
-use super::{Reading, read_without};
+use super::{FormReading, read_without};
 use crate::games::budget::Budget;
 
-pub fn read(lines: &[TextLine], budget: &mut Budget) -> Reading {
+pub fn read(lines: &[TextLine], budget: &mut Budget) -> FormReading {
     let mut rows = filled(lines);
     rows.retain(|row| !is_border(row.text.trim()));
     let first = rows.first()?.text.trim();

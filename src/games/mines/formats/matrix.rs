@@ -1,8 +1,8 @@
 //! A board as a matrix: of counts with -1 or 9 for a mine, or of 0 and 1 with 1 for a mine.
 
-use super::Reading;
+use super::FormReading;
 use super::lines::{TextLine, fields, filled, signs};
-use super::sketch::{self, Mark};
+use super::sketch::{self, CellMark};
 use crate::games::budget::Budget;
 
 /// A whole number, perhaps printed as a float. A leading zero would be a sign of some other form.
@@ -15,32 +15,32 @@ fn number(word: &str) -> Option<i8> {
     (value.fract() == 0.0 && value.abs() <= 9.0).then_some(value as i8)
 }
 
-fn count_mark(word: &str) -> Option<Mark> {
+fn count_mark(word: &str) -> Option<CellMark> {
     match number(word)? {
-        -1 | 9 => Some(Mark::Mine),
-        count => u8::try_from(count).ok().map(Mark::Count),
+        -1 | 9 => Some(CellMark::Mine),
+        count => u8::try_from(count).ok().map(CellMark::Count),
     }
 }
 
-fn bit_mark(word: &str) -> Option<Mark> {
+fn bit_mark(word: &str) -> Option<CellMark> {
     match number(word) {
-        Some(1) => Some(Mark::Mine),
-        Some(0) => Some(Mark::Safe),
-        _ if word.eq_ignore_ascii_case("true") => Some(Mark::Mine),
-        _ => word.eq_ignore_ascii_case("false").then_some(Mark::Safe),
+        Some(1) => Some(CellMark::Mine),
+        Some(0) => Some(CellMark::Safe),
+        _ if word.eq_ignore_ascii_case("true") => Some(CellMark::Mine),
+        _ => word.eq_ignore_ascii_case("false").then_some(CellMark::Safe),
     }
 }
 
-fn first_row_has_only(rows: &[TextLine], mark_of: fn(&str) -> Option<Mark>) -> bool {
+fn first_row_has_only(rows: &[TextLine], mark_of: fn(&str) -> Option<CellMark>) -> bool {
     rows.first().is_some_and(|row| fields(row.text).all(|word| mark_of(word).is_some()))
 }
 
-pub(super) fn read_counts(lines: &[TextLine], budget: &mut Budget) -> Reading {
+pub(super) fn read_counts(lines: &[TextLine], budget: &mut Budget) -> FormReading {
     let rows = filled(lines);
     first_row_has_only(&rows, count_mark).then(|| sketch::read(&rows, fields, count_mark, budget))
 }
 
-pub(super) fn read_bits(lines: &[TextLine], budget: &mut Budget) -> Reading {
+pub(super) fn read_bits(lines: &[TextLine], budget: &mut Budget) -> FormReading {
     let rows = filled(lines);
     if first_row_has_only(&rows, bit_mark) {
         return Some(sketch::read(&rows, fields, bit_mark, budget));

@@ -1,7 +1,7 @@
 //! MBF, the format of Minesweeper Arbiter and its kin: a width byte, a height byte, a big-endian
 //! 16-bit count, and then an x and a y byte for each mine.
 
-use super::Reading;
+use super::FormReading;
 use super::error::{BoardError, MbfError};
 use super::lines::TextLine;
 use crate::games::budget::Budget;
@@ -39,7 +39,7 @@ pub fn read(bytes: &[u8], budget: &mut Budget) -> Result<Minefield, BoardError> 
     Ok(builder.finish())
 }
 
-pub(super) fn read_hex(lines: &[TextLine], budget: &mut Budget) -> Reading {
+pub(super) fn read_hex(lines: &[TextLine], budget: &mut Budget) -> FormReading {
     let mut bytes = Vec::new();
     for word in lines.iter().flat_map(|line| line.text.split_whitespace()) {
         if let Err(error) = budget.spend(DIGIT_COST * word.len() as u64) {

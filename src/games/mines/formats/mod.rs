@@ -36,8 +36,8 @@ impl From<Minefield> for Design {
 }
 
 /// `None` if the text does not look like the form at all.
-type Reading = Option<Result<Design, BoardError>>;
-type FormReader = fn(&[TextLine], &mut Budget) -> Reading;
+type FormReading = Option<Result<Design, BoardError>>;
+type FormReader = fn(&[TextLine], &mut Budget) -> FormReading;
 
 /// The most distinctive first: of the forms that fail, the first one's error is reported.
 const FORMS: [(Form, FormReader); 8] = [

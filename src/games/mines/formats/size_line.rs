@@ -2,7 +2,7 @@
 
 use super::error::{Form, TextFault};
 use super::lines::TextLine;
-use super::{Design, Reading, read_without};
+use super::{Design, FormReading, read_without};
 use crate::games::budget::Budget;
 use crate::games::mines::minefield::Size;
 
@@ -45,7 +45,7 @@ pub fn stands_over_unspaced_rows(lines: &[TextLine]) -> bool {
     split(lines).is_some_and(|(first, [rows, _])| is_spaced(first) && !rows.iter().any(is_spaced))
 }
 
-pub fn read(lines: &[TextLine], budget: &mut Budget) -> Reading {
+pub fn read(lines: &[TextLine], budget: &mut Budget) -> FormReading {
     let (first, [rows, rows_with_closing]) = split(lines)?;
     let stated = SizeLine::parse(first.text)?;
     let mut read_rows = |rows| {

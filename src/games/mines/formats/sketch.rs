@@ -11,7 +11,7 @@ use crate::games::text::Excerpt;
 const BYTE_COST: u64 = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
+pub enum CellMark {
     Mine,
     Safe,
     Count(u8),
@@ -48,17 +48,17 @@ pub fn read_grid<'a, T, I: Iterator<Item = &'a str>>(
 pub fn read<'a, I: Iterator<Item = &'a str>>(
     rows: &[TextLine<'a>],
     split: impl Fn(&'a str) -> I,
-    mark_of: impl Fn(&str) -> Option<Mark>,
+    mark_of: impl Fn(&str) -> Option<CellMark>,
     budget: &mut Budget,
 ) -> Result<Design, BoardError> {
     let read_cell = |word: &str| mark_of(word).ok_or_else(|| TextFault::NotACell(Excerpt::of(word)));
     let (size, marks) = read_grid(rows, &split, read_cell, budget)?;
     let mut next_marks = marks.iter();
-    let field = Minefield::from_fn(size, |_| next_marks.next() == Some(&Mark::Mine));
+    let field = Minefield::from_fn(size, |_| next_marks.next() == Some(&CellMark::Mine));
     let layout = Layout::of(&field, budget)?;
     for ((row, counts), marks) in rows.iter().zip(layout.rows()).zip(marks.chunks(size.width.into())) {
         for (x, (&count, &mark)) in counts.iter().zip(marks).enumerate() {
-            if let Mark::Count(shown) = mark
+            if let CellMark::Count(shown) = mark
                 && shown != count
             {
                 return Err(

@@ -6,7 +6,7 @@ use sha1::{Digest, Sha1};
 
 use super::error::{BoardError, TextFault};
 use super::lines::{TextLine, filled};
-use super::{Design, Reading};
+use super::{Design, FormReading};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::mines::minefield::{Cell, Minefield, Size};
 use crate::games::output::Output;
@@ -14,7 +14,7 @@ use crate::games::output::Output;
 const CELL_COST: u64 = 6;
 const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
 
-pub(super) fn read(lines: &[TextLine], budget: &mut Budget) -> Reading {
+pub(super) fn read(lines: &[TextLine], budget: &mut Budget) -> FormReading {
     let [line] = filled(lines)[..] else { return None };
     let (sides, game) = line.text.trim().split_once(':')?;
     let (width, height) = sides.split_once('x')?;

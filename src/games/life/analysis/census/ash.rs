@@ -34,7 +34,7 @@ const PLACE_BYTES: u64 = 80;
 
 const PAIR_COST: u64 = 40;
 
-pub enum Verdict {
+pub enum AshVerdict {
     Settled(Ash),
     /// A longer window may show more.
     NotSeenToRecur,
@@ -64,7 +64,7 @@ pub fn examine(
     lead: u64,
     window: u64,
     budget: &mut Budget,
-) -> Result<Verdict, BudgetError> {
+) -> Result<AshVerdict, BudgetError> {
     let mut memory = Reservation::default();
     let generations = watch(earlier, rule, lead + window, &mut memory, budget)?;
 
@@ -80,7 +80,7 @@ pub fn examine(
         let index = match known.entry(history[0].moved(anchor.map(|at| -at))) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
-                let Some(orbit) = Orbit::find(history) else { return Ok(Verdict::NotSeenToRecur) };
+                let Some(orbit) = Orbit::find(history) else { return Ok(AshVerdict::NotSeenToRecur) };
                 orbits.push((Rc::new(orbit), 0));
                 *entry.insert(orbits.len() - 1)
             }
@@ -100,17 +100,17 @@ pub fn examine(
             let Some(times) = ship.times_near(other) else { continue };
             if ship.orbit.has_velocity_of(&other.orbit) {
                 if !share_a_period_within(&ship.orbit, &other.orbit, window, budget)? {
-                    return Ok(Verdict::NotSeenToRecur);
+                    return Ok(AshVerdict::NotSeenToRecur);
                 }
             } else if *times.end() >= 0 {
-                return Ok(Verdict::MayMeet);
+                return Ok(AshVerdict::MayMeet);
             } else {
                 encounters_memory.grow_to((2 * encounters.len() * size_of::<Encounter>()) as u64, budget)?;
                 encounters.push(Encounter { islands: [index, other_index], times });
             }
         }
     }
-    Ok(Verdict::Settled(Ash { islands, orbits, encounters, _memory: [memory, encounters_memory] }))
+    Ok(AshVerdict::Settled(Ash { islands, orbits, encounters, _memory: [memory, encounters_memory] }))
 }
 
 fn share_a_period_within(a: &Orbit, b: &Orbit, window: u64, budget: &mut Budget) -> Result<bool, BudgetError> {

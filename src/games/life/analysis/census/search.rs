@@ -4,7 +4,7 @@
 //! These choices decide how soon a proof is found, and never what it says.
 
 use super::RunLength;
-use super::ash::{self, Ash, Verdict, WATCHED_CELL_BYTES, WATCHED_CELL_COST};
+use super::ash::{self, Ash, AshVerdict, WATCHED_CELL_BYTES, WATCHED_CELL_COST};
 use super::timeline::Timeline;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::analysis::shape::Shape;
@@ -114,9 +114,11 @@ fn try_to_prove(
         let lead = if wants_a_lead { timeline.generation.min(window / 2) } else { 0 };
         let earlier = shape_before(timeline, lead, budget)?;
         match ash::examine(&earlier, &timeline.universe.rule, lead, window, budget)? {
-            Verdict::Settled(ash) => return Ok(Some(ash)),
-            Verdict::NotSeenToRecur if window < longest_window => window = longest_window.min(window * WINDOW_GROWTH),
-            Verdict::NotSeenToRecur | Verdict::MayMeet => return Ok(None),
+            AshVerdict::Settled(ash) => return Ok(Some(ash)),
+            AshVerdict::NotSeenToRecur if window < longest_window => {
+                window = longest_window.min(window * WINDOW_GROWTH)
+            }
+            AshVerdict::NotSeenToRecur | AshVerdict::MayMeet => return Ok(None),
         }
     }
 }

@@ -30,6 +30,9 @@ use crate::render::life::canvas::Style;
 
 const GIF_GENERATIONS: u64 = 100;
 
+const ADVICE: &str = "lower generations or show a smaller viewport; for a gif raise every; \
+    for any picture lower cell_size or raise cells_per_pixel";
+
 pub fn route() -> Route {
     let description = "Takes what a step takes, and answers with the bare file or picture. A `gif` loops through the \
         run, in one view that holds every frame. `viewport` shows a part alone, and `cells_per_pixel` zooms out.";
@@ -48,10 +51,7 @@ pub fn route() -> Route {
         .file_answer("The file", [PNG, GIF, SVG, TEXT])
         .answer_header("X-Viewport", "For a picture: the cells that it shows, as `x,y,width,height`")
         .answer_header("X-Cells-Per-Pixel", "For a picture: how far it is zoomed out, or else 1");
-    Route::job("/life/export", export_life)
-        .advice("lower generations, show a smaller viewport, or for a picture lower cell_size or raise cells_per_pixel")
-        .may_fail([Code::UnsupportedRule])
-        .documented(doc)
+    Route::job("/life/export", export_life).advice(ADVICE).may_fail([Code::UnsupportedRule]).documented(doc)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

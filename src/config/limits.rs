@@ -39,7 +39,7 @@ pub struct Limits {
     pub trace_positions: u64,
 
     /// The most work for one request, in units of about a nanosecond
-    #[arg(long = "max-work", env = "PARLOR_MAX_WORK", default_value_t = 3_000_000_000, value_name = "N")]
+    #[arg(long = "max-work", env = "PARLOR_MAX_WORK", default_value_t = 3_500_000_000, value_name = "N")]
     work: u64,
 
     /// The most memory for one request's engine; the whole request may take half as much again

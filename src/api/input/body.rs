@@ -2,8 +2,8 @@
 
 use actix_web::{HttpRequest, web};
 
-use super::collect::collect;
-use super::decode::{Decoded, Unpacked};
+use super::collect::{collect, too_large};
+use super::decode::{Decoded, UnpackError, Unpacked};
 use super::media::{BodyKind, StatedEncoding, StatedType};
 use super::{Query, RequestFields, Value};
 use crate::api::State;
@@ -85,7 +85,7 @@ impl Input {
         budget: &mut Budget,
         parse: impl FnOnce(&mut RequestFields, &Limits, &mut Budget) -> Result<Option<T>, Problem>,
     ) -> Result<T, Problem> {
-        let unpacked = Unpacked::new(&self.body, self.encoding, is_surely_a_file, self.limits.body_bytes, budget)?;
+        let unpacked = self.unpack(is_surely_a_file, budget)?;
         let decoded = Decoded::new(&unpacked.bytes, budget)?;
         let text = &*decoded.text;
         let mut fields = RequestFields::of_query(&self.query);
@@ -109,6 +109,16 @@ impl Input {
         }
         let parsed = parse(&mut fields, &self.limits, budget)?;
         fields.finish(parsed)
+    }
+
+    fn unpack(&self, is_surely_a_file: fn(&[u8]) -> bool, budget: &mut Budget) -> Result<Unpacked<'_>, Problem> {
+        let is_stated_as_gzip = self.encoding == StatedEncoding::Gzip;
+        let limit = self.limits.body_bytes;
+        Unpacked::new(&self.body, is_stated_as_gzip, is_surely_a_file, limit, budget).map_err(|error| match error {
+            UnpackError::NotGzip => Problem::new(Code::MalformedBody, "the body is not valid gzip, or is cut short"),
+            UnpackError::TooLarge => too_large(limit),
+            UnpackError::Budget(error) => error.into(),
+        })
     }
 
     fn is_file(&self, text: &str) -> bool {

@@ -5,9 +5,6 @@ use std::io::{self, BufRead, Read};
 
 use flate2::bufread::MultiGzDecoder;
 
-use super::collect::too_large;
-use super::media::StatedEncoding;
-use crate::api::problem::{Code, Problem};
 use crate::games::budget::{Budget, BudgetError, Reservation};
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
@@ -25,6 +22,19 @@ const PACKED_BYTE_COST: u64 = 100;
 const FEED_BYTES: usize = 4 << 10;
 const UNPACKED_PIECE_BYTES: u64 = 64 << 10;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnpackError {
+    NotGzip,
+    TooLarge,
+    Budget(BudgetError),
+}
+
+impl From<BudgetError> for UnpackError {
+    fn from(error: BudgetError) -> Self {
+        Self::Budget(error)
+    }
+}
+
 /// A body with its gzip taken off.
 pub struct Unpacked<'a> {
     pub bytes: Cow<'a, [u8]>,
@@ -34,15 +44,15 @@ pub struct Unpacked<'a> {
 impl<'a> Unpacked<'a> {
     pub fn new(
         body: &'a [u8],
-        encoding: StatedEncoding,
+        is_stated_as_gzip: bool,
         is_surely_a_file: fn(&[u8]) -> bool,
         limit: usize,
         budget: &mut Budget,
-    ) -> Result<Self, Problem> {
+    ) -> Result<Self, UnpackError> {
         budget.spend(BYTE_COST * body.len() as u64)?;
         let looks_packed = |bytes: &[u8]| bytes.starts_with(GZIP_MAGIC) && !is_surely_a_file(bytes);
         let mut unpacked = Self { bytes: body.into(), _memory: Reservation::default() };
-        if encoding == StatedEncoding::Gzip || looks_packed(body) {
+        if is_stated_as_gzip || looks_packed(body) {
             unpacked = Self::gunzip(body, limit, budget)?;
         }
         // A .gz file may be compressed once more on its way.
@@ -56,19 +66,18 @@ impl<'a> Unpacked<'a> {
         matches!(self.bytes, Cow::Owned(_))
     }
 
-    fn gunzip(packed: &[u8], limit: usize, budget: &mut Budget) -> Result<Self, Problem> {
+    fn gunzip(packed: &[u8], limit: usize, budget: &mut Budget) -> Result<Self, UnpackError> {
         let mut decoder = MultiGzDecoder::new(PaidInput { rest: packed, paid: 0, budget, refusal: None });
         let mut bytes = Vec::new();
         let mut memory = Reservation::default();
         loop {
             memory.grow_to(bytes.len() as u64 + UNPACKED_PIECE_BYTES, decoder.get_mut().budget)?;
             let Ok(length) = decoder.by_ref().take(UNPACKED_PIECE_BYTES).read_to_end(&mut bytes) else {
-                let malformed = Problem::new(Code::MalformedBody, "the body is not valid gzip, or is cut short");
-                return Err(decoder.get_ref().refusal.map_or(malformed, Problem::from));
+                return Err(decoder.get_ref().refusal.map_or(UnpackError::NotGzip, UnpackError::Budget));
             };
             decoder.get_mut().budget.spend(BYTE_COST * length as u64)?;
             if bytes.len() > limit {
-                return Err(too_large(limit));
+                return Err(UnpackError::TooLarge);
             }
             if length == 0 {
                 return Ok(Self { bytes: bytes.into(), _memory: memory });

@@ -4,12 +4,15 @@
 
 #![no_main]
 
+#[path = "../../src/api/input/decode.rs"]
+mod decode;
 #[path = "../../src/games/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "only the readers and the solver are called")]
 mod games;
 #[path = "../../src/api/input/walk.rs"]
 mod walk;
 
+use decode::{Decoded, Unpacked};
 use games::budget::{Allowance, Budget};
 use games::mines::formats::lines::TextLine;
 use games::mines::solver::{Solution, SolveError};
@@ -21,6 +24,18 @@ const ALLOWANCE: Allowance = Allowance { work: 2_000_000, engine_bytes: 16 << 20
 
 fn budget() -> Budget<'static> {
     Budget::new(ALLOWANCE, None)
+}
+
+/// Random bytes are seldom gzip, so they also get a gzip header, to reach the blocks behind it.
+fn unpack_and_decode(bytes: &[u8]) {
+    const GZIP_HEADER: &[u8] = &[0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3];
+    const MOST_UNPACKED_BYTES: usize = 100_000;
+    for body in [bytes, &[GZIP_HEADER, bytes].concat()] {
+        let Ok(unpacked) = Unpacked::new(body, false, |_| false, MOST_UNPACKED_BYTES, &mut budget()) else { continue };
+        assert!(!unpacked.was_packed() || unpacked.bytes.len() <= MOST_UNPACKED_BYTES);
+        let Ok(decoded) = Decoded::new(&unpacked.bytes, &mut budget()) else { continue };
+        assert!(!decoded.is_lossy || decoded.text.contains(char::REPLACEMENT_CHARACTER));
+    }
 }
 
 fn read_boards(lines: &[TextLine]) {
@@ -45,6 +60,7 @@ fn walk_json(text: &str) {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    unpack_and_decode(bytes);
     let text = &String::from_utf8_lossy(bytes);
     _ = life::formats::read(text, None, &mut budget());
     _ = life::rule::notation::parse(text);

@@ -33,7 +33,14 @@ pub struct BodyFile<'a> {
     pub text: &'a str,
     /// `curl -d @file` strips line breaks. So this is set when the file came as it was and has none.
     pub may_have_lost_line_breaks: bool,
-    pub has_curls_default_type: bool,
+    has_curls_default_type: bool,
+}
+
+impl BodyFile<'_> {
+    /// Whether it looks just as a file of many lines does after `curl -d`.
+    pub fn is_suspected_of_curl(self) -> bool {
+        self.may_have_lost_line_breaks && self.has_curls_default_type
+    }
 }
 
 impl Input {

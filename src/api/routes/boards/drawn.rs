@@ -124,7 +124,7 @@ fn row_text(row: Value) -> Result<Cow<str>, String> {
 }
 
 fn suspect_curl(file: BodyFile, name: &str, fields: &mut RequestFields) {
-    if file.may_have_lost_line_breaks && file.has_curls_default_type {
+    if file.is_suspected_of_curl() {
         fields.fault(name, Detail::Sentence(USE_DATA_BINARY.into()));
     }
 }

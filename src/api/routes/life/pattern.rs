@@ -36,7 +36,7 @@ impl From<PatternFile> for GivenPattern {
 /// `rule` is the request's, here and below.
 pub fn read_file(file: BodyFile, rule: Option<Rule>, fields: &mut RequestFields, budget: &mut Budget) -> Reading {
     let read = formats::read(file.text, rule, budget)?;
-    if read.needs_line_breaks && file.may_have_lost_line_breaks && file.has_curls_default_type {
+    if read.needs_line_breaks && file.is_suspected_of_curl() {
         let sentence = format!("the picture has no line break; {}", wording::USE_DATA_BINARY);
         fields.fault("grid", Detail::at(TextPosition { line: 1, column: 1 }, sentence));
         return Ok(None);

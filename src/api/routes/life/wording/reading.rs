@@ -67,8 +67,8 @@ pub fn syntax(error: &SyntaxError) -> String {
 fn may_be_curls_doing(error: &SyntaxError, file: BodyFile) -> bool {
     // Under curl's default type a picture on one line is refused even if its signs are right.
     let is_in_a_picture = matches!(error, SyntaxError::StraySign(_, Alphabet::Picture));
-    file.may_have_lost_line_breaks
-        && (error.may_come_of_joined_lines() || (is_in_a_picture && file.has_curls_default_type))
+    (file.may_have_lost_line_breaks && error.may_come_of_joined_lines())
+        || (is_in_a_picture && file.is_suspected_of_curl())
 }
 
 /// `field` holds the pattern that could not be read.

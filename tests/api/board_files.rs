@@ -113,6 +113,8 @@ fn a_broken_file_is_refused_in_the_words_of_its_form() {
     let as_curl_sends = [("content-type", "application/x-www-form-urlencoded")];
     server.send("POST", PREVIEW, &as_curl_sends, "*..........*").mentions("--data-binary");
     server.send("POST", PREVIEW, &as_curl_sends, "4x3:3,0,u801").ok();
+    let one_row_in_hex = server.send("POST", PREVIEW, &as_curl_sends, "04 01 00 01 02 00").ok();
+    assert_eq!(one_row_in_hex.json()["mine_positions"], json!([[2, 0]]));
 }
 
 #[test]

@@ -38,10 +38,11 @@ pub fn design_of_file(file: BodyFile, fields: &mut RequestFields, budget: &mut B
     if let Some(value) = json_rows(file) {
         return design(Deferred { name: NAME, value }, fields, budget);
     }
-    let design = of_text(file.text, NAME, formats::read, fields, budget)?;
+    let lines = TextLine::of_text(file.text, budget)?;
+    let design = wording::drawn(formats::read(&lines, budget), NAME, false, fields)?;
     // A game id and MBF in hex are one line by nature, and give their own size.
     let is_one_row = design.as_ref().is_none_or(|design| design.field.size().height == 1 && design.start.is_none());
-    if is_one_row {
+    if is_one_row && !mbf::is_in_hex(&lines, budget) {
         suspect_curl(file, NAME, fields);
     }
     Ok(design)

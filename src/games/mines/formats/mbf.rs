@@ -59,6 +59,10 @@ pub(super) fn read_hex(lines: &[TextLine], budget: &mut Budget) -> FormReading {
     looks_so.then(|| read(&bytes, budget).map(Into::into))
 }
 
+pub fn is_in_hex(lines: &[TextLine], budget: &mut Budget) -> bool {
+    matches!(read_hex(lines, budget), Some(Ok(_)))
+}
+
 /// `None` for a board with a side over 255.
 pub fn write(field: &Minefield) -> Option<Vec<u8>> {
     let size = field.size();

@@ -8,6 +8,18 @@ pub fn is_line_end(sign: char) -> bool {
     sign == '\n' || sign == '\r' || UNICODE_LINE_ENDS.contains(&sign)
 }
 
+/// Whether it may stand between the cells of a row.
+pub fn is_gap(sign: char) -> bool {
+    (sign.is_whitespace() && !is_line_end(sign)) || matches!(sign, ',' | ';' | '\u{200b}' | BYTE_ORDER_MARK)
+}
+
+/// The first line by which a file tells Excel its delimiter, such as `sep=;`.
+pub fn is_delimiter_hint(line: &str) -> bool {
+    line.trim_start_matches([' ', '"']).split_at_checked("sep=".len()).is_some_and(|(key, rest)| {
+        key.eq_ignore_ascii_case("sep=") && rest.chars().skip(1).all(|sign| is_gap(sign) || sign == '"')
+    })
+}
+
 /// Splits at `\n`, `\r\n`, `\r`, and the `\r\r\n` of a file converted twice. Unicode's line ends
 /// count only in a text with no others, since a comment may hold one by accident.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {

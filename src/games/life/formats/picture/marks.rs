@@ -1,6 +1,6 @@
 //! What each thing in a row of a picture is: a cell, something between cells, or a fault.
 
-use crate::games::text::is_line_end;
+use crate::games::text::is_gap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -31,10 +31,6 @@ const MARKS: [Mark; 256] = {
     }
     marks
 };
-
-pub fn is_gap(sign: char) -> bool {
-    (sign.is_whitespace() && !is_line_end(sign)) || matches!(sign, ',' | ';' | '\u{200b}' | '\u{feff}')
-}
 
 fn ends_a_word(sign: char) -> bool {
     is_gap(sign) || sign == '"'

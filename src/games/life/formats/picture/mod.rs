@@ -7,13 +7,13 @@ mod marks;
 pub use self::blanks::{Blanks, meaning_of_blanks};
 pub use self::drawing::{Drawing, RowFault};
 pub(super) use self::marks::cell_of_word;
-use self::marks::{Mark, Marks, is_gap};
+use self::marks::{Mark, Marks};
 use super::TextFormat;
 use super::error::ReadError;
 use super::file::OpenFile;
 use crate::games::budget::Budget;
 use crate::games::life::pattern::{Pattern, PatternKind};
-use crate::games::text::lines;
+use crate::games::text::{is_delimiter_hint, is_gap, lines};
 
 pub(super) fn is_picture(line: &str) -> bool {
     Marks::of(line).all(|(_, mark)| mark != Mark::Stray)
@@ -46,13 +46,6 @@ pub(super) fn read(file: &OpenFile, format: TextFormat, budget: &mut Budget) -> 
     }
     let picture = drawing.finish(budget)?;
     Ok(if is_plaintext { Pattern { kind: PatternKind::File, ragged: None, ..picture } } else { picture })
-}
-
-/// The first line by which a file tells Excel its delimiter, such as `sep=;`.
-fn is_delimiter_hint(line: &str) -> bool {
-    line.trim_start_matches([' ', '"']).split_at_checked("sep=".len()).is_some_and(|(key, rest)| {
-        key.eq_ignore_ascii_case("sep=") && rest.chars().skip(1).all(|sign| is_gap(sign) || sign == '"')
-    })
 }
 
 fn is_empty(line: &str, blanks: Blanks) -> bool {

@@ -25,6 +25,7 @@ fn every_form_means_the_same_in_a_field_and_as_a_file() {
         "1000\n0000\n0001",
         "```text\n*...\n....\n...*\n```\n",
         "sep=;\n1;0;0;0\n0;0;0;0\n0;0;0;1",
+        "\"SEP=|\"\n1|0|0|0\n0|0|0|0\n0|0|0|1",
         "TRUE,FALSE,FALSE,FALSE\nFALSE,FALSE,FALSE,FALSE\nFALSE,FALSE,FALSE,TRUE",
         "xooo\noooo\nooox",
         "M E E E\nE E E E\nE E E M",

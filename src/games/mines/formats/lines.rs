@@ -3,7 +3,7 @@
 use super::error::{BoardError, TextFault};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::mines::minefield::MAX_SIDE;
-use crate::games::text::{SourceText, TextPosition, lines};
+use crate::games::text::{SourceText, TextPosition, is_delimiter_hint, lines};
 
 /// More than the largest board has, with a line of its frame after each row.
 pub const MOST_LINES: usize = 2 * MAX_SIDE as usize + 10;
@@ -63,7 +63,7 @@ impl<'a> TextLine<'a> {
 /// A Markdown fence, or the line by which a spreadsheet names its delimiter.
 fn is_wrapping(line: &str) -> bool {
     let is_fence = line.strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphabetic));
-    is_fence || matches!(line, "sep=," | "sep=;")
+    is_fence || is_delimiter_hint(line)
 }
 
 pub fn filled<'a>(lines: &[TextLine<'a>]) -> Vec<TextLine<'a>> {

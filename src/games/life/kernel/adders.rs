@@ -18,8 +18,8 @@ pub struct Sum<V> {
 
 #[inline(always)]
 pub fn add<S: Simd, V: Words<S>>(a: V, b: V, c: V) -> Sum<V> {
-    let half = a ^ b;
-    Sum { ones: half ^ c, twos: a ^ (half & (a ^ c)) }
+    let half = add_two(a, b);
+    Sum { ones: half.ones ^ c, twos: half.twos | (half.ones & c) }
 }
 
 /// The bits of the total, lowest first.
@@ -37,14 +37,17 @@ fn add_two<S: Simd, V: Words<S>>(a: V, b: V) -> Sum<V> {
     Sum { ones: a ^ b, twos: a & b }
 }
 
-/// B3/S23: a total of 3, or of 4 with the cell alive.
+/// B3/S23: the neighbours' count has just one two in it, and either a one or a live cell beside that.
 pub struct Conway;
 
 impl Gates for Conway {
     #[inline(always)]
     fn next<S: Simd, V: Words<S>>(&self, _: S, [above, level, below]: [RowWords<V>; 3]) -> V {
-        let [one, two, four, _] = total([above.sum, level.sum, below.sum]);
-        (one ^ four) & (two ^ four) & (one | level.own)
+        let beside = add_two(level.west, level.east);
+        let low = add(above.sum.ones, below.sum.ones, beside.ones);
+        let has_odd_twos = above.sum.twos ^ below.sum.twos ^ beside.twos ^ low.twos;
+        let has_twos_in_one_pair = (above.sum.twos | below.sum.twos) ^ (beside.twos | low.twos);
+        has_odd_twos & has_twos_in_one_pair & (low.ones | level.own)
     }
 }
 

@@ -26,7 +26,7 @@ pub struct RowWords<V> {
 
 #[inline(always)]
 pub fn row_words<S: Simd, V: Words<S>>(west: V, own: V, east: V) -> RowWords<V> {
-    RowWords { west, own, east, sum: add(west, own, east) }
+    RowWords { west, own, east, sum: add(west, east, own) }
 }
 
 pub trait Gates {

@@ -1,8 +1,9 @@
 //! The 32x32 leaves of the quadtree, and the kernel that steps four of them.
 
-use fearless_simd::{Level, Simd, SimdBase, u64x8};
+use fearless_simd::{Level, Simd};
 
-use crate::games::life::kernel::{Circuit, Gates, RowWords, Sweep, row_words};
+use super::patch::Patch;
+use crate::games::life::kernel::{Circuit, Gates, Sweep};
 
 pub const LEVEL: u8 = 5;
 pub const SIDE: usize = 1 << LEVEL;
@@ -63,11 +64,9 @@ impl Sweep for MiddleSweep<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, gates: &impl Gates) -> Leaf {
-        let mut square = FourLeaves::load(simd, self.quarters);
-        for _ in 0..self.generations {
-            square.step(simd, gates);
-        }
-        square.middle()
+        let mut patch = joined(self.quarters);
+        patch.advance(simd, gates, self.generations as usize);
+        middle_of(&patch)
     }
 }
 
@@ -80,66 +79,38 @@ impl Sweep for CountingSweep<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, gates: &impl Gates) -> Self::Output {
-        let mut square = FourLeaves::load(simd, self.quarters);
+        let mut patch = joined(self.quarters);
         let mut populations = [0; SIDE / 2];
         for population in &mut populations {
-            for row in square.middle().0 {
+            for row in middle_of(&patch).0 {
                 *population += u64::from(row.count_ones());
             }
-            square.step(simd, gates);
+            patch.step(simd, gates);
         }
         populations
     }
 }
 
-/// A 64x64 square. Lane k of item j is row 8k + j. The top and bottom wrap, too far out to matter.
-struct FourLeaves<S: Simd>([u64x8<S>; 8]);
-
-impl<S: Simd> FourLeaves<S> {
-    #[inline(always)]
-    fn load(simd: S, [nw, ne, sw, se]: [&Leaf; 4]) -> Self {
-        let mut words = [[0; 8]; 8];
-        for (index, words) in words.iter_mut().enumerate() {
-            for band in 0..4 {
-                let at = index * 4 + band;
-                words[band] = u64::from(nw.0[at]) | u64::from(ne.0[at]) << 32;
-                words[band + 4] = u64::from(sw.0[at]) | u64::from(se.0[at]) << 32;
-            }
-        }
-        let mut rows = [u64x8::splat(simd, 0); 8];
-        for (row, words) in rows.iter_mut().zip(&words) {
-            *row = u64x8::from_slice(simd, words);
-        }
-        Self(rows)
-    }
-
-    #[inline(always)]
-    fn step(&mut self, simd: S, gates: &impl Gates) {
-        let rows = &mut self.0;
-        let after_last = with_neighbours(rows[0].slide::<1>(rows[0]));
-        let mut above = with_neighbours(rows[7].slide::<7>(rows[7]));
-        let mut level = with_neighbours(rows[0]);
-        for index in 0..8 {
-            let below = if index == 7 { after_last } else { with_neighbours(rows[index + 1]) };
-            rows[index] = gates.next(simd, [above, level, below]);
-            (above, level) = (level, below);
+#[inline(always)]
+fn joined([nw, ne, sw, se]: [&Leaf; 4]) -> Patch {
+    let mut patch = Patch::default();
+    for (line, rows) in patch.0.iter_mut().enumerate() {
+        for band in 0..4 {
+            let at = line * 4 + band;
+            rows[band] = u64::from(nw.0[at]) | u64::from(ne.0[at]) << 32;
+            rows[band + 4] = u64::from(sw.0[at]) | u64::from(se.0[at]) << 32;
         }
     }
-
-    #[inline(always)]
-    fn middle(&self) -> Leaf {
-        let mut middle = Leaf::default();
-        for (index, &row) in self.0.iter().enumerate() {
-            let shifted = row >> 16;
-            for band in 0..4 {
-                middle.0[index * 4 + band] = shifted[band + 2] as u32;
-            }
-        }
-        middle
-    }
+    patch
 }
 
 #[inline(always)]
-fn with_neighbours<S: Simd>(row: u64x8<S>) -> RowWords<u64x8<S>> {
-    row_words(row << 1, row, row >> 1)
+fn middle_of(patch: &Patch) -> Leaf {
+    let mut middle = Leaf::default();
+    for (line, rows) in patch.0.iter().enumerate() {
+        for band in 0..4 {
+            middle.0[line * 4 + band] = (rows[band + 2] >> 16) as u32;
+        }
+    }
+    middle
 }

@@ -8,6 +8,7 @@ mod crop;
 mod hashlife;
 pub mod leaf;
 pub mod nodes;
+mod patch;
 pub mod quadtree;
 pub mod summary;
 mod zoom;

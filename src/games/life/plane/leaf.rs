@@ -22,6 +22,11 @@ impl Leaf {
         self.0[y % 8 * 4 + y / 8] |= bits;
     }
 
+    #[inline(always)]
+    pub fn population(&self) -> u64 {
+        self.0.iter().map(|row| u64::from(row.count_ones())).sum()
+    }
+
     /// Each row with live cells: its index and its bits.
     pub fn live_rows(&self) -> impl Iterator<Item = (usize, u32)> {
         (0..SIDE).map(|y| (y, self.row(y))).filter(|&(_, bits)| bits != 0)
@@ -82,9 +87,7 @@ impl Sweep for CountingSweep<'_> {
         let mut patch = joined(self.quarters);
         let mut populations = [0; SIDE / 2];
         for population in &mut populations {
-            for row in middle_of(&patch).0 {
-                *population += u64::from(row.count_ones());
-            }
+            *population = middle_of(&patch).population();
             patch.step(simd, gates);
         }
         populations

@@ -1,8 +1,8 @@
 //! The unbounded plane.
 //!
-//! One engine serves every pattern. Its leaves are large and are stepped by the vectorised
-//! adders, 16 generations at a time: where nothing repeats it works as a sparse grid of tiles,
-//! and where things do repeat, HashLife skips ahead.
+//! HashLife serves every pattern. Its leaves are large and are stepped by the vectorised adders,
+//! 16 generations at a time, and where things repeat it skips ahead. Only a large soup starts on
+//! plain tiles instead.
 
 mod crop;
 mod hashlife;
@@ -10,7 +10,9 @@ pub mod leaf;
 pub mod nodes;
 mod patch;
 pub mod quadtree;
+mod soup;
 pub mod summary;
+mod tiles;
 mod zoom;
 
 use fearless_simd::Level;
@@ -39,6 +41,7 @@ pub struct Plane {
     /// Strides of one length in a row share a number, and so share what the nodes remember.
     stride_number: u32,
     stride_length: u64,
+    has_run: bool,
 }
 
 impl Plane {
@@ -48,7 +51,7 @@ impl Plane {
     }
 
     fn with_kernel(tree: Quadtree, kernel: LeafKernel) -> Self {
-        Self { tree, kernel, summaries: Summaries::default(), stride_number: 0, stride_length: 0 }
+        Self { tree, kernel, summaries: Summaries::default(), stride_number: 0, stride_length: 0, has_run: false }
     }
 
     pub fn tree(&self) -> &Quadtree {
@@ -74,7 +77,16 @@ impl Plane {
 
     /// A copy that holds the pattern and nothing else.
     pub fn compacted(&self, budget: &mut Budget) -> Result<Self, BudgetError> {
-        Ok(Self::with_kernel(self.tree.compacted(budget)?, self.kernel))
+        Ok(Self { has_run: self.has_run, ..Self::with_kernel(self.tree.compacted(budget)?, self.kernel) })
+    }
+
+    pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        let mut left = generations;
+        if generations > 0 && !self.has_run {
+            self.has_run = true;
+            left -= self.advance_as_a_soup(generations, budget)?;
+        }
+        self.advance_in_strides(left, budget)
     }
 
     /// Most runs take one stride. One that would fill memory goes on in shorter ones.
@@ -84,7 +96,7 @@ impl Plane {
     ///   one only leaves more nodes in the store, and what those remember is still true.
     /// - The store stays within `room`. The rest of the memory is for the copy that compacting makes.
     /// - Every choice depends on counted bytes alone, so a run is accepted alike on every machine.
-    pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+    fn advance_in_strides(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         self.summaries.trim();
         if generations == 0 {
             return Ok(());

@@ -34,6 +34,14 @@ static INSIDE_MARGIN: [Patch; WIDEST_MARGIN + 1] = {
 };
 
 impl Patch {
+    pub fn row(&self, y: usize) -> u64 {
+        self.0[y % BAND_HEIGHT][y / BAND_HEIGHT]
+    }
+
+    pub fn row_mut(&mut self, y: usize) -> &mut u64 {
+        &mut self.0[y % BAND_HEIGHT][y / BAND_HEIGHT]
+    }
+
     /// Afterwards only the cells inside a margin of `generations`, at most 16, are true.
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S, gates: &impl Gates, generations: usize) {

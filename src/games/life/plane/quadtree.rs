@@ -40,21 +40,28 @@ struct PlacedLeaf {
 impl Quadtree {
     pub fn from_cells(cells: &Cells, budget: &mut Budget) -> Result<Self, BudgetError> {
         let mut tree = Self { store: NodeStore::default(), root: EMPTY, level: MIN_LEVEL };
+        tree.set_cells(cells, budget)?;
+        Ok(tree)
+    }
+
+    /// The store keeps what it has. After an error the pattern is as it was.
+    pub fn set_cells(&mut self, cells: &Cells, budget: &mut Budget) -> Result<(), BudgetError> {
         let mut leaves_memory = Reservation::default();
-        let mut leaves = tree.add_leaves(cells, &mut leaves_memory, budget)?;
+        let mut leaves = self.add_leaves(cells, &mut leaves_memory, budget)?;
 
         // A root of side 2n holds the leaves from -n to n - 1.
         let distance = |at: i64| if at < 0 { -1 - at } else { at };
         let reach = leaves.iter().flat_map(|leaf| leaf.at).map(distance).max().unwrap_or(0);
         let reach_bits = (i64::BITS - reach.leading_zeros()) as u8;
-        tree.level = MIN_LEVEL.max(leaf::LEVEL + 1 + reach_bits);
+        let level = MIN_LEVEL.max(leaf::LEVEL + 1 + reach_bits);
 
-        let half = 1 << (tree.level - leaf::LEVEL - 1);
+        let half = 1 << (level - leaf::LEVEL - 1);
         for leaf in &mut leaves {
             leaf.at = leaf.at.map(|at| at + half);
         }
-        tree.root = tree.assemble(tree.level, &mut leaves, budget)?;
-        Ok(tree)
+        self.root = self.assemble(level, &mut leaves, budget)?;
+        self.level = level;
+        Ok(())
     }
 
     /// The places are counted in leaves from [`CENTRE`].

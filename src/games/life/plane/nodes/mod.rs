@@ -98,6 +98,11 @@ impl NodeStore {
         self.memory.bytes()
     }
 
+    /// All but the empty one.
+    pub fn live_leaves(&self) -> &[Leaf] {
+        &self.leaves[1..]
+    }
+
     #[inline]
     pub fn leaf(&self, id: Id) -> &Leaf {
         &self.leaves[id as usize]

@@ -23,7 +23,7 @@ pub fn is_delimiter_hint(line: &str) -> bool {
 /// Splits at `\n`, `\r\n`, `\r`, and the `\r\r\n` of a file converted twice. Unicode's line ends
 /// count only in a text with no others, since a comment may hold one by accident.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let find_ascii_end = |text: &str| text.bytes().position(|byte| byte == b'\n' || byte == b'\r');
+    let find_ascii_end = |text: &str| memchr::memchr2(b'\n', b'\r', text.as_bytes());
     let has_ascii_ends = find_ascii_end(text).is_some();
     let mut rest = text;
     std::iter::from_fn(move || {

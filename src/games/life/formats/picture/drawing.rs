@@ -1,7 +1,7 @@
 //! A grid that grows cell by cell and row by row.
 
 use super::blanks::Blanks;
-use super::marks::{Mark, Marks};
+use super::marks::{Mark, Marks, is_plain};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::area::Area;
 use crate::games::life::cells::CellsBuilder;
@@ -51,8 +51,12 @@ impl Drawing {
             return self.add_fields(row, delimiter, budget);
         }
         let spaces_are_cells = self.blanks == Blanks::Spaces;
+        if is_plain(row) {
+            self.add_plain_signs(row, spaces_are_cells, budget)?;
+            return Ok(None);
+        }
         for (at, mark) in Marks::of(row) {
-            if matches!(mark, Mark::Live | Mark::Dead) || (spaces_are_cells && mark == Mark::Space) {
+            if mark.is_a_cell(spaces_are_cells) {
                 self.add_cell(mark == Mark::Live, budget)?;
             } else if mark == Mark::Stray {
                 let rest = &row[at..];
@@ -61,6 +65,21 @@ impl Drawing {
             }
         }
         Ok(None)
+    }
+
+    /// A whole row, with no branch on its cells, which no processor could foresee.
+    fn add_plain_signs(&mut self, row: &str, spaces_are_cells: bool, budget: &mut Budget) -> Result<(), BudgetError> {
+        for piece in row.as_bytes().chunks(64) {
+            let mut bits = 0;
+            let mut cells = 0;
+            for mark in piece.iter().copied().map(Mark::of_byte) {
+                bits |= u64::from(mark == Mark::Live) << cells;
+                cells += u64::from(mark.is_a_cell(spaces_are_cells));
+            }
+            self.cells.add([self.length as i64, self.area.height as i64], bits, budget)?;
+            self.length += cells;
+        }
+        Ok(())
     }
 
     /// The row has no dead sign and no stray one.

@@ -32,6 +32,18 @@ const MARKS: [Mark; 256] = {
     marks
 };
 
+impl Mark {
+    #[inline]
+    pub fn of_byte(byte: u8) -> Self {
+        MARKS[usize::from(byte)]
+    }
+
+    #[inline]
+    pub fn is_a_cell(self, spaces_are_cells: bool) -> bool {
+        matches!(self, Self::Live | Self::Dead) || (spaces_are_cells && self == Self::Space)
+    }
+}
+
 fn ends_a_word(sign: char) -> bool {
     is_gap(sign) || sign == '"'
 }
@@ -57,6 +69,11 @@ fn is_decimals(row: &str) -> bool {
         && [".0", "e+", "E+"].iter().any(|part| row.contains(part))
         && (words.clone().nth(1).is_some() || row.contains([',', ';']))
         && words.clone().all(|word| cell_of_word(word).is_some())
+}
+
+/// Whether each byte of the row is a mark by itself, and none is stray. Most rows are so.
+pub fn is_plain(row: &str) -> bool {
+    row.bytes().all(|byte| Mark::of_byte(byte) != Mark::Stray) && !is_decimals(row)
 }
 
 /// The marks of one row, each with the offset at which it starts. What follows a stray one means nothing.
@@ -113,7 +130,7 @@ impl Iterator for Marks<'_> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let start = self.at;
-        let (mark, length) = match MARKS[usize::from(*self.row.as_bytes().get(start)?)] {
+        let (mark, length) = match Mark::of_byte(*self.row.as_bytes().get(start)?) {
             Mark::Live | Mark::Dead if self.has_decimals => self.long_mark(),
             Mark::Stray => self.long_mark(),
             mark => (mark, 1),

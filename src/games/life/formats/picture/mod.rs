@@ -7,7 +7,7 @@ mod marks;
 pub use self::blanks::{Blanks, meaning_of_blanks};
 pub use self::drawing::{Drawing, RowFault};
 pub(super) use self::marks::cell_of_word;
-use self::marks::{Mark, Marks};
+use self::marks::{Mark, Marks, is_plain};
 use super::TextFormat;
 use super::error::ReadError;
 use super::file::OpenFile;
@@ -16,7 +16,7 @@ use crate::games::life::pattern::{Pattern, PatternKind};
 use crate::games::text::{is_delimiter_hint, is_gap, lines};
 
 pub(super) fn is_picture(line: &str) -> bool {
-    Marks::of(line).all(|(_, mark)| mark != Mark::Stray)
+    is_plain(line) || Marks::of(line).all(|(_, mark)| mark != Mark::Stray)
 }
 
 pub(super) fn read(file: &OpenFile, format: TextFormat, budget: &mut Budget) -> Result<Pattern, ReadError> {

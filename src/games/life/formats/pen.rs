@@ -2,9 +2,9 @@
 
 use super::error::{ReadError, SyntaxError};
 use super::file::OpenFile;
-use crate::games::budget::Budget;
+use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::area::PLANE_SIDE;
-use crate::games::life::cells::{Cells, CellsBuilder};
+use crate::games::life::cells::{Cells, CellsBuilder, Strip};
 
 /// The digits read so far, and the text from the first of them on.
 #[derive(Clone, Copy)]
@@ -17,6 +17,8 @@ struct Count<'a> {
 pub struct Pen<'a> {
     file: &'a OpenFile<'a>,
     cells: CellsBuilder,
+    /// The latest cells, which are not in `cells` yet. It may have none.
+    strip: Strip,
     x: u64,
     y: u64,
     count: Option<Count<'a>>,
@@ -24,7 +26,7 @@ pub struct Pen<'a> {
 
 impl<'a> Pen<'a> {
     pub fn new(file: &'a OpenFile<'a>) -> Self {
-        Self { file, cells: CellsBuilder::default(), x: 0, y: 0, count: None }
+        Self { file, cells: CellsBuilder::default(), strip: Strip { x: 0, y: 0, bits: 0 }, x: 0, y: 0, count: None }
     }
 
     #[inline]
@@ -36,11 +38,25 @@ impl<'a> Pen<'a> {
     #[inline]
     pub fn draw(&mut self, is_live: bool, here: &'a str, budget: &mut Budget) -> Result<(), ReadError> {
         let length = self.take_count(self.x, here)?;
-        if is_live {
-            self.cells.add_run([self.x as i64, self.y as i64], length, budget)?;
-        }
+        let [x, y] = [self.x as i64, self.y as i64];
         self.x += length;
+        if y == self.strip.y && self.x as i64 - self.strip.x <= 64 {
+            // Without a branch on the state, which no processor could foresee.
+            let run = (u64::MAX >> (64 - length)) * u64::from(is_live);
+            self.strip.bits |= run << (x - self.strip.x);
+            return Ok(());
+        }
+        self.start_a_strip(budget)?;
+        if is_live {
+            self.cells.add_run([x, y], length, budget)?;
+        }
         Ok(())
+    }
+
+    fn start_a_strip(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
+        let next = Strip { x: self.x as i64, y: self.y as i64, bits: 0 };
+        let Strip { x, y, bits } = std::mem::replace(&mut self.strip, next);
+        self.cells.add([x, y], bits, budget)
     }
 
     #[inline]
@@ -71,8 +87,9 @@ impl<'a> Pen<'a> {
         self.count.map_or(Ok(()), |count| Err(self.file.error(count.start, SyntaxError::DanglingCount)))
     }
 
-    pub fn finish(self, budget: &mut Budget) -> Result<Cells, ReadError> {
+    pub fn finish(mut self, budget: &mut Budget) -> Result<Cells, ReadError> {
         self.check_no_count_is_left()?;
+        self.start_a_strip(budget)?;
         Ok(self.cells.finish(budget)?)
     }
 }

@@ -35,9 +35,10 @@ pub fn read<'a>(
             }
             match (sign, states) {
                 ('0'..='9', _) => pen.add_digit(sign, here),
-                ('b', _) | ('.', Some(_)) => pen.draw(false, here, budget)?,
+                ('b' | 'o', _) => pen.draw(sign == 'o', here, budget)?,
+                ('.', Some(_)) => pen.draw(false, here, budget)?,
                 // Some collections mark a part of the pattern with x or y.
-                ('o' | 'x' | 'y', _) => pen.draw(true, here, budget)?,
+                ('x' | 'y', _) => pen.draw(true, here, budget)?,
                 ('A', Some(States::Two)) => pen.draw(true, here, budget)?,
                 ('A'..='X', Some(states @ (States::History | States::Ages))) => {
                     let state = STATE_LETTERS * std::mem::take(&mut prefix) + (sign as usize - 'A' as usize) + 1;

@@ -59,12 +59,16 @@ impl WrappedLines<'_> {
         if count == 0 {
             return;
         }
-        let digits = if count > 1 { count.ilog10() as usize + 1 } else { 0 };
+        let digits = if count < 10 { usize::from(count > 1) } else { count.ilog10() as usize + 1 };
         if self.out.bytes.len() - self.line_start + digits >= LINE_LENGTH {
             self.out.end_line();
             self.line_start = self.out.bytes.len();
         }
-        if count > 1 {
+        if count < 10 {
+            // A count of 1 is written and taken back, which is quicker than a branch on it.
+            self.out.bytes.push(b'0' + count as u8);
+            self.out.bytes.truncate(self.out.bytes.len() + digits - 1);
+        } else {
             self.out.number(count);
         }
         self.out.bytes.push(sign);

@@ -1,19 +1,17 @@
 //! A small pattern as a sorted list of its cells, which is the easiest form to take apart.
 
-use foldhash::HashMap;
-
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::cost;
 use crate::games::life::area::{Area, Point};
 use crate::games::life::rule::Rule;
-use crate::games::life::rule::neighbours::{Neighbours, OFFSETS};
+use crate::games::life::rule::neighbours::Neighbours;
 use crate::games::life::universe::Universe;
 
-/// Nine look-ups in a table, and a share of the sorting.
-pub const STEPPED_CELL_COST: u64 = 150;
+/// Being seen from the nine places around it.
+pub const STEPPED_CELL_COST: u64 = 100;
 
-/// A live cell's entries in that table.
-const STEPPED_CELL_BYTES: u64 = 300;
+/// At most nine cells come of a live one.
+const STEPPED_CELL_BYTES: u64 = 9 * size_of::<Point>() as u64;
 
 pub fn plus([x, y]: Point, [dx, dy]: Point) -> Point {
     [x + dx, y + dy]
@@ -82,15 +80,69 @@ impl Shape {
     pub fn stepped(&self, rule: &Rule, budget: &mut Budget) -> Result<Self, BudgetError> {
         let _memory = budget.reserve(self.population() * STEPPED_CELL_BYTES)?;
         budget.spend(self.population() * STEPPED_CELL_COST)?;
-        let mut around: HashMap<Point, (bool, Neighbours)> = HashMap::default();
-        around.reserve(self.0.len() * 5);
-        for &cell in &self.0 {
-            around.entry(cell).or_default().0 = true;
-            for (bit, &offset) in OFFSETS.iter().enumerate() {
-                around.entry(minus(cell, offset)).or_default().1 |= 1 << bit;
-            }
+        let mut next = Vec::with_capacity(self.0.len());
+        let mut columns = self.0.chunk_by(|a, b| a[0] == b[0]).peekable();
+        let mut beside: [&[Point]; 3] = [&[]; 3];
+        let mut x = 0;
+        loop {
+            let [_, west, own] = beside;
+            x = match columns.peek() {
+                _ if !west.is_empty() || !own.is_empty() => x + 1,
+                Some(column) => column[0][0] - 1,
+                None => return Ok(Self(next)),
+            };
+            let east = columns.next_if(|column| column[0][0] == x + 1).unwrap_or_default();
+            beside = [west, own, east];
+            step_column(x, beside, rule, &mut next);
         }
-        let lives = around.into_iter().filter(|&(_, (alive, neighbours))| rule.next(alive, neighbours));
-        Ok(lives.map(|(cell, _)| cell).collect())
+    }
+}
+
+/// Adds the next generation of column `x`, from the cells west of it, in it and east of it.
+fn step_column(x: i64, mut columns: [&[Point]; 3], rule: &Rule, next: &mut Vec<Point>) {
+    const TWO_ROWS: u16 = 0b111_111;
+    const MIDDLE: u16 = 0b000_010_000;
+    // The three rows of three around `[x, y]`, in reading order from the highest bit down.
+    let mut window: u16 = 0;
+    let mut y = 0;
+    loop {
+        window &= TWO_ROWS;
+        if window == 0 {
+            let Some(first) = columns.iter().filter_map(|column| column.first()).map(|cell| cell[1]).min() else {
+                return;
+            };
+            y = first - 1;
+        }
+        for column in &mut columns {
+            let is_live = column.first().is_some_and(|cell| cell[1] == y + 1);
+            *column = &column[usize::from(is_live)..];
+            window = window << 1 | u16::from(is_live);
+        }
+        let neighbours = window >> 5 << 4 | window & (MIDDLE - 1);
+        if rule.next(window & MIDDLE != 0, neighbours as Neighbours) {
+            next.push([x, y]);
+        }
+        y += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::games::life::reference::{Live, any_rule_without_b0, step_plane};
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        #[test]
+        fn steps_as_a_plain_stepper_does(
+            rule in any_rule_without_b0(),
+            live in prop::collection::btree_set([-7..7i64, -7..7i64], 0..60),
+        ) {
+            let shape = |live: &Live| live.iter().copied().collect::<Shape>();
+            prop_assert_eq!(shape(&live).stepped(&rule, &mut Budget::ample()), Ok(shape(&step_plane(&live, rule))));
+        }
     }
 }

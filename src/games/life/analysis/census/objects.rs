@@ -185,3 +185,33 @@ impl Grouping {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn like_objects_that_change_places_are_still_two() {
+        // Two cells go round a ring, opposite each other.
+        let half_turn = [[-3, -3], [-2, -3], [-1, -3], [0, -3], [1, -3], [2, -3]].into_iter().chain([
+            [3, -3],
+            [3, -2],
+            [3, -1],
+            [3, 0],
+            [3, 1],
+            [3, 2],
+            [3, 3],
+        ]);
+        let generations: Vec<Shape> = half_turn.map(|[x, y]| [[x, y], [-x, -y]].into_iter().collect()).collect();
+        let island = Orbit::find(&generations).unwrap();
+        assert_eq!(island.period(), 12);
+
+        let mut seen = Vec::new();
+        let note = |object: &Orbit, _: &mut Budget| {
+            seen.push(object.phases[0].population());
+            Ok(())
+        };
+        each_object(&island, &Rule::LIFE, &mut Budget::ample(), note).unwrap();
+        assert_eq!(seen, [1, 1]);
+    }
+}

@@ -1,7 +1,7 @@
 //! Totalistic rules as circuits of bitwise adders.
 //!
-//! Each row's cells are first summed in threes, side by side. Three such sums give a cell's
-//! total, from 0 to 9, which includes the cell itself. So a row's sums serve three rows.
+//! Each row's cells are first summed in threes, side by side. The sums above and below a cell, and
+//! the two cells beside it, give the count of its neighbours. So a row's sums serve two rows.
 
 use fearless_simd::Simd;
 
@@ -22,9 +22,9 @@ pub fn add<S: Simd, V: Words<S>>(a: V, b: V, c: V) -> Sum<V> {
     Sum { ones: half.ones ^ c, twos: half.twos | (half.ones & c) }
 }
 
-/// The bits of the total, lowest first.
+/// The bits of the count, lowest first.
 #[inline(always)]
-fn total<S: Simd, V: Words<S>>([above, level, below]: [Sum<V>; 3]) -> [V; 4] {
+fn count<S: Simd, V: Words<S>>([above, level, below]: [Sum<V>; 3]) -> [V; 4] {
     let low = add(above.ones, level.ones, below.ones);
     let high = add(above.twos, level.twos, below.twos);
     let carry = low.twos & high.ones;
@@ -51,21 +51,19 @@ impl Gates for Conway {
     }
 }
 
-/// Any totalistic rule, as an exclusive-or of products of the cell and its total's bits.
+/// Any totalistic rule, as an exclusive-or of products of the cell and its count's bits.
 ///
 /// Term `n` is all ones when the product of the variables in `n` is present. From the lowest bit
-/// up they are: alive, one, two, four, eight. Eight never comes with two or four, so 20 are enough.
+/// up they are: alive, one, two, four, eight. Eight comes with no other bit, so 18 are enough.
 #[derive(Clone, Copy)]
-pub struct Polynomial([u64; 20]);
+pub struct Polynomial([u64; 18]);
 
 impl Polynomial {
     /// `rule` is totalistic in `neighbourhood`.
     pub fn new(rule: &Rule, neighbourhood: Neighbourhood) -> Self {
         let mut terms: [u64; 32] = std::array::from_fn(|index| {
-            let total = index as u32 / 2;
-            let alive = index as u32 % 2;
-            let neighbours = total.checked_sub(alive).and_then(|count| neighbourhood.example_of(count));
-            let lives = neighbours.is_some_and(|neighbours| rule.next(alive == 1, neighbours));
+            let neighbours = neighbourhood.example_of(index as u32 / 2);
+            let lives = neighbours.is_some_and(|neighbours| rule.next(index % 2 == 1, neighbours));
             if lives { u64::MAX } else { 0 }
         });
         // The Möbius transform turns the truth table into the terms.
@@ -77,25 +75,30 @@ impl Polynomial {
         Self(std::array::from_fn(|index| terms[index]))
     }
 
+    /// The two terms from `first` on, which differ only in `alive`.
+    #[inline(always)]
+    fn pair<S: Simd, V: Words<S>>(&self, first: usize, alive: V) -> V {
+        (alive & self.0[first + 1]) ^ self.0[first]
+    }
+
     /// The four terms from `first` on, which differ only in `alive` and `one`.
     #[inline(always)]
     fn group<S: Simd, V: Words<S>>(&self, first: usize, alive: V, one: V) -> V {
-        let terms = &self.0[first..first + 4];
-        ((alive & terms[1]) ^ terms[0]) ^ (one & ((alive & terms[3]) ^ terms[2]))
+        self.pair(first, alive) ^ (one & self.pair(first + 2, alive))
     }
 
     #[inline(always)]
-    fn of_total<S: Simd, V: Words<S>>(&self, [one, two, four, eight]: [V; 4], alive: V) -> V {
+    fn of_count<S: Simd, V: Words<S>>(&self, [one, two, four, eight]: [V; 4], alive: V) -> V {
         let below_four = self.group(0, alive, one) ^ (two & self.group(4, alive, one));
         let from_four = self.group(8, alive, one) ^ (two & self.group(12, alive, one));
-        below_four ^ (four & from_four) ^ (eight & self.group(16, alive, one))
+        below_four ^ (four & from_four) ^ (eight & self.pair(16, alive))
     }
 }
 
 impl Gates for Polynomial {
     #[inline(always)]
     fn next<S: Simd, V: Words<S>>(&self, _: S, [above, level, below]: [RowWords<V>; 3]) -> V {
-        self.of_total(total([above.sum, level.sum, below.sum]), level.own)
+        self.of_count(count([above.sum, add_two(level.west, level.east), below.sum]), level.own)
     }
 }
 
@@ -119,7 +122,7 @@ impl Gates for FewerCorners {
     fn next<S: Simd, V: Words<S>>(&self, simd: S, [above, level, below]: [RowWords<V>; 3]) -> V {
         let above = add_two(above.west & self.corners, above.own);
         let below = add_two(below.own, below.east & self.corners);
-        let [one, two, four, _] = total([above, level.sum, below]);
-        self.polynomial.of_total([one, two, four, V::splat(simd, 0)], level.own)
+        let [one, two, four, _] = count([above, add_two(level.west, level.east), below]);
+        self.polynomial.of_count([one, two, four, V::splat(simd, 0)], level.own)
     }
 }

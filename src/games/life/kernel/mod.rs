@@ -65,10 +65,11 @@ impl Circuit {
 
     #[inline]
     pub fn run<T: Sweep>(&self, vectors: Level, sweep: T) -> T::Output {
+        // The terms are copied so that the compiler, sure that they cannot change, makes their vectors only once.
         match self {
             Self::Conway => dispatch!(vectors, simd => sweep.run(simd, &Conway)),
-            Self::Totalistic(gates) => dispatch!(vectors, simd => sweep.run(simd, gates)),
-            Self::FewerCorners(gates) => dispatch!(vectors, simd => sweep.run(simd, gates)),
+            Self::Totalistic(gates) => dispatch!(vectors, simd => sweep.run(simd, &{ *gates })),
+            Self::FewerCorners(gates) => dispatch!(vectors, simd => sweep.run(simd, &{ *gates })),
             Self::Lookup(gates) => dispatch!(vectors, simd => sweep.run(simd, gates)),
         }
     }

@@ -12,6 +12,10 @@ pub const BAND_HEIGHT: usize = 8;
 /// The widest margin that is ever spoilt.
 const WIDEST_MARGIN: usize = 16;
 
+/// Most ash has this period. Once all that is still true has it, there is no need to step further.
+const COMMON_PERIOD: usize = 2;
+const COMPARISON_INTERVAL: usize = 4;
+
 /// `[line][band]` is row `8 * band + line`, so each lane of a vector gets a band without shuffling.
 /// Bit `x` of a row is the cell in column `x`.
 #[derive(Clone, Copy, Default)]
@@ -45,15 +49,15 @@ impl Patch {
     /// Afterwards only the cells inside a margin of `generations`, at most 16, are true.
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S, gates: &impl Gates, generations: usize) {
-        let mut before = *self;
+        let mut earlier = *self;
         for done in 1..=generations {
             self.step(simd, gates);
             let left = generations - done;
-            if done % 4 == 0 {
-                before = *self;
-            } else if done % 4 == 2 && left % 2 == 0 && left > 2 && self.is_alike(&before, done) {
-                // All that still matters has period 2, as most ash does.
-                return;
+            let is_worth_comparing = left > COMMON_PERIOD && left.is_multiple_of(COMMON_PERIOD);
+            match done % COMPARISON_INTERVAL {
+                0 => earlier = *self,
+                COMMON_PERIOD if is_worth_comparing && self.is_alike(&earlier, done) => return,
+                _ => {}
             }
         }
     }

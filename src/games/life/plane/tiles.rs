@@ -187,11 +187,13 @@ fn with_margin([north, level, south]: [[&Patch; 3]; 3]) -> Patch {
     };
     let mut patch = Patch::default();
     for (line, rows) in patch.0.iter_mut().enumerate() {
-        rows[0] = across(north, line, LAST_BAND);
-        for band in FIRST_BAND..=LAST_BAND {
-            rows[band] = across(level, line, band);
+        for (band, row) in rows.iter_mut().enumerate() {
+            *row = match band {
+                ..FIRST_BAND => across(north, line, LAST_BAND),
+                FIRST_BAND..=LAST_BAND => across(level, line, band),
+                _ => across(south, line, FIRST_BAND),
+            };
         }
-        rows[BANDS - 1] = across(south, line, FIRST_BAND);
     }
     patch
 }

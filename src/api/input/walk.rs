@@ -23,7 +23,8 @@ impl<'a> Iterator for RawItems<'a> {
         let length = match rest.as_bytes()[0] {
             b']' | b'}' => return None,
             b'"' => string_length(rest)?,
-            b'[' | b'{' => nested_length(rest)?,
+            b'[' => nested_length(rest, *b"[]")?,
+            b'{' => nested_length(rest, *b"{}")?,
             _ => rest.bytes().position(|byte| byte <= b' ' || matches!(byte, b',' | b']' | b'}'))?,
         };
         self.rest = &rest[length..];
@@ -38,17 +39,23 @@ fn string_length(json: &str) -> Option<usize> {
     Some(closing_quote + 1)
 }
 
-fn nested_length(json: &str) -> Option<usize> {
+/// Brackets of the other kind are in pairs within, so they need no counting.
+fn nested_length(json: &str, [opening, closing]: [u8; 2]) -> Option<usize> {
+    let bytes = json.as_bytes();
     let mut depth = 0;
     let mut at = 0;
     loop {
-        match json.as_bytes().get(at)? {
-            b'"' => at += string_length(&json[at..])? - 1,
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' if depth == 1 => return Some(at + 1),
-            b']' | b'}' => depth -= 1,
-            _ => {}
+        let byte = *bytes.get(at)?;
+        if byte == b'"' {
+            at += string_length(&json[at..])?;
+        } else if byte == opening || byte == closing {
+            at += 1;
+            depth += if byte == opening { 1 } else { -1 };
+            if depth == 0 {
+                return Some(at);
+            }
+        } else {
+            at += memchr::memchr3(b'"', opening, closing, &bytes[at..])?;
         }
-        at += 1;
     }
 }

@@ -35,7 +35,7 @@ use crate::games::budget::{Allowance, Budget};
 /// In each of the two lanes.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
-/// What has been counted for the jobs that ran on threads.
+/// What has been counted for the jobs that needed a thread, in all their attempts.
 #[derive(Default)]
 struct Usage {
     work: AtomicU64,
@@ -132,6 +132,7 @@ impl Admission {
             return outcome.map(|value| Done { value, memory: self.work_memory.empty_share(), work_left });
         };
         drop(outcome);
+        self.lanes.usage.note(inline.permitted_work, 0);
 
         // A job that is already known to be heavy needs its turn only for a moment.
         let mut class = short_lane::class_of(work).unwrap_or(0);

@@ -20,12 +20,15 @@ const MOST_SHORT_BYTES: u64 = 8 << 20;
 pub struct InlineSupervisor {
     /// The work that the job had asked for when it was stopped.
     pub stopped_at: Option<u64>,
+    pub permitted_work: u64,
 }
 
 impl Supervisor for InlineSupervisor {
     fn permits(&mut self, work: u64, peak_bytes: u64) -> bool {
         if work > MOST_INLINE_WORK || peak_bytes > UNTRACKED_BYTES {
             self.stopped_at = Some(work);
+        } else {
+            self.permitted_work = work;
         }
         self.stopped_at.is_none()
     }

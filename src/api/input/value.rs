@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use serde_json::value::RawValue;
+use serde::de::IgnoredAny;
 
 use super::walk::RawItems;
 use crate::api::choice::Choice;
@@ -23,7 +23,8 @@ pub struct Value<'a> {
 /// Each reader's error says what the value must be.
 impl<'a> Value<'a> {
     pub fn parse(json: &'a str) -> Result<Self, serde_json::Error> {
-        Ok(Self::json(serde_json::from_str::<&RawValue>(json)?.get()))
+        serde_json::from_str::<IgnoredAny>(json)?;
+        Ok(Self::json(json.trim_ascii()))
     }
 
     #[inline]

@@ -171,15 +171,22 @@ impl<'a> Value<'a> {
 
 /// Reads `20.0` and `2e1` digit by digit, since a float would round `1.00000000000000001` to 1.
 fn exact_whole(text: &str) -> Option<i64> {
-    const MOST_DIGITS: usize = 39;
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let (integer, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let fraction = fraction.trim_end_matches('0');
-    if integer.len() + fraction.len() > MOST_DIGITS {
+    let (mantissa, exponent) = split_at_sign(text, b'e');
+    let (integer, fraction) = split_at_sign(mantissa, b'.');
+    let fraction = fraction.unwrap_or_default().trim_end_matches('0');
+    let unsigned = integer.strip_prefix(['-', '+']).unwrap_or(integer);
+    if unsigned.is_empty() && fraction.is_empty() {
         return None;
     }
-    let digits: i128 = [integer, fraction].concat().parse().ok()?;
-    let shift = exponent.parse::<i32>().ok()?.checked_sub(fraction.len() as i32)?;
+    let mut digits: i128 = 0;
+    for sign in unsigned.chars().chain(fraction.chars()) {
+        digits = digits.checked_mul(10)?.checked_add(sign.to_digit(10)?.into())?;
+    }
+    if integer.starts_with('-') {
+        digits = -digits;
+    }
+    let exponent: i32 = exponent.map_or(Ok(0), str::parse).ok()?;
+    let shift = exponent.checked_sub(fraction.len().try_into().ok()?)?;
     let scale = 10i128.checked_pow(shift.unsigned_abs())?;
     if shift >= 0 {
         return digits.checked_mul(scale)?.try_into().ok();
@@ -188,6 +195,14 @@ fn exact_whole(text: &str) -> Option<i64> {
         return None;
     }
     (digits / scale).try_into().ok()
+}
+
+/// What stands before an ASCII sign in either case, and after it if it is there.
+fn split_at_sign(text: &str, sign: u8) -> (&str, Option<&str>) {
+    match text.bytes().position(|byte| byte.to_ascii_lowercase() == sign) {
+        Some(at) => (&text[..at], Some(&text[at + 1..])),
+        None => (text, None),
+    }
 }
 
 #[cfg(test)]
@@ -230,7 +245,20 @@ mod tests {
         for (text, number) in [("20.0", 20), ("2e1", 20), ("0.2E+2", 20), ("200e-1", 20), ("-3.00", -3), ("-0.0", 0)] {
             assert_eq!(exact_whole(text), Some(number), "{text}");
         }
-        for text in ["1.5", "1.00000000000000001", "1e-400", "1e400", "9223372036854775808", "", "NaN", "\"1\""] {
+        for text in [
+            "1.5",
+            "1.00000000000000001",
+            "1e-400",
+            "1e400",
+            "9223372036854775808",
+            "",
+            "-",
+            ".",
+            "1e",
+            "--1.0",
+            "NaN",
+            "\"1\"",
+        ] {
             assert_eq!(exact_whole(text), None, "{text}");
         }
     }

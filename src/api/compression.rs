@@ -15,8 +15,8 @@ use crate::games::output::Output;
 /// Anything smaller takes a few packets either way.
 const SMALLEST_BYTES: usize = 16 << 10;
 
-/// Higher levels take several times as long on grids, for a tenth less.
-const LEVEL: Compression = Compression::new(2);
+/// The usual level, 6, takes three times as long on grids, for a seventh less.
+const LEVEL: Compression = Compression::new(3);
 const BYTE_COST: u64 = 8;
 const ENCODER_BYTES: u64 = 400 << 10;
 const PIECE_BYTES: usize = 16 << 10;

@@ -1,7 +1,7 @@
 //! A grid that grows cell by cell and row by row.
 
 use super::blanks::Blanks;
-use super::marks::{Mark, Marks, is_plain};
+use super::marks::{Mark, Marks, cells_of_signs, is_plain};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::area::Area;
 use crate::games::life::cells::CellsBuilder;
@@ -70,12 +70,10 @@ impl Drawing {
     /// A whole row, with no branch on its cells, which no processor could foresee.
     fn add_plain_signs(&mut self, row: &str, spaces_are_cells: bool, budget: &mut Budget) -> Result<(), BudgetError> {
         for piece in row.as_bytes().chunks(64) {
-            let mut bits = 0;
-            let mut cells = 0;
-            for mark in piece.iter().copied().map(Mark::of_byte) {
-                bits |= u64::from(mark == Mark::Live) << cells;
-                cells += u64::from(mark.is_a_cell(spaces_are_cells));
-            }
+            let (bits, cells) = match piece.as_array().and_then(cells_of_signs) {
+                Some(bits) => (bits, 64),
+                None => cells_among_gaps(piece, spaces_are_cells),
+            };
             self.cells.add([self.length as i64, self.area.height as i64], bits, budget)?;
             self.length += cells;
         }
@@ -128,5 +126,41 @@ impl Drawing {
         let area = if self.area.is_empty() { Area::default() } else { self.area };
         let pattern = Pattern::new(PatternKind::Picture, self.cells.finish(budget)?, area);
         Ok(Pattern { ragged: self.ragged, ..pattern })
+    }
+}
+
+/// The cells among at most 64 plain signs, as bits, and how many they are.
+fn cells_among_gaps(signs: &[u8], spaces_are_cells: bool) -> (u64, u64) {
+    let mut bits = 0;
+    let mut cells = 0;
+    for mark in signs.iter().copied().map(Mark::of_byte) {
+        bits |= u64::from(mark == Mark::Live) << cells;
+        cells += u64::from(mark.is_a_cell(spaces_are_cells));
+    }
+    (bits, cells)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(200))]
+
+        #[test]
+        fn a_long_row_is_read_sign_by_sign(row in "#([#*@OoXx1._0-]{0,150}[ ,■□]{0,2}){1,3}") {
+            let budget = &mut Budget::ample();
+            let mut drawing = Drawing::new(Blanks::Gaps);
+            prop_assert!(drawing.add_signs(&row, budget).unwrap().is_none());
+            drawing.end_row(|| TextPosition { line: 1, column: 1 }, budget).unwrap();
+            let pattern = drawing.finish(budget).unwrap();
+
+            let cells: Vec<char> = row.chars().filter(|sign| !" ,".contains(*sign)).collect();
+            let live = (0..).zip(&cells).filter(|(_, sign)| "#*@OoXx1■".contains(**sign)).map(|(x, _)| [x, 0]);
+            prop_assert!(pattern.cells.into_list(budget).unwrap().points().eq(live));
+            prop_assert_eq!(pattern.area, Area::sized(cells.len() as u64, 1));
+        }
     }
 }

@@ -1,6 +1,11 @@
 //! What each thing in a row of a picture is: a cell, something between cells, or a fault.
 
+use fearless_simd::{Level, Simd, SimdBase, SimdMask, dispatch, u8x64};
+
 use crate::games::text::is_gap;
+
+const LIVE_SIGNS: &[u8] = b"#*@OoXx1";
+const DEAD_SIGNS: &[u8] = b".-_0";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -18,19 +23,37 @@ pub enum Mark {
 /// The meaning of each byte that has one by itself.
 const MARKS: [Mark; 256] = {
     let mut marks = [Mark::Stray; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        marks[byte] = match byte as u8 {
-            b'#' | b'*' | b'@' | b'O' | b'o' | b'X' | b'x' | b'1' => Mark::Live,
-            b'.' | b'-' | b'_' | b'0' => Mark::Dead,
-            b' ' => Mark::Space,
-            b',' | b';' | b'\t' => Mark::Delimiter(byte as u8),
-            _ => Mark::Stray,
-        };
-        byte += 1;
-    }
+    set_marks(&mut marks, LIVE_SIGNS, Mark::Live);
+    set_marks(&mut marks, DEAD_SIGNS, Mark::Dead);
+    set_marks(&mut marks, b" ", Mark::Space);
+    set_marks(&mut marks, b",", Mark::Delimiter(b','));
+    set_marks(&mut marks, b";", Mark::Delimiter(b';'));
+    set_marks(&mut marks, b"\t", Mark::Delimiter(b'\t'));
     marks
 };
+
+const fn set_marks(marks: &mut [Mark; 256], mut signs: &[u8], mark: Mark) {
+    while let [sign, rest @ ..] = signs {
+        marks[*sign as usize] = mark;
+        signs = rest;
+    }
+}
+
+/// A bit for each of 64 signs that is live, if all of them are cells.
+pub fn cells_of_signs(signs: &[u8; 64]) -> Option<u64> {
+    let [live, dead] = dispatch!(Level::new(), simd => [find(simd, signs, LIVE_SIGNS), find(simd, signs, DEAD_SIGNS)]);
+    (live | dead == u64::MAX).then_some(live)
+}
+
+#[inline(always)]
+fn find<S: Simd>(simd: S, signs: &[u8; 64], wanted: &[u8]) -> u64 {
+    let signs = u8x64::from_slice(simd, signs);
+    let mut found = 0;
+    for &sign in wanted {
+        found |= signs.simd_eq(sign).to_bitmask();
+    }
+    found
+}
 
 impl Mark {
     #[inline]

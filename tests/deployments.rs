@@ -194,9 +194,23 @@ fn postgresql_is_reached_through_its_socket_with_a_user_and_no_host() {
 #[test]
 fn writes_come_back_after_a_read_only_spell() {
     let database = Database::postgres("");
-    let server = Server::on(&database);
+    go_through_a_read_only_spell(&database, &database.url);
+}
+
+#[test]
+fn writes_come_back_through_pgbouncer_too() {
+    for mode in ["pool_mode = session", "pool_mode = transaction"] {
+        let folder = open_folder();
+        let database = Database::postgres("");
+        let (_pgbouncer, url) = pgbouncer(&folder, &database, mode);
+        go_through_a_read_only_spell(&database, &url);
+    }
+}
+
+fn go_through_a_read_only_spell(database: &Database, url: &str) {
+    let server = Server::spawn(&mut command(url));
     server.post("/boards", &board()).ok();
-    let name = name_of(&database);
+    let name = name_of(database);
     database.execute(&format!("ALTER DATABASE {name} SET default_transaction_read_only = on"));
     database.execute(&format!(
         "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}' AND pid <> pg_backend_pid()"

@@ -64,7 +64,12 @@ async fn check_encoding(connection: &mut PgConnection) -> Result<(), Failure> {
 /// A session that began during a failover stays read-only, or stays with the old primary.
 async fn is_worth_keeping(connection: &mut PgConnection, history: PoolConnectionMetadata) -> Result<bool, sqlx::Error> {
     let is_read_only = connection.fetch_one("SHOW transaction_read_only").await?.try_get::<&str, _>(0)? == "on";
-    Ok(!is_read_only || history.age < READ_ONLY_LIFETIME)
+    if !is_read_only || history.age < READ_ONLY_LIFETIME {
+        return Ok(true);
+    }
+    // A pooler would give the session to the next connection, unless it is left in a transaction.
+    connection.execute("BEGIN").await?;
+    Ok(false)
 }
 
 /// A connection that hung in a query would otherwise keep its place in the pool for ever.

@@ -181,6 +181,29 @@ fn a_server_is_verified_wherever_libpq_would_verify_it() {
 }
 
 #[test]
+fn a_certificate_that_only_libpq_accepts_is_refused_with_its_remedy() {
+    let folder = open_folder();
+    shell(
+        &folder,
+        "new='openssl req -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost'
+         $new -x509 -days 2 -keyout root.key -out root.crt
+         $new -x509 -days 2 -keyout nameless.key -out nameless.crt -subj /CN=127.0.0.1 -CA root.crt -CAkey root.key \
+             -addext basicConstraints=CA:FALSE
+         chmod 644 *.key",
+    );
+    let database = Database::postgres("");
+    for (name, remedy) in [("root", "CA:FALSE"), ("nameless", "as a subjectAltName")] {
+        let tls = format!(
+            "client_tls_sslmode = require\nclient_tls_key_file = {name}.key\nclient_tls_cert_file = {name}.crt"
+        );
+        let (_pgbouncer, url) = pgbouncer(&folder, &database, &tls);
+        let url = format!("{}?sslmode=verify-full&sslrootcert=root.crt", url.replace("localhost", "127.0.0.1"));
+        let words = String::from_utf8(command(&url).current_dir(&folder).output().unwrap().stderr).unwrap();
+        assert!(words.contains(remedy), "{words}");
+    }
+}
+
+#[test]
 fn postgresql_is_reached_through_its_socket_with_a_user_and_no_host() {
     let database = Database::postgres("");
     let url = Url::parse(&database.url).unwrap();

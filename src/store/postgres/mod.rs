@@ -22,6 +22,13 @@ pub const TRANSACTION_SETTINGS: &str =
 /// While the database is read-only, each connection is tried anew this often.
 const READ_ONLY_LIFETIME: Duration = Duration::from_secs(1);
 
+/// Certificates that libpq accepts and rustls does not, by the words of its refusal, which comes only as text.
+const CERTIFICATE_ADVICE: [(&str, &str); 3] = [
+    ("UnsupportedCertVersion", "its certificate is of X.509 version 1; issue it again with a subjectAltName"),
+    ("CaUsedAsEndEntity", "its certificate is an authority's; issue it again with basicConstraints=CA:FALSE"),
+    ("not valid for name", "its certificate needs the host's name as a subjectAltName"),
+];
+
 pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, Failure> {
     let (options, warnings) = url::parse(url, |name| std::env::var(name).ok())?;
     for warning in warnings {
@@ -29,7 +36,8 @@ pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, 
     }
     let options = options.extra_float_digits(None).statement_cache_capacity(0).disable_statement_logging();
     // A pool retries in silence and then reports only a timeout; one connection gives the cause.
-    let mut first = tokio::time::timeout(2 * WAIT, options.connect()).await.map_err(|_| "it did not answer")??;
+    let connected = tokio::time::timeout(2 * WAIT, options.connect()).await.map_err(|_| "it did not answer")?;
+    let mut first = connected.map_err(with_advice_on_certificates)?;
     if intent == Intent::Store {
         check_encoding(&mut first).await?;
     }
@@ -41,6 +49,14 @@ pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, 
         .after_release(|connection, _| Box::pin(answers(connection)));
     let pool = DatabaseConnection::from(pool.connect_lazy_with(options));
     Ok(Pools { reader: pool.clone(), writer: pool })
+}
+
+fn with_advice_on_certificates(error: sqlx::Error) -> Failure {
+    let cause = error.to_string();
+    match CERTIFICATE_ADVICE.iter().find(|(words, _)| cause.contains(words)) {
+        Some((_, advice)) => format!("{advice} ({cause})").into(),
+        None => error.into(),
+    }
 }
 
 async fn check_encoding(connection: &mut PgConnection) -> Result<(), Failure> {

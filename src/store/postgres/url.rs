@@ -8,6 +8,7 @@ use sea_orm::sqlx::postgres::{PgConnectOptions, PgSslMode};
 use crate::store::connect::Failure;
 
 const MODE_KEYS: [&str; 2] = ["sslmode", "ssl-mode"];
+const MODES: &str = "disable, allow, prefer, require, verify-ca and verify-full";
 const ROOT_KEYS: [&str; 3] = ["sslrootcert", "ssl-root-cert", "ssl-ca"];
 
 /// The other parameters that the driver acts on.
@@ -48,7 +49,6 @@ const SYSTEM_ROOTS: [&str; 3] =
 /// Also gives the warnings to log. `variable` reads the environment.
 pub fn parse(url: &str, variable: impl Fn(&str) -> Option<String>) -> Result<(PgConnectOptions, Vec<String>), Failure> {
     let url = with_a_parsable_host(url);
-    let options = PgConnectOptions::from_str(&url)?;
     let parameters: Vec<(String, String)> = url::Url::parse(&url)?.query_pairs().into_owned().collect();
     let setting = |keys: &[&str], name: &str| {
         let given = parameters.iter().rfind(|(key, _)| keys.contains(&key.as_str()));
@@ -68,16 +68,17 @@ pub fn parse(url: &str, variable: impl Fn(&str) -> Option<String>) -> Result<(Pg
     let wants_tls =
         setting(&["ssl", "requiressl"], "PGREQUIRESSL").is_some_and(|value| value == "true" || value == "1");
     let mode = match setting(&MODE_KEYS, "PGSSLMODE") {
-        Some(name) => Some(name.parse()?),
+        Some(name) => Some(name.parse().map_err(|_| format!("sslmode must be one of {MODES}"))?),
         None => wants_tls.then_some(PgSslMode::Require),
     };
+    let options = PgConnectOptions::from_str(&url)?;
     let root = setting(&ROOT_KEYS, "PGSSLROOTCERT");
     if root.as_deref() == Some("system") {
         return Ok((trusting_the_system(options, mode, variable("SSL_CERT_FILE"))?, warnings));
     }
     let in_home = variable("HOME").map(|home| Path::new(&home).join(".postgresql/root.crt"));
     let root = root.map(PathBuf::from).or(in_home.filter(|file| file.exists()));
-    Ok((trusting(options, mode.unwrap_or_default(), root, &mut warnings), warnings))
+    Ok((trusting(options, mode.unwrap_or_default(), root, &mut warnings)?, warnings))
 }
 
 /// libpq allows a user with no host, as in `postgresql://ada:secret@/parlor?host=/run/postgresql`.
@@ -143,7 +144,7 @@ fn trusting(
     mode: PgSslMode,
     root: Option<PathBuf>,
     warnings: &mut Vec<String>,
-) -> PgConnectOptions {
+) -> Result<PgConnectOptions, Failure> {
     // As in libpq, a root certificate makes `require` verify the server.
     let mode = if matches!(mode, PgSslMode::Require) && root.is_some() { PgSslMode::VerifyCa } else { mode };
     match mode {
@@ -158,9 +159,11 @@ fn trusting(
         }
         _ => {}
     }
+    let verifies = matches!(mode, PgSslMode::VerifyCa | PgSslMode::VerifyFull);
     match root {
-        Some(file) => options.ssl_mode(mode).ssl_root_cert(file),
-        None => options.ssl_mode(mode),
+        Some(file) if verifies && !file.exists() => Err("the file that sslrootcert names does not exist".into()),
+        Some(file) => Ok(options.ssl_mode(mode).ssl_root_cert(file)),
+        None => Ok(options.ssl_mode(mode)),
     }
 }
 
@@ -177,8 +180,8 @@ mod tests {
     #[test]
     fn tls_is_as_strict_as_in_libpq_or_else_warned_of() {
         for (query, mode, warning) in [
-            ("sslmode=require&sslrootcert=ca.crt", "VerifyCa", "public authority"),
-            ("sslmode=verify-full&sslrootcert=ca.crt", "VerifyFull", "public authorities"),
+            ("sslmode=require&sslrootcert=/dev/null", "VerifyCa", "public authority"),
+            ("sslmode=verify-full&sslrootcert=/dev/null", "VerifyFull", "public authorities"),
             ("sslmode=require&channel_binding=require", "Require", "channel_binding is not enforced"),
             ("connect_timeout=10", "Prefer", "connect_timeout in the database's URL is ignored"),
         ] {
@@ -196,6 +199,8 @@ mod tests {
         {
             assert!(read(query).is_err(), "{query}");
         }
+        assert!(read("sslmode=verify_full").unwrap_err().starts_with("sslmode must be"));
+        assert!(read("sslmode=require&sslrootcert=missing.crt").unwrap_err().contains("sslrootcert"));
         assert!(parse("postgres://db/x", |name| (name == "PGSSLMODE").then(|| "verify_full".into())).is_err());
     }
 

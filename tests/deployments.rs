@@ -208,7 +208,8 @@ fn postgresql_is_reached_through_its_socket_with_a_user_and_no_host() {
     let database = Database::postgres("");
     let url = Url::parse(&database.url).unwrap();
     let folders: String = database.value("SHOW unix_socket_directories");
-    let query = format!("host={}&port={}", folders.split(',').next().unwrap(), url.port().unwrap_or(5432));
+    let query =
+        format!("host={}&port={}&sslmode=require", folders.split(',').next().unwrap(), url.port().unwrap_or(5432));
     let socket_url =
         format!("postgresql://{}:{}@{}?{query}", url.username(), url.password().unwrap_or("pw"), url.path());
     Server::spawn(&mut command(&socket_url)).post("/boards", &board()).ok();

@@ -72,6 +72,10 @@ pub fn parse(url: &str, variable: impl Fn(&str) -> Option<String>) -> Result<(Pg
         None => wants_tls.then_some(PgSslMode::Require),
     };
     let options = PgConnectOptions::from_str(&url)?;
+    // libpq never uses TLS on a socket, whatever is asked.
+    if options.get_socket().is_some() {
+        return Ok((options.ssl_mode(PgSslMode::Disable), warnings));
+    }
     let root = setting(&ROOT_KEYS, "PGSSLROOTCERT");
     if root.as_deref() == Some("system") {
         return Ok((trusting_the_system(options, mode, variable("SSL_CERT_FILE"))?, warnings));

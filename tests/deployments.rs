@@ -176,7 +176,8 @@ fn a_server_is_verified_wherever_libpq_would_verify_it() {
         assert!(!connects(&url, query), "{query}");
     }
     assert!(!connects(&by_address, "sslrootcert=system"));
-    let server = Server::spawn(&mut command(&format!("{url}?sslmode=require&channel_binding=require")));
+    let server =
+        Server::spawn(command(&format!("{url}?sslmode=require&channel_binding=require")).env("RUST_LOG", "error"));
     eventually("it warns", || server.log().contains("channel_binding is not enforced"));
 }
 

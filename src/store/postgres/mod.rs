@@ -13,6 +13,7 @@ use sea_orm::sqlx::pool::PoolConnectionMetadata;
 use sea_orm::sqlx::{self, ConnectOptions, Connection, Executor, PgConnection, Postgres, Row};
 
 use super::connect::{Failure, Intent, Pools, WAIT, pool_of};
+use crate::telemetry::PROTECTION;
 
 /// The timeout makes the server give up on a statement soon after Parlor has. The isolation level
 /// is stated since a stricter default would make requests that race fail.
@@ -32,7 +33,7 @@ const CERTIFICATE_ADVICE: [(&str, &str); 3] = [
 pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, Failure> {
     let (options, warnings) = url::parse(url, |name| std::env::var(name).ok())?;
     for warning in warnings {
-        tracing::warn!("{warning}");
+        tracing::warn!(target: PROTECTION, "{warning}");
     }
     let options = options.extra_float_digits(None).statement_cache_capacity(0).disable_statement_logging();
     // A pool retries in silence and then reports only a timeout; one connection gives the cause.

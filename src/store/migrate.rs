@@ -4,7 +4,7 @@
 //! read, by any role that may use that table, and other programs' rows in `seaql_migrations` do no harm.
 
 use parlor_migration::{Migrator, MigratorTrait};
-use sea_orm::sea_query::Query;
+use sea_orm::sea_query::{OnConflict, Query};
 use sea_orm::{
     ConnectionTrait, DatabaseConnection, DatabaseTransaction, DbBackend, DbErr, SqliteTransactionMode, Statement,
     TransactionOptions, TransactionTrait,
@@ -75,6 +75,8 @@ async fn record(db: &DatabaseTransaction, name: &str) -> Result<(), DbErr> {
     insert
         .values([name.into(), chrono::Utc::now().timestamp().into()])
         .map_err(|error| DbErr::Custom(error.to_string()))?;
+    // The row is still there if the table was dropped by hand.
+    insert.on_conflict(OnConflict::column("version").do_nothing().to_owned());
     db.execute(&insert).await?;
     Ok(())
 }

@@ -23,6 +23,7 @@ fn migrating_again_changes_nothing_and_rows_of_other_programs_do_no_harm() {
     assert_eq!(database.value::<i64>("SELECT count(*) FROM boards"), 0);
     database.execute("INSERT INTO seaql_migrations VALUES ('m9999_of_a_later_release', 1)");
     run(&database, &["migrate"]);
+    database.execute("DROP TABLE boards");
     Server::on(&database).post("/boards", &beginner()).ok();
 }
 

@@ -61,7 +61,7 @@ pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, 
             Some(("postgres" | "postgresql", _)) => postgres::open(url, connections, intent).await?,
             _ => return Err("a database's URL must start with sqlite:// or postgres://".into()),
         };
-        migrate::bring_up_to_date(&pools.writer).await?;
+        migrate::bring_up_to_date(&pools.writer, intent).await?;
         Ok(pools)
     };
     opened.await.map_err(|cause| format!("cannot open the database{}: {}", location(url), explain(&cause)))

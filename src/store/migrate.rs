@@ -11,17 +11,20 @@ use sea_orm::{
 };
 use sea_orm_migration::SchemaManager;
 
-use super::connect::Failure;
+use super::connect::{Failure, Intent};
 
 /// For each migration in order, a column that it adds.
 const ADDED_COLUMNS: [&str; 2] = ["mine_positions", "revision"];
 
-pub async fn bring_up_to_date(db: &DatabaseConnection) -> Result<(), Failure> {
+pub async fn bring_up_to_date(db: &DatabaseConnection, intent: Intent) -> Result<(), Failure> {
     let reading = db.begin().await?;
-    let is_up_to_date = applied(&reading).await? == ADDED_COLUMNS.len();
+    let applied = applied(&reading).await?;
     reading.commit().await?;
-    if is_up_to_date {
+    if applied == ADDED_COLUMNS.len() {
         return Ok(());
+    }
+    if applied == 0 && intent == Intent::CopyFrom {
+        return Err("it has no table of boards; is DATABASE_URL right?".into());
     }
     let transaction = begin_alone(db).await?;
     apply_pending(&transaction).await.map_err(|error| match super::error::outage_of(&error) {

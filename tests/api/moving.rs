@@ -77,4 +77,7 @@ fn a_copy_is_all_or_nothing() {
 
     assert!(copy(&target.url, &source.url).contains("already has boards"));
     assert!(copy(&Database::sqlite().url, &target.url).contains("cannot open the database"));
+    let of_another_program = Database::fresh();
+    of_another_program.execute("CREATE TABLE other (id bigint)");
+    assert!(copy(&of_another_program.url, &target.url).contains("no table of boards"));
 }

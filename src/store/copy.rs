@@ -34,6 +34,8 @@ async fn copy_all(source: &Pools, target: &Pools, show: impl Fn(u64, u64)) -> Re
     on_postgres(&reading, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL statement_timeout = 0").await?;
 
     let total = Entity::find().count(&reading).await?;
+    // Asked first, so that a role which may not read the sequences hears of it at once.
+    let spent = last_spent_id(&reading).await?.max(last_spent_id(&writing).await?);
     let mut copied = 0;
     let mut last_id = 0;
     while let Some(batch_end) = end_of_batch(&reading, last_id).await? {
@@ -44,8 +46,7 @@ async fn copy_all(source: &Pools, target: &Pools, show: impl Fn(u64, u64)) -> Re
         last_id = batch_end;
         show(copied, total);
     }
-    let spent = last_spent_id(&reading).await?.max(last_spent_id(&writing).await?).max(last_id);
-    spend_ids_up_to(&writing, spent).await?;
+    spend_ids_up_to(&writing, spent.max(last_id)).await?;
     reading.commit().await?;
     writing.commit().await?;
     Ok(copied)

@@ -25,8 +25,8 @@ use crate::games::life::rule::Rule;
 const SORTED_CELL_COST: u64 = 60;
 pub const WATCHED_CELL_COST: u64 = STEPPED_CELL_COST + SORTED_CELL_COST;
 
-/// A cell in its generation, in its island and in its orbit, with the lists' spare room.
-pub const WATCHED_CELL_BYTES: u64 = 96;
+/// A cell in its generation, in its island and in its orbit, with some of the lists' spare room.
+pub const WATCHED_CELL_BYTES: u64 = 64;
 
 /// Looking around a place where a cell was seen.
 const PLACE_COST: u64 = 150;

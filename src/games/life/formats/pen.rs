@@ -66,7 +66,7 @@ impl<'a> Pen<'a> {
         Ok(())
     }
 
-    /// How far the present sign goes, which starts at the coordinate `from`.
+    /// How far the present sign goes, which starts at the coordinate `from`. Never 0.
     #[inline]
     fn take_count(&mut self, from: u64, here: &'a str) -> Result<u64, ReadError> {
         let Count { number, start } = self.count.take().unwrap_or(Count { number: 1, start: here });

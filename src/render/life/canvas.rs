@@ -30,16 +30,20 @@ pub struct Style {
 pub struct PixelLimit {
     pub in_all: u64,
     pub side: u64,
+    /// The most in all for a scale that Parlor chooses or advises.
+    advised: u64,
 }
 
 impl PixelLimit {
     pub fn of_still(style: Style) -> Self {
-        Self { in_all: style.max_pixels, side: LONGEST_STILL_SIDE }
+        Self { in_all: style.max_pixels, side: LONGEST_STILL_SIDE, advised: style.max_pixels }
     }
 
-    pub fn of_frame(style: Style, frames: u64) -> Self {
+    /// `affordable` is how many pixels a frame may have for the work to be sure to suffice.
+    pub fn of_frame(style: Style, frames: u64, affordable: u64) -> Self {
         let share = style.max_pixels.saturating_mul(ANIMATION_IN_PICTURES) / frames;
-        Self { in_all: style.max_pixels.min(share), side: u16::MAX.into() }
+        let in_all = style.max_pixels.min(share);
+        Self { in_all, side: u16::MAX.into(), advised: in_all.min(affordable) }
     }
 
     /// 0 when the view is too large even as it is.
@@ -84,13 +88,14 @@ impl Canvas {
         if cell_size <= largest {
             return Ok(canvas);
         }
+        let advised = PixelLimit { in_all: limit.advised, ..limit };
         let has_no_scale = style.cell_size.is_none() && style.zoom.is_none();
-        if has_no_scale && let Some(view) = (PixelLimit { side: ZOOMED_OUT_SIDE, ..limit }).closest_view(area) {
+        if has_no_scale && let Some(view) = (PixelLimit { side: ZOOMED_OUT_SIDE, ..advised }).closest_view(area) {
             return Ok(Self { view, cell_size: 1 });
         }
-        let fitting = match largest {
-            0 => limit.closest_view(area).map(|view| FittingScale::CellsPerPixel(view.cells_per_pixel())),
-            _ => Some(FittingScale::CellSize(largest)),
+        let fitting = match advised.largest_cell_size(view) {
+            0 => advised.closest_view(area).map(|view| FittingScale::CellsPerPixel(view.cells_per_pixel())),
+            size => Some(FittingScale::CellSize(size)),
         };
         Err(RenderError::TooManyPixels(TooManyPixels { canvas, limit, fitting }))
     }

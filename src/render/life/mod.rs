@@ -27,16 +27,16 @@ fn canvas_after(
     universe: &mut Universe,
     generations: u64,
     style: Style,
-    limit: PixelLimit,
+    limit: impl Fn(&Budget) -> PixelLimit,
     budget: &mut Budget,
     area_on_plane: impl FnOnce(&mut Universe, &mut Budget) -> Result<Area, RunError>,
 ) -> Result<Canvas, RenderError> {
     let known_area = style.viewport.or(universe.bounds().map(|bounds| bounds.area()));
-    let known_canvas = known_area.map(|area| Canvas::new(area, style, limit)).transpose()?;
+    let known_canvas = known_area.map(|area| Canvas::new(area, style, limit(budget))).transpose()?;
     universe.advance(generations, budget)?;
     match known_canvas {
         Some(canvas) => Ok(canvas),
-        None => Canvas::new(area_on_plane(universe, budget)?, style, limit),
+        None => Canvas::new(area_on_plane(universe, budget)?, style, limit(budget)),
     }
 }
 
@@ -47,7 +47,7 @@ pub fn png(
     out: &mut Output,
     budget: &mut Budget,
 ) -> Result<View, RenderError> {
-    let canvas = canvas_after(universe, generations, style, PixelLimit::of_still(style), budget, Universe::area)?;
+    let canvas = canvas_after(universe, generations, style, |_| PixelLimit::of_still(style), budget, Universe::area)?;
     let live = universe.pixels(canvas.view, budget)?;
     let mut lines = live.rows(canvas.view.pixels).flat_map(|row| std::iter::repeat_n(row, canvas.cell_size as usize));
     write_png(canvas.pixels(), &PALETTE, out, budget, |pixels| {
@@ -64,7 +64,7 @@ pub fn svg(
     budget: &mut Budget,
 ) -> Result<View, RenderError> {
     let Canvas { view, cell_size } =
-        canvas_after(universe, generations, style, PixelLimit::of_still(style), budget, Universe::area)?;
+        canvas_after(universe, generations, style, |_| PixelLimit::of_still(style), budget, Universe::area)?;
     let area = view.pixels;
     open_svg(area.size(), cell_size, PALETTE[0], out);
     out.text(&format!("<g shape-rendering=\"crispEdges\" fill=\"{}\"><path d=\"", hex(PALETTE[1])));
@@ -130,7 +130,13 @@ fn canvas_of_run(
     style: Style,
     budget: &mut Budget,
 ) -> Result<Canvas, RenderError> {
-    let limit = PixelLimit::of_frame(style, schedule.frames());
+    let work_at_first = budget.work_left();
+    let limit = |budget: &Budget| {
+        // A rehearsed run is still to be made, and half of the rest is kept for finding the pixels.
+        let for_the_run = work_at_first - budget.work_left();
+        let for_a_frame = budget.work_left().saturating_sub(for_the_run) / 2 / schedule.frames();
+        PixelLimit::of_frame(style, schedule.frames(), for_a_frame.saturating_sub(FRAME_COST) / FRAME_PIXEL_COST)
+    };
     canvas_after(universe, first_generation, style, limit, budget, |universe, budget| {
         let mut area = Area::default();
         schedule.play(&mut universe.saved(budget)?, budget, |_, universe, budget| -> Result<(), RunError> {

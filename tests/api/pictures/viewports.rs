@@ -111,6 +111,16 @@ fn a_refusal_names_a_value_that_fits() {
 }
 
 #[test]
+fn the_scale_advised_for_a_gif_leaves_work_enough_to_draw_it() {
+    let server = Server::with(&[("PARLOR_MAX_WORK", "20000000"), ("PARLOR_MAX_PIXELS", "2000000")]);
+    let export =
+        |scale: &str| server.post_file(&format!("/life/export?format=gif&viewport=0,0,1000,1000{scale}"), GLIDER);
+    export("&cells_per_pixel=1").mentions("cells_per_pixel to 16").problem(422, "work_limit_exceeded");
+    export("&cells_per_pixel=16").ok();
+    assert_eq!(export("").ok().header("x-cells-per-pixel"), "16");
+}
+
+#[test]
 fn each_fault_is_pointed_to() {
     let server = Server::start();
     for (query, field, words) in [

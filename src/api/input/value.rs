@@ -186,6 +186,9 @@ fn exact_whole(text: &str) -> Option<i64> {
         digits = -digits;
     }
     let exponent: i32 = exponent.map_or(Ok(0), str::parse).ok()?;
+    if digits == 0 {
+        return Some(0);
+    }
     let shift = exponent.checked_sub(fraction.len().try_into().ok()?)?;
     let scale = 10i128.checked_pow(shift.unsigned_abs())?;
     if shift >= 0 {
@@ -242,7 +245,7 @@ mod tests {
 
     #[test]
     fn a_whole_number_may_be_spelt_as_a_float_but_is_never_rounded() {
-        for (text, number) in [("20.0", 20), ("2e1", 20), ("0.2E+2", 20), ("200e-1", 20), ("-3.00", -3), ("-0.0", 0)] {
+        for (text, number) in [("20.0", 20), ("2e1", 20), ("0.2E+2", 20), ("200e-1", 20), ("-3.00", -3), ("-0e99", 0)] {
             assert_eq!(exact_whole(text), Some(number), "{text}");
         }
         for text in [

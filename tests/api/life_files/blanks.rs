@@ -81,6 +81,15 @@ fn a_spreadsheet_is_read_field_by_field() {
 }
 
 #[test]
+fn another_number_among_decimals_is_a_fault_and_not_three_cells() {
+    let server = Server::start();
+    for (row, place) in [("1.0,0.1,0.0", "line 2, column 5"), ("-1.0,0.0,0.0", "line 2, column 1")] {
+        let file = format!("0.0,1.0,0.0\n{row}\n");
+        server.post_file("/life/step?model=plane", file).blames(&["/grid"]).mentions(place);
+    }
+}
+
+#[test]
 fn a_matrix_is_read_as_programs_print_it() {
     let server = Server::start();
     for text in [

@@ -86,12 +86,15 @@ pub fn cell_of_word(word: &str) -> Option<bool> {
 }
 
 /// A row such as `0.0,1.0` or `0,1E+00`, as numeric tools save it. Taken sign by sign, `1.0` would be three cells.
+/// It is one even with another number in it, such as `0.1`, which is then a fault.
 fn is_decimals(row: &str) -> bool {
     let words = row.split(ends_a_word).filter(|word| !word.is_empty());
-    row.trim_start_matches(ends_a_word).starts_with(['0', '1'])
+    let start = row.trim_start_matches(ends_a_word);
+    start.strip_prefix('-').unwrap_or(start).starts_with(['0', '1'])
         && [".0", "e+", "E+"].iter().any(|part| row.contains(part))
         && (words.clone().nth(1).is_some() || row.contains([',', ';']))
-        && words.clone().all(|word| cell_of_word(word).is_some())
+        && words.clone().any(|word| word.len() > 1 && cell_of_word(word).is_some())
+        && words.clone().all(|word| cell_of_word(word).is_some() || word.parse::<f64>().is_ok())
 }
 
 /// Whether each byte of the row is a mark by itself, and none is stray. Most rows are so.

@@ -77,7 +77,7 @@ impl Circuit {
     /// The work of stepping eight words once.
     pub fn cost(&self) -> u64 {
         const CONWAY_COST: u64 = 5;
-        const POLYNOMIAL_COST: u64 = 12;
+        const POLYNOMIAL_COST: u64 = 14;
         const LOOKUP_COST: u64 = 40;
         match self {
             Self::Conway => CONWAY_COST,

@@ -53,7 +53,7 @@ impl LeafKernel {
 
     pub fn cost(&self, generations: u64) -> u64 {
         const LOADING_COST: u64 = 80;
-        // The eight vectors stay in registers, so they cost what five would in a large grid.
+        // A patch has no columns beside it to read, so its eight lines cost less than in a large grid.
         const VECTORS_PAID: u64 = 5;
         LOADING_COST + generations * VECTORS_PAID * self.circuit.cost()
     }

@@ -141,7 +141,10 @@ impl Quadtree {
             budget.spend(LISTED_LEAF_COST * band.len() as u64)?;
             for row in 0..SIDE {
                 for &PlacedLeaf { at: [x, y], id } in band {
-                    cells.add([x, y + row as i64], self.store.leaf(id).row(row).into(), budget)?;
+                    let bits = self.store.leaf(id).row(row);
+                    if bits != 0 {
+                        cells.add([x, y + row as i64], bits.into(), budget)?;
+                    }
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Facts about a square of the quadtree, found without listing its cells.
 
-use foldhash::HashMap;
+use std::num::NonZeroU32;
 
 use super::leaf::{self, Leaf, SIDE};
 use super::nodes::{EMPTY, Id, NodeStore, quarter_offsets};
@@ -100,19 +100,23 @@ impl SquareSummary {
 /// Remembers the summary of each square that it has seen in one store.
 #[derive(Default)]
 pub struct Summaries {
-    known: HashMap<(u8, Id), SquareSummary>,
+    known: Vec<SquareSummary>,
+    /// Where in `known` each leaf is, and each node, by its id and counting from 1. Squares that are near
+    /// each other have near ids, so this misses the processor's cache far less than a table of hashes would.
+    leaf_places: Vec<Option<NonZeroU32>>,
+    node_places: Vec<Option<NonZeroU32>>,
     memory: Reservation,
 }
 
 impl Summaries {
-    /// Three times the entries: the table has spare room, and two tables exist while it grows.
-    fn bytes(&self) -> u64 {
-        (3 * self.known.len() * size_of::<((u8, Id), SquareSummary)>()) as u64
+    /// Twice the items, since a list has spare room.
+    fn known_bytes(&self) -> u64 {
+        (2 * self.known.len() * size_of::<SquareSummary>()) as u64
     }
 
     /// Forgets everything once it has grown large.
     pub fn trim(&mut self) {
-        if self.bytes() > KEPT_BYTES {
+        if self.known_bytes() > KEPT_BYTES {
             *self = Self::default();
         }
     }
@@ -128,11 +132,10 @@ impl Summaries {
         if id == EMPTY {
             return Ok(SquareSummary::default());
         }
-        if let Some(&known) = self.known.get(&(level, id)) {
-            return Ok(known);
+        if let Some(&Some(place)) = self.places(level).get(id as usize) {
+            return Ok(self.known[place.get() as usize - 1]);
         }
         budget.spend(if level == leaf::LEVEL { LEAF_COST } else { NODE_COST })?;
-        self.memory.grow_to(self.bytes(), budget)?;
         let mut summary = SquareSummary::default();
         if level == leaf::LEVEL {
             summary = SquareSummary::of_leaf(store.leaf(id));
@@ -141,7 +144,24 @@ impl Summaries {
                 summary = summary.plus(self.summary(store, level - 1, quarter, budget)?.placed_at(offset));
             }
         }
-        self.known.insert((level, id), summary);
+        self.remember(level, id, summary, budget)?;
         Ok(summary)
+    }
+
+    fn places(&mut self, level: u8) -> &mut Vec<Option<NonZeroU32>> {
+        if level == leaf::LEVEL { &mut self.leaf_places } else { &mut self.node_places }
+    }
+
+    fn remember(&mut self, level: u8, id: Id, summary: SquareSummary, budget: &mut Budget) -> Result<(), BudgetError> {
+        let missing = (id as usize + 1).saturating_sub(self.places(level).len());
+        let all_places = self.leaf_places.len() + self.node_places.len() + missing;
+        budget.spend(missing as u64)?;
+        self.memory.grow_to(self.known_bytes() + (all_places * size_of::<u32>()) as u64, budget)?;
+        self.known.push(summary);
+        let place = NonZeroU32::new(self.known.len() as u32);
+        let places = self.places(level);
+        places.resize(places.len() + missing, None);
+        places[id as usize] = place;
+        Ok(())
     }
 }

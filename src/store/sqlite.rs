@@ -31,7 +31,6 @@ pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, 
     }
     let writer = DatabaseConnection::from(writer);
     if is_in_memory {
-        tracing::warn!("the database is in memory, so its boards are lost when Parlor stops");
         return Ok(Pools { reader: writer.clone(), writer });
     }
     let reader = pool_of::<Sqlite>(connections).test_before_acquire(false).connect_lazy_with(options);

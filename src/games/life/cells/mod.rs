@@ -140,6 +140,9 @@ impl CellsBuilder {
     /// Adds the cells `[x + n, y]` for each set bit `n`.
     #[inline]
     pub fn add(&mut self, [x, y]: Point, bits: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        if bits == 0 {
+            return Ok(());
+        }
         for strip in (Strip { x, y, bits }).aligned() {
             match self.strips.last_mut() {
                 Some(last) if (last.x, last.y) == (strip.x, strip.y) => last.bits |= strip.bits,
@@ -159,6 +162,28 @@ impl CellsBuilder {
         for done in (0..length).step_by(64) {
             let bits = u64::MAX >> (64 - (length - done).min(64));
             self.add([x + done as i64, y], bits, budget)?;
+        }
+        Ok(())
+    }
+
+    /// Adds squares of one lattice in reading order. Each comes with its top left, and `row` gives its rows.
+    pub fn add_squares<T>(
+        &mut self,
+        mut squares: Vec<(Point, T)>,
+        side: usize,
+        square_cost: u64,
+        row: impl Fn(&T, usize) -> u64,
+        budget: &mut Budget,
+    ) -> Result<(), BudgetError> {
+        budget.spend(cost::sorting(squares.len()))?;
+        squares.sort_unstable_by_key(|&([x, y], _)| (y, x));
+        for abreast in squares.chunk_by(|(a, _), (b, _)| a[1] == b[1]) {
+            budget.spend(square_cost * abreast.len() as u64)?;
+            for index in 0..side {
+                for ([x, y], square) in abreast {
+                    self.add([*x, y + index as i64], row(square, index), budget)?;
+                }
+            }
         }
         Ok(())
     }

@@ -6,7 +6,6 @@ use super::leaf::{self, Leaf, SIDE};
 use super::nodes::{EMPTY, Id, NodeStore, quarter_offsets};
 use super::summary::{SquareSummary, Summaries};
 use crate::games::budget::{Budget, BudgetError, Reservation};
-use crate::games::cost;
 use crate::games::life::area::Point;
 use crate::games::life::cells::{Cells, CellsBuilder};
 
@@ -132,22 +131,10 @@ impl Quadtree {
         let summary = self.summary(summaries, budget)?;
         // Two rows of leaves may share a strip.
         cells.reserve(summary.rows / 2, budget)?;
-        let _memory = budget.reserve(summary.leaves.saturating_mul(size_of::<PlacedLeaf>() as u64))?;
+        let _memory = budget.reserve(summary.leaves.saturating_mul(size_of::<(Point, Id)>() as u64))?;
         let mut leaves = Vec::new();
         self.list_leaves(self.level, self.root, self.top_left(), &mut leaves, budget)?;
-        budget.spend(cost::sorting(leaves.len()))?;
-        leaves.sort_unstable_by_key(|&PlacedLeaf { at: [x, y], .. }| (y, x));
-        for band in leaves.chunk_by(|a, b| a.at[1] == b.at[1]) {
-            budget.spend(LISTED_LEAF_COST * band.len() as u64)?;
-            for row in 0..SIDE {
-                for &PlacedLeaf { at: [x, y], id } in band {
-                    let bits = self.store.leaf(id).row(row);
-                    if bits != 0 {
-                        cells.add([x, y + row as i64], bits.into(), budget)?;
-                    }
-                }
-            }
-        }
+        cells.add_squares(leaves, SIDE, LISTED_LEAF_COST, |&id, y| self.store.leaf(id).row(y).into(), budget)?;
         cells.finish(budget)
     }
 
@@ -156,14 +143,14 @@ impl Quadtree {
         level: u8,
         id: Id,
         [x, y]: Point,
-        found: &mut Vec<PlacedLeaf>,
+        found: &mut Vec<(Point, Id)>,
         budget: &mut Budget,
     ) -> Result<(), BudgetError> {
         if id == EMPTY {
             return Ok(());
         }
         if level == leaf::LEVEL {
-            found.push(PlacedLeaf { at: [x, y], id });
+            found.push(([x, y], id));
             return Ok(());
         }
         budget.spend(VISIT_COST)?;

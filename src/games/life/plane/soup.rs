@@ -15,8 +15,8 @@ const LEAST_LEAVES: u64 = 16;
 /// A twelfth of a leaf. Ash has about a third of this, and so have the things that people build.
 const LEAST_MEAN_POPULATION: u64 = (SIDE * SIDE / 12) as u64;
 
-/// Below this many changed strokes a tile, what moves is mostly gliders, at which HashLife is far better.
-const LEAST_MEAN_STROKES: usize = 12;
+/// Below this many changed columns a tile, what moves is mostly gliders, at which HashLife is far better.
+const LEAST_MEAN_CHANGE: usize = 12;
 
 /// What is still lively after so long, or has grown so many times, may well be doing so in an orderly way.
 const MOST_GENERATIONS: u64 = 4096;
@@ -42,9 +42,9 @@ impl Plane {
         let most_tiles = tiles.due() * MOST_GROWTH;
         let mut done = 0;
         while done + ROUND <= generations.min(MOST_GENERATIONS) && tiles.due() <= most_tiles {
-            let strokes = tiles.run_round(&self.kernel, budget)?;
+            let changed_columns = tiles.run_round(&self.kernel, budget)?;
             done += ROUND;
-            if strokes <= tiles.due() * LEAST_MEAN_STROKES {
+            if changed_columns <= tiles.due() * LEAST_MEAN_CHANGE {
                 break;
             }
         }

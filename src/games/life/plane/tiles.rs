@@ -9,7 +9,6 @@ use foldhash::HashMap;
 use super::leaf::LeafKernel;
 use super::patch::{BAND_HEIGHT, BANDS, Patch};
 use crate::games::budget::{Budget, BudgetError, Reservation};
-use crate::games::cost;
 use crate::games::life::area::Point;
 use crate::games::life::cells::{Cells, CellsBuilder, Strip};
 use crate::games::life::kernel::{Gates, Sweep};
@@ -130,7 +129,7 @@ impl Tiles {
         self.due.len()
     }
 
-    /// Goes [`ROUND`] generations, and says how many upright strokes of eight cells have changed.
+    /// Goes [`ROUND`] generations, and says how much has changed: the changed columns of each band, added up.
     /// After an error the tiles mean nothing.
     pub fn run_round(&mut self, kernel: &LeafKernel, budget: &mut Budget) -> Result<usize, BudgetError> {
         let due = std::mem::take(&mut self.due);
@@ -143,33 +142,24 @@ impl Tiles {
             tile.patch = patch;
             tile.is_due = false;
         }
-        let mut strokes = 0;
+        let mut changed_columns = 0;
         for number in due {
             budget.spend(kernel.cost(ROUND))?;
             let patch = &mut self.tiles[number as usize].patch;
             let changes = kernel.circuit.run(kernel.vectors, RoundSweep { patch });
             for band in &changes[FIRST_BAND..=LAST_BAND] {
-                strokes += (band & COLUMNS).count_ones() as usize;
+                changed_columns += (band & COLUMNS).count_ones() as usize;
             }
             self.wake_readers(number, changes, budget)?;
         }
-        Ok(strokes)
+        Ok(changed_columns)
     }
 
     pub fn cells(&self, budget: &mut Budget) -> Result<Cells, BudgetError> {
-        budget.spend(cost::sorting(self.tiles.len()))?;
-        let mut in_order: Vec<&Tile> = self.tiles[1..].iter().collect();
-        in_order.sort_unstable_by_key(|tile| (tile.place[1], tile.place[0]));
+        let squares = self.tiles[1..].iter().map(|tile| (tile.place.map(|at| at * SIDE as i64), &tile.patch));
+        let row = |patch: &&Patch, y: usize| (patch.row(MARGIN + y) & COLUMNS) >> MARGIN;
         let mut cells = CellsBuilder::default();
-        for abreast in in_order.chunk_by(|a, b| a.place[1] == b.place[1]) {
-            budget.spend(LISTED_TILE_COST * abreast.len() as u64)?;
-            for row in 0..SIDE {
-                for tile in abreast {
-                    let [x, y] = tile.place.map(|at| at * SIDE as i64);
-                    cells.add([x, y + row as i64], (tile.patch.row(MARGIN + row) & COLUMNS) >> MARGIN, budget)?;
-                }
-            }
-        }
+        cells.add_squares(squares.collect(), SIDE, LISTED_TILE_COST, row, budget)?;
         cells.finish(budget)
     }
 }

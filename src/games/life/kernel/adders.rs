@@ -17,9 +17,14 @@ pub struct Sum<V> {
 }
 
 #[inline(always)]
-pub fn add<S: Simd, V: Words<S>>(a: V, b: V, c: V) -> Sum<V> {
-    let half = add_two(a, b);
-    Sum { ones: half.ones ^ c, twos: half.twos | (half.ones & c) }
+fn add<S: Simd, V: Words<S>>(a: V, b: V, c: V) -> Sum<V> {
+    add_third(add_two(a, b), c)
+}
+
+/// `pair` is the sum of two cells.
+#[inline(always)]
+pub fn add_third<S: Simd, V: Words<S>>(pair: Sum<V>, cell: V) -> Sum<V> {
+    Sum { ones: pair.ones ^ cell, twos: pair.twos | (pair.ones & cell) }
 }
 
 /// The bits of the count, lowest first.
@@ -33,7 +38,7 @@ fn count<S: Simd, V: Words<S>>([above, level, below]: [Sum<V>; 3]) -> [V; 4] {
 
 /// The sum of two cells.
 #[inline(always)]
-fn add_two<S: Simd, V: Words<S>>(a: V, b: V) -> Sum<V> {
+pub fn add_two<S: Simd, V: Words<S>>(a: V, b: V) -> Sum<V> {
     Sum { ones: a ^ b, twos: a & b }
 }
 
@@ -43,7 +48,7 @@ pub struct Conway;
 impl Gates for Conway {
     #[inline(always)]
     fn next<S: Simd, V: Words<S>>(&self, _: S, [above, level, below]: [RowWords<V>; 3]) -> V {
-        let beside = add_two(level.west, level.east);
+        let beside = level.beside;
         let low = add(above.sum.ones, below.sum.ones, beside.ones);
         let has_odd_twos = above.sum.twos ^ below.sum.twos ^ beside.twos ^ low.twos;
         let has_twos_in_one_pair = (above.sum.twos | below.sum.twos) ^ (beside.twos | low.twos);
@@ -98,7 +103,7 @@ impl Polynomial {
 impl Gates for Polynomial {
     #[inline(always)]
     fn next<S: Simd, V: Words<S>>(&self, _: S, [above, level, below]: [RowWords<V>; 3]) -> V {
-        self.of_count(count([above.sum, add_two(level.west, level.east), below.sum]), level.own)
+        self.of_count(count([above.sum, level.beside, below.sum]), level.own)
     }
 }
 
@@ -122,7 +127,7 @@ impl Gates for FewerCorners {
     fn next<S: Simd, V: Words<S>>(&self, simd: S, [above, level, below]: [RowWords<V>; 3]) -> V {
         let above = add_two(above.west & self.corners, above.own);
         let below = add_two(below.own, below.east & self.corners);
-        let [one, two, four, _] = count([above, add_two(level.west, level.east), below]);
+        let [one, two, four, _] = count([above, level.beside, below]);
         self.polynomial.of_count([one, two, four, V::splat(simd, 0)], level.own)
     }
 }

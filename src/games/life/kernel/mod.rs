@@ -5,7 +5,7 @@ mod lookup;
 
 use fearless_simd::{Level, Simd, SimdInt, dispatch};
 
-use self::adders::{Conway, FewerCorners, Polynomial, Sum, add};
+use self::adders::{Conway, FewerCorners, Polynomial, Sum, add_third, add_two};
 use self::lookup::Lookup;
 use super::rule::Rule;
 use super::rule::neighbours::Neighbourhood;
@@ -21,12 +21,15 @@ pub struct RowWords<V> {
     west: V,
     own: V,
     east: V,
+    /// West and east; and then all three.
+    beside: Sum<V>,
     sum: Sum<V>,
 }
 
 #[inline(always)]
 pub fn row_words<S: Simd, V: Words<S>>(west: V, own: V, east: V) -> RowWords<V> {
-    RowWords { west, own, east, sum: add(west, east, own) }
+    let beside = add_two(west, east);
+    RowWords { west, own, east, beside, sum: add_third(beside, own) }
 }
 
 pub trait Gates {

@@ -101,7 +101,9 @@ impl Shape {
 /// Adds the next generation of column `x`, from the cells west of it, in it and east of it.
 fn step_column(x: i64, mut columns: [&[Point]; 3], rule: &Rule, next: &mut Vec<Point>) {
     const TWO_ROWS: u16 = 0b111_111;
+    const BEFORE_MIDDLE: u16 = 0b111_100_000;
     const MIDDLE: u16 = 0b000_010_000;
+    const AFTER_MIDDLE: u16 = 0b000_001_111;
     // The three rows of three around `[x, y]`, in reading order from the highest bit down.
     let mut window: u16 = 0;
     let mut y = 0;
@@ -118,7 +120,7 @@ fn step_column(x: i64, mut columns: [&[Point]; 3], rule: &Rule, next: &mut Vec<P
             *column = &column[usize::from(is_live)..];
             window = window << 1 | u16::from(is_live);
         }
-        let neighbours = window >> 5 << 4 | window & (MIDDLE - 1);
+        let neighbours = ((window & BEFORE_MIDDLE) >> 1) | (window & AFTER_MIDDLE);
         if rule.next(window & MIDDLE != 0, neighbours as Neighbours) {
             next.push([x, y]);
         }

@@ -193,15 +193,7 @@ mod tests {
     #[test]
     fn like_objects_that_change_places_are_still_two() {
         // Two cells go round a ring, opposite each other.
-        let half_turn = [[-3, -3], [-2, -3], [-1, -3], [0, -3], [1, -3], [2, -3]].into_iter().chain([
-            [3, -3],
-            [3, -2],
-            [3, -1],
-            [3, 0],
-            [3, 1],
-            [3, 2],
-            [3, 3],
-        ]);
+        let half_turn = (-3..3).map(|x| [x, -3]).chain((-3..=3).map(|y| [3, y]));
         let generations: Vec<Shape> = half_turn.map(|[x, y]| [[x, y], [-x, -y]].into_iter().collect()).collect();
         let island = Orbit::find(&generations).unwrap();
         assert_eq!(island.period(), 12);

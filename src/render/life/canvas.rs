@@ -39,7 +39,7 @@ impl PixelLimit {
         Self { in_all: style.max_pixels, side: LONGEST_STILL_SIDE, advised: style.max_pixels }
     }
 
-    /// `affordable` is how many pixels a frame may have for the work to be sure to suffice.
+    /// `affordable` is an estimate of how many pixels a frame the work that is left can draw.
     pub fn of_frame(style: Style, frames: u64, affordable: u64) -> Self {
         let share = style.max_pixels.saturating_mul(ANIMATION_IN_PICTURES) / frames;
         let in_all = style.max_pixels.min(share);

@@ -40,6 +40,15 @@ fn canvas_after(
     }
 }
 
+fn still_canvas(
+    universe: &mut Universe,
+    generations: u64,
+    style: Style,
+    budget: &mut Budget,
+) -> Result<Canvas, RenderError> {
+    canvas_after(universe, generations, style, |_| PixelLimit::of_still(style), budget, Universe::area)
+}
+
 pub fn png(
     universe: &mut Universe,
     generations: u64,
@@ -47,7 +56,7 @@ pub fn png(
     out: &mut Output,
     budget: &mut Budget,
 ) -> Result<View, RenderError> {
-    let canvas = canvas_after(universe, generations, style, |_| PixelLimit::of_still(style), budget, Universe::area)?;
+    let canvas = still_canvas(universe, generations, style, budget)?;
     let live = universe.pixels(canvas.view, budget)?;
     let mut lines = live.rows(canvas.view.pixels).flat_map(|row| std::iter::repeat_n(row, canvas.cell_size as usize));
     write_png(canvas.pixels(), &PALETTE, out, budget, |pixels| {
@@ -63,8 +72,7 @@ pub fn svg(
     out: &mut Output,
     budget: &mut Budget,
 ) -> Result<View, RenderError> {
-    let Canvas { view, cell_size } =
-        canvas_after(universe, generations, style, |_| PixelLimit::of_still(style), budget, Universe::area)?;
+    let Canvas { view, cell_size } = still_canvas(universe, generations, style, budget)?;
     let area = view.pixels;
     open_svg(area.size(), cell_size, PALETTE[0], out);
     out.text(&format!("<g shape-rendering=\"crispEdges\" fill=\"{}\"><path d=\"", hex(PALETTE[1])));

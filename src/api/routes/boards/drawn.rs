@@ -42,8 +42,8 @@ pub fn design_of_file(file: BodyFile, fields: &mut RequestFields, budget: &mut B
     let design = wording::drawn(formats::read(&lines, budget), NAME, false, fields)?;
     // A game id and MBF in hex are one line by nature, and give their own size.
     let is_one_row = design.as_ref().is_none_or(|design| design.field.size().height == 1 && design.start.is_none());
-    if is_one_row && !mbf::is_in_hex(&lines, budget) {
-        suspect_curl(file, NAME, fields);
+    if is_one_row && file.is_suspected_of_curl() && !mbf::is_in_hex(&lines, budget) {
+        blame_curl(NAME, fields);
     }
     Ok(design)
 }
@@ -64,7 +64,9 @@ pub fn of_file<T>(
     if let Some(value) = json_rows(file) {
         return of_field(Deferred { name, value }, read, fields, budget);
     }
-    suspect_curl(file, name, fields);
+    if file.is_suspected_of_curl() {
+        blame_curl(name, fields);
+    }
     of_text(file.text, name, read, fields, budget)
 }
 
@@ -124,8 +126,6 @@ fn row_text(row: Value) -> Result<Cow<str>, String> {
     Ok(text.into())
 }
 
-fn suspect_curl(file: BodyFile, name: &str, fields: &mut RequestFields) {
-    if file.is_suspected_of_curl() {
-        fields.fault(name, Detail::Sentence(USE_DATA_BINARY.into()));
-    }
+fn blame_curl(name: &str, fields: &mut RequestFields) {
+    fields.fault(name, Detail::Sentence(USE_DATA_BINARY.into()));
 }

@@ -245,7 +245,9 @@ mod tests {
 
     #[test]
     fn a_whole_number_may_be_spelt_as_a_float_but_is_never_rounded() {
-        for (text, number) in [("20.0", 20), ("2e1", 20), ("0.2E+2", 20), ("200e-1", 20), ("-3.00", -3), ("-0e99", 0)] {
+        for (text, number) in
+            [("20.0", 20), ("2e1", 20), ("0.2E+2", 20), ("200e-1", 20), ("-3.00", -3), ("-0.0", 0), ("-0e99", 0)]
+        {
             assert_eq!(exact_whole(text), Some(number), "{text}");
         }
         for text in [

@@ -86,10 +86,10 @@ async fn create_board(mut call: Call<'_>) -> Result<HttpResponse, Problem> {
     let drawn_seed = input.drawn_seed();
     let parse_job = move |budget: &mut Budget| {
         let (owner, recipe) = input.parse_with_files(drawn::is_surely_a_board, budget, parse)?;
-        Ok((fingerprint(&owner, &recipe), owner, recipe))
+        let idempotency = key.clone().map(|key| Idempotency { key, request_hash: fingerprint(&owner, &recipe) });
+        Ok((idempotency, owner, recipe))
     };
-    let Done { value: (request_hash, owner, recipe), memory: _recipe_memory, .. } = call.run(parse_job).await?;
-    let idempotency = key.map(|key| Idempotency { key, request_hash });
+    let Done { value: (idempotency, owner, recipe), memory: _recipe_memory, .. } = call.run(parse_job).await?;
     let recipe = Arc::new(recipe);
 
     for _ in 0..ATTEMPTS {

@@ -81,7 +81,7 @@ impl<'a> SourceFields<'a> {
 
     /// The most exact field is the source, and the others must agree with it.
     pub fn resolve(&self, fields: &mut RequestFields<'a>, budget: &mut Budget) -> Result<Option<GivenSource>, Problem> {
-        let listed = match self.mine_positions {
+        let mut listed = match self.mine_positions {
             Some(list) => read_positions(list, self.size().unwrap_or(Size::LARGEST), fields, budget)?,
             None => None,
         };
@@ -91,7 +91,7 @@ impl<'a> SourceFields<'a> {
             (layout.name, drawn::design(layout, fields, budget)?.map(GivenSource::from))
         } else if let Some(list) = self.mine_positions {
             require(&["width", "height"], "is required", fields);
-            (list.name, self.size().and(listed.clone()).map(|field| MineSource::Design(field).into()))
+            (list.name, self.size().and(listed.take()).map(|field| MineSource::Design(field).into()))
         } else if fields.has("preset") {
             ("preset", self.preset.map(|preset| preset.source().into()))
         } else {

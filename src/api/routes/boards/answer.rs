@@ -33,8 +33,8 @@ answer! {
         /// The first click, if one was given or `no_guess` needed one.
         start: Option<Cell>,
         no_guess: bool,
-/// The grade of a `no_guess` board. Null on any other, and on one stored before there were grades.
-difficulty: Option<Difficulty>,
+        /// The grade of a `no_guess` board. Null on any other, and on one stored before there were grades.
+        difficulty: Option<Difficulty>,
         stats: BoardStats,
     }
 }

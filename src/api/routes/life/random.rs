@@ -64,12 +64,12 @@ fn parse(fields: &mut RequestFields, limits: &Limits, _: &mut Budget) -> Result<
     let request = RandomRequest::read(fields);
     let RandomRequest { width, height, .. } = request;
     let limit = limits.dense();
-    let too_large = format!("makes the grid {width}x{height}; a torus has at most {}", wording::dense_limit(limit));
+    let too_large = || format!("makes the grid {width}x{height}; a torus has at most {}", wording::dense_limit(limit));
     if height > limit.side {
-        fields.fault("height", &too_large);
+        fields.fault("height", too_large());
     }
     if width > limit.side || (height <= limit.side && !limit.allows(Area::sized(width, height))) {
-        fields.fault("width", &too_large);
+        fields.fault("width", too_large());
     }
     if request.format == GridFormat::Text(TextFormat::Macrocell) {
         fields.fault("format", MACROCELL_NEEDS_PLANE);

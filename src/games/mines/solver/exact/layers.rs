@@ -80,8 +80,7 @@ struct Slots {
 
 impl Slots {
     fn new(part: &Part) -> Self {
-        let cells_of = |groups: &[usize]| groups.iter().map(|&group| part.groups[group].cells.len() as u8).sum();
-        let cells_left = part.numbers.iter().map(|number| cells_of(&number.groups)).collect();
+        let cells_left = part.cells_by_number().map(|cells| cells as u8).collect();
         Self { taken: 0, slot_of: vec![None; part.numbers.len()], cells_left }
     }
 

@@ -102,8 +102,7 @@ struct EstimatedOrder {
 
 fn estimated(part: &Part, order: Vec<usize>, budget: &mut Budget) -> Result<EstimatedOrder, BudgetError> {
     budget.spend(GROUP_COST * part.groups.len() as u64)?;
-    let cells_of = |groups: &[usize]| groups.iter().map(|&group| part.groups[group].cells.len()).sum();
-    let all_cells: Vec<usize> = part.numbers.iter().map(|number| cells_of(&number.groups)).collect();
+    let all_cells: Vec<usize> = part.cells_by_number().collect();
     // How many different needs a number may be left with, once so many of its cells are decided.
     let needs_left = |number: usize, decided: usize| {
         let need = usize::from(part.numbers[number].need);

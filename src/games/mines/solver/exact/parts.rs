@@ -36,6 +36,11 @@ impl Part {
     pub fn cell_count(&self) -> usize {
         self.groups.iter().map(|group| group.cells.len()).sum()
     }
+
+    /// For each number, how many cells it touches.
+    pub fn cells_by_number(&self) -> impl Iterator<Item = usize> {
+        self.numbers.iter().map(|number| number.groups.iter().map(|&group| self.groups[group].cells.len()).sum())
+    }
 }
 
 pub struct Parts {

@@ -94,6 +94,11 @@ function paintCell(pen, { rows, stuck, probabilities }, [x, y]) {
  */
 const overviews = new WeakMap();
 
+/** @param {string} colour as `#rrggbb` */
+function opaque(colour) {
+  return parseInt(`${colour.slice(1)}ff`, 16);
+}
+
 /** @param {string[]} rows */
 function overviewOf(rows) {
   const colours = palette();
@@ -103,9 +108,12 @@ function overviewOf(rows) {
   const bySign = { "?": colours.covered, F: colours.danger, X: colours.danger, "*": colours.ink, 0: colours.ground };
   const image = new ImageData(rows[0].length, rows.length);
   const pixels = new DataView(image.data.buffer);
-  [...rows.join("")].forEach((sign, index) => {
-    pixels.setUint32(4 * index, parseInt(`${(bySign[sign] ?? colours.lines).slice(1)}ff`, 16));
-  });
+  const pixelBySign = new Map(Object.entries(bySign).map(([sign, colour]) => [sign, opaque(colour)]));
+  const otherPixel = opaque(colours.lines);
+  const signs = rows.join("");
+  for (let index = 0; index < signs.length; index++) {
+    pixels.setUint32(4 * index, pixelBySign.get(signs[index]) ?? otherPixel);
+  }
   const picture = new OffscreenCanvas(image.width, image.height);
   picture.getContext("2d")?.putImageData(image, 0, 0);
   overviews.set(rows, { colours, picture });

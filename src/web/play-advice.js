@@ -58,7 +58,10 @@ export class Advice {
   /** @param {import("./minefield.js").Minefield} field */
   constructor(field) {
     this.#field = field;
-    this.#wantsProbabilities.addEventListener("change", () => this.#solve());
+    this.#wantsProbabilities.addEventListener("change", () => {
+      if (!this.#wantsProbabilities.checked) field.update({ probabilities: null });
+      this.#solve();
+    });
   }
 
   /** @param {Game} game the position that advice is for from now on */
@@ -86,7 +89,6 @@ export class Advice {
     const game = this.#game;
     const showsProbabilities = this.#wantsProbabilities.checked;
     this.#solving.cancel();
-    if (!showsProbabilities) this.#field.update({ probabilities: null });
     if (game?.status !== "playing" || !(showsProbabilities || this.#wantsHint)) return;
     const json = { position: game.position, mines: game.mines, hint: this.#wantsHint };
     const call = { path: "/boards/solve", json };

@@ -31,7 +31,7 @@ export function nameOf({ id, name }) {
   return VISIBLE_SIGN.test(name) ? name : `Board ${id}`;
 }
 
-/** @param {Summary} board */
+/** @param {Pick<Summary, "width" | "height" | "mines">} board */
 export function sizeOf({ width, height, mines }) {
   return `${width} × ${height}, ${counted(mines, "mine")}`;
 }

@@ -1,14 +1,13 @@
 // Designing a board. The page keeps the mines; the API counts the numbers and checks for guesses.
 
 import { ask, isProblem } from "./api.js";
-import { createBoard } from "./boards.js";
+import { createBoard, sizeOf } from "./boards.js";
 import { holds } from "./camera.js";
 import { showCurl } from "./curl.js";
 import { byId, chosen, onClicks, onFile, typed } from "./dom.js";
 import { numberOrText, onSubmit } from "./forms.js";
 import { Lane } from "./lane.js";
 import { Minefield } from "./minefield.js";
-import { counted } from "./wording.js";
 
 /** @typedef {import("./camera.js").Cell} Cell */
 
@@ -52,7 +51,7 @@ function changed() {
   const { width, height, mine_positions } = call.json;
   checking.cancel();
   byId("design-verdict").textContent = "";
-  byId("design-status").textContent = `${width} × ${height}, ${counted(mine_positions.length, "mine")}`;
+  byId("design-status").textContent = sizeOf({ width, height, mines: mine_positions.length });
   field.update({ rows, start, stuck: undefined });
   void counting.run(async (signal) => {
     rows = (await ask(call, signal)).layout;

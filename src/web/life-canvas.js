@@ -4,7 +4,7 @@ import { holds } from "./camera.js";
 import { chosen } from "./dom.js";
 import { GridView } from "./grid-view.js";
 import { LifePicture } from "./life-picture.js";
-import { FIRST_BOUNDS } from "./life-universe.js";
+import { FIRST_BOUNDS, startOf } from "./life-universe.js";
 import { palette } from "./palette.js";
 
 /**
@@ -75,7 +75,7 @@ export class LifeCanvas {
     const { camera } = this.#view;
     const bounds = universe.model === "plane" ? undefined : universe.bounds;
     const hasNewEdges = JSON.stringify(bounds) !== JSON.stringify(camera.bounds);
-    const isSameRun = (universe.start ?? universe) === (this.#universe.start ?? this.#universe);
+    const isSameRun = startOf(universe) === startOf(this.#universe);
     if (universe.cells || !isSameRun) this.#picture.forget();
     this.#universe = universe;
     camera.bounds = bounds;

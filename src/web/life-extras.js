@@ -6,7 +6,7 @@ import { byId, onChoice, onClicks, save } from "./dom.js";
 import { Lane } from "./lane.js";
 import { identify } from "./life-identify.js";
 import { plot } from "./life-plot.js";
-import { requestOf } from "./life-universe.js";
+import { requestOf, startOf } from "./life-universe.js";
 
 /**
  * @typedef {import("./life-universe.js").Universe} Universe
@@ -29,7 +29,7 @@ let studied;
 
 /** @param {Universe} universe whose GIF is of the run that led to it, or else of the run to come */
 function gifOf(universe) {
-  const start = universe.start ?? universe;
+  const start = startOf(universe);
   return { start, generations: universe.generation - start.generation || UNWATCHED_GIF_GENERATIONS };
 }
 

@@ -2,7 +2,7 @@
 
 import { ask } from "./api.js";
 import { element } from "./dom.js";
-import { requestOf } from "./life-universe.js";
+import { requestOf, startOf } from "./life-universe.js";
 
 /** @typedef {{ generation: number, population: number }} Frame */
 
@@ -31,7 +31,7 @@ function axis(...ends) {
  * @returns {Promise<import("./life-extras.js").Finding>}
  */
 export async function plot(universe, signal) {
-  const start = universe.start ?? universe;
+  const start = startOf(universe);
   const generations = Math.max(SHORTEST_RUN, universe.generation - start.generation);
   const json = { ...requestOf(start), generations, every: Math.ceil(generations / MOST_POINTS) };
   const call = { path: "/life/population", json };

@@ -141,7 +141,7 @@ export async function advanced(from, generations, signal) {
   const callFor = (format) => ({ path: "/life/step", json: { ...requestOf(from), generations, format } });
   const mayBeVast = from.model === "plane" && (!from.cells || generations > LONGEST_SHORT_RUN);
   const { answer, call } = await askForPattern(callFor, mayBeVast, signal);
-  const run = { generation: from.generation + generations, start: from.start ?? from };
+  const run = { generation: from.generation + generations, start: startOf(from) };
   return { universe: { ...universeOf(answer, from.bounds), ...run }, call };
 }
 
@@ -173,4 +173,12 @@ export async function resettled(from, { model, rule }, signal) {
   const callFor = (format) => ({ path: "/life/step", json: { ...request, rule, generations: 0, format } });
   const { answer, call } = await askForPattern(callFor, false, signal);
   return { universe: { ...universeOf(answer, from.bounds), generation: from.generation }, call };
+}
+
+/**
+ * Where its run began.
+ * @param {Universe} universe
+ */
+export function startOf(universe) {
+  return universe.start ?? universe;
 }

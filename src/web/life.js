@@ -9,7 +9,7 @@ import { Lane, pause } from "./lane.js";
 import { LifeCanvas } from "./life-canvas.js";
 import { startExtras, updateExtras } from "./life-extras.js";
 import { loaded, soup } from "./life-load.js";
-import { FIRST_BOUNDS, MOST_CELLS, advanced, decode, resettled, withCells } from "./life-universe.js";
+import { FIRST_BOUNDS, MOST_CELLS, advanced, decode, resettled, startOf, withCells } from "./life-universe.js";
 
 /**
  * @typedef {import("./life-universe.js").Universe} Universe
@@ -150,7 +150,7 @@ function jump(event) {
   pauseLife();
   return changing.queue((signal) =>
     change((now) => {
-      const start = now.start ?? now;
+      const start = startOf(now);
       if (typeof target !== "number" || !Number.isSafeInteger(target) || target < start.generation) {
         throw new Error(`The generation must be a whole number from ${start.generation.toLocaleString()} on.`);
       }

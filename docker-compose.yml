@@ -6,8 +6,10 @@ services:
     environment:
       DATABASE_URL: postgres://parlor:${POSTGRES_PASSWORD:-parlor}@db:5432/parlor
       PARLOR_API_KEYS: ${PARLOR_API_KEYS:-}
+      # The port is published on loopback alone. Set keys before you publish it further, or put a proxy in front.
+      PARLOR_NO_AUTH: ${PARLOR_NO_AUTH:-true}
       PARLOR_CORS_ORIGINS: ${PARLOR_CORS_ORIGINS:-}
-      PARLOR_PUBLIC_URL: ${PARLOR_PUBLIC_URL:-http://localhost:8080}
+      PARLOR_PUBLIC_URL: ${PARLOR_PUBLIC_URL:-}
       RUST_LOG: ${RUST_LOG:-info}
     depends_on:
       db:

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::io;
-use std::net::TcpListener;
+use std::net::{TcpListener, ToSocketAddrs};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,13 +24,15 @@ pub async fn serve(settings: &Settings) -> Result<(), String> {
     let port = settings.port;
     let cannot_listen = |error: io::Error| format!("cannot listen on {host}:{port}: {error}; see --host and --port");
     // A taken port is found before a database is created or migrated.
-    let address = TcpListener::bind((host, port)).and_then(|probe| probe.local_addr()).map_err(cannot_listen)?.ip();
+    TcpListener::bind((host, port)).map_err(cannot_listen)?;
+    let is_loopback = (host, port).to_socket_addrs().map_err(cannot_listen)?.all(|address| address.ip().is_loopback());
+    refuse_to_serve_strangers(settings, is_loopback)?;
 
     let store = tokio::select! {
         store = Store::open(&settings.database_url, settings.database_connections) => store?,
         () = &mut stop => return Ok(()),
     };
-    let state = Arc::new(State::new(settings, address, store).map_err(|error| error.to_string())?);
+    let state = Arc::new(State::new(settings, store).map_err(|error| error.to_string())?);
     let router = Router::new(state.clone());
     let server = HttpServer::new(move || router.app())
         // So that a caller who disconnects drops the handler, which stops the work.
@@ -46,14 +48,25 @@ pub async fn serve(settings: &Settings) -> Result<(), String> {
     if let Some(bound) = server.addrs().first() {
         telemetry::announce(&format!("http://{bound}"), settings.log_format);
     }
-    if settings.api_keys.is_empty() && !address.is_loopback() {
-        tracing::warn!(
-            "listening beyond loopback with no API key, so anyone who can connect can read and delete boards; set PARLOR_API_KEYS"
-        );
-    }
     let served = server.run().await;
     state.store.close().await;
     served.map_err(|error| format!("the server failed: {error}"))
+}
+
+/// With no keys, whoever can connect can read every email and delete every board.
+fn refuse_to_serve_strangers(settings: &Settings, is_loopback: bool) -> Result<(), String> {
+    if !settings.api_keys.is_empty() || settings.no_auth {
+        return Ok(());
+    }
+    let exposure = match &settings.public_url {
+        _ if !is_loopback => format!("listening on {}", settings.host),
+        Some(url) if !url.is_local() => format!("serving {}", url.origin),
+        _ => return Ok(()),
+    };
+    Err(format!(
+        "{exposure} with no key would let anyone read and delete every board; set PARLOR_API_KEYS, \
+         or set PARLOR_NO_AUTH=true if something else keeps strangers out"
+    ))
 }
 
 /// actix would keep a connection and its buffers for as long as the caller does not read.

@@ -83,7 +83,7 @@ fn behind_nginx_under_a_prefix_the_pages_load_and_may_write() {
     let folder = open_folder();
     let port = free_port();
     let origin = format!("http://games.test:{port}");
-    let mut server = Server::with(&[("PARLOR_PUBLIC_URL", &format!("{origin}/parlor"))]);
+    let mut server = Server::with(&[("PARLOR_PUBLIC_URL", &format!("{origin}/parlor")), ("PARLOR_NO_AUTH", "true")]);
     let _nginx = nginx(&folder, port, &server.address);
     server.address = format!("127.0.0.1:{port}");
 

@@ -1,7 +1,5 @@
 //! Who may call: API keys, CORS, and the guard against writes from foreign pages.
 
-use std::net::IpAddr;
-
 use actix_web::http::Method;
 use actix_web::http::header::{self, HeaderMap, HeaderValue};
 use actix_web::{HttpRequest, HttpResponse};
@@ -23,20 +21,38 @@ pub struct AccessControl {
     key_hashes: Vec<[u8; 32]>,
     origins: Vec<String>,
     public_origin: Option<String>,
-    /// Anyone can point a name at this machine, and its pages then share a host with Parlor. With no
-    /// key to stop them, and no sign that callers use such a name, only an address is believed.
-    trusts_host_names: bool,
+    public_host: Option<Host>,
 }
 
 impl AccessControl {
-    pub fn new(settings: &Settings, address: IpAddr) -> Self {
-        let public_origin = settings.public_url.as_ref().map(|url| url.origin.clone());
+    pub fn new(settings: &Settings) -> Self {
         Self {
             key_hashes: settings.api_keys.iter().map(|key| Sha256::digest(key).into()).collect(),
             origins: settings.cors_origins.clone(),
-            trusts_host_names: !settings.api_keys.is_empty() || (!address.is_loopback() && public_origin.is_none()),
-            public_origin,
+            public_origin: settings.public_url.as_ref().map(|url| url.origin.clone()),
+            public_host: settings.public_url.as_ref().map(|url| url.host.clone()),
         }
+    }
+
+    /// Anyone can point a name of theirs at this machine, and their pages may then read what it answers.
+    /// So with no key to stop them, only names that a stranger cannot own are served.
+    pub fn check_host(&self, headers: &HeaderMap) -> Result<(), Problem> {
+        let Some(host) = headers.get(header::HOST).filter(|_| self.key_hashes.is_empty()) else { return Ok(()) };
+        let host = String::from_utf8_lossy(host.as_bytes());
+        let is_own = match Url::parse(&format!("http://{host}")).ok().and_then(|url| Some(url.host()?.to_owned())) {
+            Some(host) if self.public_host.as_ref() == Some(&host) => true,
+            Some(Host::Domain(name)) => !name.contains('.') || name.trim_end_matches('.').ends_with(".localhost"),
+            Some(Host::Ipv4(_) | Host::Ipv6(_)) => true,
+            None => false,
+        };
+        if is_own {
+            return Ok(());
+        }
+        let detail = format!(
+            "{} is not one of Parlor's names; set PARLOR_PUBLIC_URL to it, or set PARLOR_API_KEYS",
+            quoted(&host)
+        );
+        Err(Problem::new(Code::ForbiddenHost, detail))
     }
 
     /// Passes everyone where no keys are set.
@@ -58,7 +74,7 @@ impl AccessControl {
         let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
         let Some(origin) = text("origin") else { return Ok(()) };
         let is_public = self.public_origin.as_ref().is_some_and(|public| public.eq_ignore_ascii_case(origin));
-        let is_own = is_public || text("host").is_some_and(|host| self.is_own_host(origin, host));
+        let is_own = is_public || text("host").is_some_and(|host| is_origin_of(origin, host));
         if is_own || text("sec-fetch-site") == Some("same-origin") || self.listed_origin(headers).is_some() {
             return Ok(());
         }
@@ -68,11 +84,6 @@ impl AccessControl {
             quoted(origin)
         );
         Err(Problem::new(Code::ForbiddenOrigin, detail))
-    }
-
-    fn is_own_host(&self, origin: &str, host: &str) -> bool {
-        let is_the_same = origin.split_once("://").is_some_and(|(_, from)| from.eq_ignore_ascii_case(host));
-        is_the_same && (self.trusts_host_names || is_localhost_or_an_address(origin))
     }
 
     fn listed_origin<'a>(&self, headers: &'a HeaderMap) -> Option<&'a HeaderValue> {
@@ -114,9 +125,8 @@ impl AccessControl {
     }
 }
 
-fn is_localhost_or_an_address(origin: &str) -> bool {
-    let Ok(url) = Url::parse(origin) else { return false };
-    matches!(url.host(), Some(Host::Domain("localhost") | Host::Ipv4(_) | Host::Ipv6(_)))
+fn is_origin_of(origin: &str, host: &str) -> bool {
+    origin.split_once("://").is_some_and(|(_, from)| from.eq_ignore_ascii_case(host))
 }
 
 fn bearer_token(headers: &HeaderMap) -> Option<&[u8]> {

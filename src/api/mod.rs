@@ -19,8 +19,6 @@ mod routes;
 mod schema;
 mod unread_body;
 
-use std::net::IpAddr;
-
 use self::access::AccessControl;
 use self::admission::Admission;
 use self::metrics::Metrics;
@@ -43,14 +41,13 @@ pub struct State {
 }
 
 impl State {
-    /// `address` is where the server listens.
-    pub fn new(settings: &Settings, address: IpAddr, store: Store) -> Result<Self, serde_json::Error> {
+    pub fn new(settings: &Settings, store: Store) -> Result<Self, serde_json::Error> {
         let public_url = settings.public_url.as_ref();
         Ok(Self {
             store,
             limits: settings.limits,
             admission: Admission::new(&settings.limits),
-            access: AccessControl::new(settings, address),
+            access: AccessControl::new(settings),
             metrics: Metrics::default(),
             document: openapi::document(public_url)?,
             path_prefix: public_url.map(|url| url.path.clone()).unwrap_or_default(),

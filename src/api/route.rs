@@ -108,6 +108,7 @@ impl Route {
     pub fn errors(&self) -> BTreeSet<Code> {
         let mut codes = self.other_errors.clone();
         codes.extend(self.needs_key.then_some(Code::Unauthorized));
+        codes.extend(self.needs_key.then_some(Code::ForbiddenHost));
         codes.extend(self.is_write.then_some(Code::ForbiddenOrigin));
         if self.doc.as_ref().is_some_and(|doc| doc.has_fields) {
             codes.insert(Code::InvalidRequest);

@@ -150,6 +150,9 @@ async fn answer(
     request: &HttpRequest,
     payload: &mut web::Payload,
 ) -> Result<HttpResponse, Problem> {
+    if !["/healthz", "/readyz"].contains(&endpoint.pattern.as_str()) {
+        state.access.check_host(request.headers())?;
+    }
     if let Some(preflight) = state.access.preflight(request, &endpoint.methods) {
         return Ok(preflight);
     }
@@ -202,7 +205,7 @@ mod tests {
 
     async fn router(arguments: &[&str]) -> Router {
         let store = Store::open("sqlite::memory:", 1).await.unwrap();
-        let state = State::new(&Settings::parse_from(arguments), [127, 0, 0, 1].into(), store).unwrap();
+        let state = State::new(&Settings::parse_from(arguments), store).unwrap();
         Router::with_routes(Arc::new(state), vec![Route::new(Method::POST, "/games/{work}", panics_after_work)])
     }
 

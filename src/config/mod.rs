@@ -5,8 +5,9 @@ mod limits;
 use std::env;
 use std::ffi::OsStr;
 
+use clap::builder::BoolishValueParser;
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser};
-use url::Url;
+use url::{Host, Url};
 
 pub use self::limits::Limits;
 
@@ -54,6 +55,10 @@ pub struct Settings {
     #[arg(long, env = "PARLOR_API_KEYS", value_delimiter = ',', value_parser = trimmed, hide_env_values = true, value_name = "KEYS")]
     pub api_keys: Vec<String>,
 
+    /// Serve with no keys beyond loopback too, where something else keeps strangers out
+    #[arg(long, env = "PARLOR_NO_AUTH", value_parser = BoolishValueParser::new())]
+    pub no_auth: bool,
+
     /// Comma-separated origins whose pages may call the API, such as https://example.com, or *
     #[arg(long, env = "PARLOR_CORS_ORIGINS", value_delimiter = ',', value_parser = origin, value_name = "ORIGINS")]
     pub cors_origins: Vec<String>,
@@ -89,8 +94,20 @@ pub enum Command {
 #[derive(Clone)]
 pub struct PublicUrl {
     pub origin: String,
+    pub host: Host,
     /// Empty, or with a slash before it and none after.
     pub path: String,
+}
+
+impl PublicUrl {
+    /// Whether only this machine can reach it.
+    pub fn is_local(&self) -> bool {
+        match &self.host {
+            Host::Domain(name) => name == "localhost" || name.ends_with(".localhost"),
+            Host::Ipv4(address) => address.is_loopback(),
+            Host::Ipv6(address) => address.is_loopback(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -163,5 +180,6 @@ fn public_url(text: &str) -> Result<PublicUrl, &'static str> {
     if has_more || !["http", "https"].contains(&url.scheme()) {
         return Err(EXPECTED);
     }
-    Ok(PublicUrl { origin: origin_of(&url), path: url.path().trim_end_matches('/').to_owned() })
+    let host = url.host().ok_or(EXPECTED)?.to_owned();
+    Ok(PublicUrl { origin: origin_of(&url), host, path: url.path().trim_end_matches('/').to_owned() })
 }

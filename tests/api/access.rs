@@ -1,7 +1,7 @@
 //! Keys, CORS and the guard against foreign pages.
 
 use crate::beginner;
-use crate::harness::{Server, eventually};
+use crate::harness::{Database, Server, command, last_words};
 
 #[test]
 fn with_keys_set_the_games_and_metrics_need_one() {
@@ -92,41 +92,48 @@ fn a_foreign_page_cannot_change_boards() {
 }
 
 #[test]
-fn listening_beyond_loopback_with_no_key_is_warned_of() {
-    for (host, keys, warns) in [("0.0.0.0", "", true), ("0.0.0.0", "key", false), ("127.0.0.1", "", false)] {
-        let mut server = Server::with(&[("PARLOR_HOST", host), ("PARLOR_API_KEYS", keys)]);
-        server.address = server.address.replace("0.0.0.0", "127.0.0.1");
-        server.get("/healthz").ok();
-        eventually("the request is logged", || server.log().contains("/healthz"));
-        assert_eq!(server.log().contains("no API key"), warns);
+fn with_no_keys_it_refuses_to_serve_strangers_unless_told_to() {
+    for exposure in [("PARLOR_HOST", "0.0.0.0"), ("PARLOR_PUBLIC_URL", "https://games.example")] {
+        let database = Database::sqlite();
+        let words = last_words(command(&database.url).envs([exposure, ("PARLOR_NO_AUTH", "false")]));
+        assert!(words.contains("PARLOR_API_KEYS") && words.contains("PARLOR_NO_AUTH"), "{words}");
+        assert!(!database.sqlite_file().exists());
+        for remedy in [("PARLOR_API_KEYS", "key"), ("PARLOR_NO_AUTH", "true"), ("PARLOR_NO_AUTH", "1")] {
+            Server::with(&[exposure, remedy]).get("/healthz").ok();
+        }
+    }
+    for local in ["http://localhost:8080", "http://games.localhost", "http://127.0.0.1/parlor", "http://[::1]"] {
+        Server::with(&[("PARLOR_PUBLIC_URL", local)]).get("/boards").ok();
     }
 }
 
 #[test]
-fn with_no_keys_a_name_that_only_points_at_parlor_is_foreign() {
-    let write_from = |settings: &[(&str, &str)], host: &str, origin: &str| {
-        let mut server = Server::with(settings);
-        server.address = server.address.replace("0.0.0.0", "127.0.0.1");
-        let headers = [("host", host), ("origin", origin), ("authorization", "Bearer key")];
-        server.send("POST", "/boards", &headers, beginner().to_string())
-    };
-    let everywhere = ("PARLOR_HOST", "0.0.0.0");
-    let public = ("PARLOR_PUBLIC_URL", "https://games.example/parlor");
-    for settings in [&[][..], &[everywhere, public]] {
-        let reply = write_from(settings, "other.test:8080", "http://other.test:8080");
-        reply.mentions("PARLOR_PUBLIC_URL").problem(403, "forbidden_origin");
-        for host in ["localhost:8080", "[::1]:8080", "192.0.2.1"] {
-            write_from(settings, host, &format!("http://{host}")).ok();
-        }
+fn with_no_keys_a_name_that_a_stranger_could_own_is_refused() {
+    let server = Server::with(&[("PARLOR_PUBLIC_URL", "https://games.example/parlor"), ("PARLOR_NO_AUTH", "true")]);
+    let ask = |host, path| server.send("GET", path, &[("host", host)], "");
+    for host in ["localhost:8080", "App.LocalHost", "[::1]:8080", "192.0.2.1", "parlor:8080", "GAMES.example:443"] {
+        ask(host, "/boards").ok();
     }
-    write_from(&[everywhere], "other.test:8080", "http://other.test:8080").ok();
-    write_from(&[("PARLOR_API_KEYS", "key")], "other.test:8080", "http://other.test:8080").ok();
-    write_from(&[public], "127.0.0.1:8080", "https://games.example").ok();
+    for host in ["other.example", "other.example.:80", "localhost.other.example", "127.0.0.1.other.example", "io."] {
+        for path in ["/boards", "/", "/openapi.json", "/metrics", "/nothing"] {
+            ask(host, path).mentions("PARLOR_PUBLIC_URL").problem(403, "forbidden_host");
+        }
+        ask(host, "/healthz").ok();
+        ask(host, "/readyz").ok();
+    }
+    let behind_a_proxy = [("host", "127.0.0.1:8080"), ("origin", "https://games.example")];
+    server.send("POST", "/boards", &behind_a_proxy, beginner().to_string()).ok();
+}
+
+#[test]
+fn with_keys_any_name_is_parlors_own() {
+    let headers = [("host", "other.test"), ("origin", "http://other.test"), ("authorization", "Bearer key")];
+    Server::with(&[("PARLOR_API_KEYS", "key")]).send("POST", "/boards", &headers, beginner().to_string()).ok();
 }
 
 #[test]
 fn the_public_url_goes_before_locations_and_into_the_document() {
-    let server = Server::with(&[("PARLOR_PUBLIC_URL", "https://games.example/parlor/")]);
+    let server = Server::with(&[("PARLOR_PUBLIC_URL", "https://games.example/parlor/"), ("PARLOR_NO_AUTH", "true")]);
     assert_eq!(server.post("/boards", &beginner()).header("location"), "/parlor/boards/1");
     assert_eq!(server.get("/openapi.json").json()["servers"][0]["url"], "https://games.example/parlor");
 }

@@ -97,7 +97,8 @@ fn each_operation_is_guarded_as_its_description_says() {
         }
         let from_elsewhere = [("authorization", "Bearer key"), ("origin", "https://elsewhere.example")];
         let is_write = server.send(&method, &path, &from_elsewhere, "").status == 403;
-        assert_eq!(documents("403"), is_write, "{method} {template}");
+        let description = operation["responses"]["403"]["description"].as_str().unwrap_or_default();
+        assert_eq!(description.contains("forbidden_origin"), is_write, "{method} {template}");
         if is_write {
             writes.push(format!("{method} {template}"));
         }

@@ -16,8 +16,12 @@ fn recent_has_the_summaries_of_the_ten_newest() {
     let boards: Vec<Value> = (0..12).map(|_| server.post("/boards", &beginner()).json()).collect();
     let recent = server.get("/boards/recent").json();
     assert_eq!(ids(&recent), [12, 11, 10, 9, 8, 7, 6, 5, 4, 3]);
-    assert_eq!(recent["items"][0].as_object().unwrap().len() + 2, boards[11].as_object().unwrap().len());
+    assert_eq!(recent["items"][0].as_object().unwrap().len() + 3, boards[11].as_object().unwrap().len());
     assert_has(&boards[11], recent["items"][0].clone());
+    let renamed = server.send_json("PATCH", "/boards/1", &json!({"name": "Other"})).json();
+    for summary in [&recent["items"][0], &server.get("/boards").json()["items"][0], &renamed] {
+        assert!(["seed", "layout", "mine_positions"].iter().all(|secret| summary.get(secret).is_none()), "{summary}");
+    }
 }
 
 #[test]

@@ -28,8 +28,6 @@ answer! {
         width: u16,
         height: u16,
         mines: u32,
-        /// Null on a design.
-        seed: Option<String>,
         /// The first click, if one was given or `no_guess` needed one.
         start: Option<Cell>,
         no_guess: bool,
@@ -54,6 +52,8 @@ answer! {
 answer! {
     /// The large end of a board's JSON.
     pub struct BoardMines {
+        /// Null on a design.
+        seed: Option<String>,
         /// Sorted by row, then column.
         mine_positions: ListWriter<Cell>,
         /// `layout[y][x]` is `*`, or the number of mines around the cell.
@@ -76,22 +76,27 @@ impl Board {
 }
 
 impl BoardMines {
-    pub fn write(field: &Minefield, layout: &Layout, budget: &mut Budget) -> Result<Self, BudgetError> {
+    pub fn write(
+        field: &Minefield,
+        layout: &Layout,
+        seed: Option<String>,
+        budget: &mut Budget,
+    ) -> Result<Self, BudgetError> {
         let mine_positions = ListWriter::of(field.mines().iter().copied(), budget)?;
         let mut rows = ListWriter::default();
         for row in layout.rows() {
             let write_row = |json: &mut JsonWriter| json.string_with(|out| out.bytes.extend(text::signs(row)));
             rows.push_with(write_row, budget)?;
         }
-        Ok(Self { mine_positions, layout: rows })
+        Ok(Self { seed, mine_positions, layout: rows })
     }
 }
 
 impl From<Facts> for BoardFacts {
-    fn from(Facts { size, mines, seed, start, no_guess, difficulty, stats }: Facts) -> Self {
+    fn from(Facts { size, mines, start, no_guess, difficulty, stats, .. }: Facts) -> Self {
         let Stats { three_bv, openings, islands } = stats;
         let stats = BoardStats { three_bv, openings, islands };
-        Self { width: size.width, height: size.height, mines, seed, start, no_guess, difficulty, stats }
+        Self { width: size.width, height: size.height, mines, start, no_guess, difficulty, stats }
     }
 }
 

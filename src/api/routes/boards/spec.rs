@@ -97,7 +97,7 @@ impl GeneratedBoard {
             difficulty,
             stats: Stats::of(&layout, budget)?,
         };
-        let mines = BoardMines::write(&field, &layout, budget)?;
+        let mines = BoardMines::write(&field, &layout, facts.seed.clone(), budget)?;
         Ok(Self { facts, field, mines })
     }
 }

@@ -64,7 +64,7 @@ pub async fn whole_board(call: &Call<'_>, summary: &Summary) -> Result<Done<Answ
     let head = summary.clone();
     let write = move |field: &Minefield, budget: &mut Budget| {
         let layout = Layout::of(field, budget)?;
-        Ok(Answer::json(Board::new(head.clone(), BoardMines::write(field, &layout, budget)?)))
+        Ok(Answer::json(Board::new(head.clone(), BoardMines::write(field, &layout, head.facts.seed.clone(), budget)?)))
     };
     with_mines(call, summary, write).await
 }

@@ -52,3 +52,20 @@ fn the_grade_is_part_of_what_a_key_stands_for() {
     create(json!({"preset": "beginner", "difficulty": "hard"})).problem(422, "idempotency_mismatch");
     create(json!({"preset": "beginner", "no_guess": true})).problem(422, "idempotency_mismatch");
 }
+
+#[test]
+fn boards_of_one_seed_and_different_grades_are_unrelated() {
+    let server = Server::start();
+    let mines_of = |options: &str| {
+        let path = format!("/boards/preview?preset=expert&seed=2027-01-01&{options}");
+        server.post(&path, &json!({})).json()["mine_positions"].as_array().unwrap().clone()
+    };
+    let options = ["start=15,8", "no_guess=true", "no_guess=true&start=14,8", "difficulty=easy", "difficulty=medium"];
+    let boards = options.map(mines_of);
+    for (index, board) in boards.iter().enumerate() {
+        for other in &boards[..index] {
+            // By chance they share about 21 of their 99 mines.
+            assert!(board.iter().filter(|mine| other.contains(mine)).count() < 40);
+        }
+    }
+}

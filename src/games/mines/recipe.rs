@@ -178,16 +178,22 @@ impl Recipe {
         let size = self.source.size();
         let _memory = budget.reserve(size.cells() as u64 * CELL_BYTES)?;
         budget.spend(size.cells() as u64 * CELL_COST)?;
-        let rng = &mut seed.rng("mines");
         let difficulty = self.guessing.difficulty();
         let proven_from = self.start.filter(|_| self.guessing != Guessing::Allowed);
         match (&self.source, proven_from) {
-            (MineSource::Random { mines, .. }, None) => Ok((scatter(size, *mines, self.start, rng), None)),
+            (MineSource::Random { mines, .. }, None) => {
+                Ok((scatter(size, *mines, self.start, &mut seed.rng("mines")), None))
+            }
             (MineSource::Design(field), None) => Ok((field.clone(), None)),
             (MineSource::Design(field), Some(start)) => {
                 Ok((field.clone(), Some(grade(field, start, difficulty, budget)?)))
             }
             (&MineSource::Random { mines, .. }, Some(start)) => {
+                // Each kind of board has a stream of its own, or one board would give another's mines away.
+                let grade = difficulty.map_or("any", <&str>::from);
+                let [x, y] = start;
+                let rng =
+                    &mut seed.rng(&format!("no guess: {}x{}, {mines}, {x},{y}, {grade}", size.width, size.height));
                 match (NoGuessOrder { size, mines, start, difficulty }).generate(rng, budget) {
                     Ok(Some((field, grade))) => Ok((field, Some(grade))),
                     Ok(None) | Err(PlayError::Budget(BudgetError::Work)) => Err(MakeError::NoBoardFound(difficulty)),

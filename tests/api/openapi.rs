@@ -46,13 +46,16 @@ fn every_operation_has_a_summary_and_examples_that_succeed() {
 }
 
 #[test]
-fn the_example_of_deleting_takes_no_ones_board() {
+fn no_example_changes_or_deletes_a_stored_board() {
     let server = Server::start();
-    server.post("/boards", &beginner()).ok();
-    let examples = &DOCUMENT["paths"]["/boards/{id}"]["delete"]["parameters"][0]["examples"];
-    let (_, example) = entries(examples).next().unwrap();
-    server.send("DELETE", &format!("/boards/{}", example["value"]), &[], "").problem(404, "not_found");
-    server.get("/boards/1").ok();
+    let board = server.post("/boards", &beginner()).ok();
+    for (method, template, operation) in operations().filter(|(method, ..)| method == "PATCH" || method == "DELETE") {
+        let (_, id) = entries(&operation["parameters"][0]["examples"]).next().unwrap();
+        let body = entries(&operation["requestBody"]["content"]["application/json"]["examples"]).next();
+        let body = body.map(|(_, example)| example["value"].to_string()).unwrap_or_default();
+        server.send(&method, &template.replace("{id}", &id["value"].to_string()), &[], body).problem(404, "not_found");
+    }
+    assert_eq!(server.get("/boards/1").text(), board.text());
 }
 
 #[test]

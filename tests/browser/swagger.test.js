@@ -30,7 +30,7 @@ pageTest(
     for (const operation of operations) {
       await tryOut(operation);
       const response = await execute(page, operation);
-      const expected = response.request().method() === "DELETE" ? /^404$/ : /^20\d$/;
+      const expected = ["DELETE", "PATCH"].includes(response.request().method()) ? /^404$/ : /^20\d$/;
       assert.match(String(response.status()), expected, await operation.getAttribute("id"));
       await operation.locator(".opblock-summary-control").dispatchEvent("click");
     }

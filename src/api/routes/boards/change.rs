@@ -17,7 +17,7 @@ use crate::store::{Owner, Summary};
 
 pub fn route() -> Route {
     let description = "Nothing else of a board can change. The `ETag` changes with them.";
-    let doc = stored::operation("change_board", "Change a board's name or email", description)
+    let doc = stored::destructive_operation("change_board", "Change a board's name or email", description)
         .header("If-Match", "Change it only if it still has this `ETag`", schema::text())
         .body::<ChangeRequest>(BodyKind::Json)
         .example("a new name", json!({"name": "First board"}))

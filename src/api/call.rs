@@ -52,7 +52,7 @@ impl Call<'_> {
         if !compression::applies_to(&answer) {
             return answer.send(memory, &mut response);
         }
-        response.append_header((header::VARY, "Accept-Encoding"));
+        response.insert_header((header::VARY, "Accept-Encoding"));
         if !compression::is_accepted(self.request) {
             return answer.send(memory, &mut response);
         }

@@ -57,3 +57,29 @@ fn of_changes_that_match_one_tag_just_one_succeeds() {
     let newest = change_if(server, "*", &json!({"name": "Last"})).ok();
     server.send("DELETE", "/boards/1", &[("if-match", newest.header("etag"))], "").ok();
 }
+
+#[test]
+fn a_matching_if_none_match_stops_a_change_and_a_deletion() {
+    let server = Server::start();
+    let tag = server.post("/boards", &beginner()).header("etag").to_owned();
+    let send = |method, tags: &str| server.send(method, "/boards/1", &[("if-none-match", tags)], r#"{"name": "New"}"#);
+    for method in ["PATCH", "DELETE"] {
+        for tags in ["*", &tag, tag.trim_start_matches("W/")] {
+            send(method, tags).problem(412, "precondition_failed");
+        }
+    }
+    assert_eq!(server.get("/boards/1").json()["name"], "Test");
+    send("PATCH", "\"other\"").ok();
+    send("DELETE", &tag).ok();
+}
+
+#[test]
+fn a_304_varies_as_its_200_does() {
+    let server = Server::start();
+    for side in [9, 200] {
+        let created = server.post("/boards", &crate::owned(json!({"width": side, "height": side, "mines": 9}))).ok();
+        let read = |tag| server.send("GET", created.header("location"), &[("if-none-match", tag)], "");
+        let [whole, unchanged] = ["\"other\"", created.header("etag")].map(read);
+        assert_eq!((unchanged.status, unchanged.header("vary")), (304, whole.header("vary")));
+    }
+}

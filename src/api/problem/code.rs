@@ -37,7 +37,7 @@ impl Code {
             Self::NotFound => (404, "there is no such board"),
             Self::MethodNotAllowed => (405, "this route does not take that method; see the Allow header"),
             Self::BodyTimeout => (408, "the body stopped arriving"),
-            Self::PreconditionFailed => (412, "the board's ETag is not the one in If-Match; read the board again"),
+            Self::PreconditionFailed => (412, "If-Match does not match the board's ETag, or If-None-Match does"),
             Self::BodyTooLarge => (413, "the body is over the limit, once unpacked"),
             Self::UnsupportedMediaType => (415, "the body's type or encoding is not one that this route reads"),
             Self::InvalidRequest => (422, "a field, parameter or grid breaks a rule or a size limit"),

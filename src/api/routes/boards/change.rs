@@ -60,7 +60,7 @@ async fn apply(call: &Call<'_>, change: &ChangeRequest) -> Result<Summary, Probl
     // Another turn is needed only when another request's change has succeeded in between.
     loop {
         let board = stored::find(call).await?;
-        stored::check_if_match(call, &board)?;
+        stored::check_preconditions(call, &board)?;
         let owner = Owner {
             name: change.name.as_ref().unwrap_or(&board.owner.name).clone(),
             email: change.email.as_ref().unwrap_or(&board.owner.email).clone(),

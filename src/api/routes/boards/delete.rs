@@ -1,7 +1,7 @@
 //! Deleting a board.
 
 use actix_web::HttpResponse;
-use actix_web::http::header::IF_MATCH;
+use actix_web::http::header::{IF_MATCH, IF_NONE_MATCH};
 use actix_web::http::{Method, StatusCode};
 
 use super::stored;
@@ -28,11 +28,11 @@ pub fn route() -> Route {
 
 async fn delete_board(call: Call<'_>) -> Result<HttpResponse, Problem> {
     call.query::<NoParameters>()?;
-    if call.request.headers().contains_key(IF_MATCH) {
+    if [IF_MATCH, IF_NONE_MATCH].iter().any(|name| call.request.headers().contains_key(name)) {
         // Another turn is needed only when the board is changed in between, and then only `*` still matches.
         loop {
             let board = stored::find(&call).await?;
-            stored::check_if_match(&call, &board)?;
+            stored::check_preconditions(&call, &board)?;
             if call.state.store.delete_if_unchanged(&board).await? {
                 return Ok(HttpResponse::NoContent().finish());
             }

@@ -1,7 +1,6 @@
 //! Reading a stored board.
 
 use actix_web::HttpResponse;
-use actix_web::http::header::{Header, IfNoneMatch};
 use actix_web::http::{Method, StatusCode};
 
 use super::answer::Board;
@@ -11,7 +10,6 @@ use crate::api::input::NoParameters;
 use crate::api::problem::Problem;
 use crate::api::route::Route;
 use crate::api::schema;
-use crate::store::Summary;
 
 pub fn route() -> Route {
     let doc = stored::operation(
@@ -33,17 +31,9 @@ pub fn route() -> Route {
 async fn read_board(call: Call<'_>) -> Result<HttpResponse, Problem> {
     call.query::<NoParameters>()?;
     let summary = stored::find(&call).await?;
-    if is_cached(&call, &summary) {
+    if stored::matches_if_none_match(&call, &summary) {
         return Ok(stored::response(StatusCode::NOT_MODIFIED, &summary).finish());
     }
     let board = stored::whole_board(&call, &summary).await?;
     Ok(call.send(board, stored::response(StatusCode::OK, &summary)).await)
-}
-
-fn is_cached(call: &Call, summary: &Summary) -> bool {
-    match IfNoneMatch::parse(call.request) {
-        Ok(IfNoneMatch::Any) => true,
-        Ok(IfNoneMatch::Items(tags)) => tags.iter().any(|tag| tag.weak_eq(&stored::entity_tag(summary))),
-        Err(_) => false,
-    }
 }

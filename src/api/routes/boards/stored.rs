@@ -2,7 +2,7 @@
 
 use actix_web::HttpResponseBuilder;
 use actix_web::http::StatusCode;
-use actix_web::http::header::{self, ETag, EntityTag, Header, IfMatch};
+use actix_web::http::header::{self, ETag, EntityTag, Header, IfMatch, IfNoneMatch};
 
 use super::answer::{Board, BoardMines};
 use crate::api::MAX_INTEGER;
@@ -78,17 +78,29 @@ pub fn entity_tag(summary: &Summary) -> EntityTag {
 /// The start of an answer about this board, with its headers for caches.
 pub fn response(status: StatusCode, summary: &Summary) -> HttpResponseBuilder {
     let mut response = HttpResponseBuilder::new(status);
-    response.insert_header(ETag(entity_tag(summary))).insert_header(CACHING);
+    response
+        .insert_header(ETag(entity_tag(summary)))
+        .insert_header(CACHING)
+        .insert_header((header::VARY, "Accept-Encoding"));
     response
 }
 
-/// Passes a request with no `If-Match`. The tags are weak, so they are compared weakly.
-pub fn check_if_match(call: &Call, summary: &Summary) -> Result<(), Problem> {
+/// Whether `If-None-Match` names the board as it now is.
+pub fn matches_if_none_match(call: &Call, summary: &Summary) -> bool {
+    match IfNoneMatch::parse(call.request) {
+        Ok(IfNoneMatch::Any) => true,
+        Ok(IfNoneMatch::Items(tags)) => tags.iter().any(|tag| tag.weak_eq(&entity_tag(summary))),
+        Err(_) => false,
+    }
+}
+
+/// Passes a request with neither `If-Match` nor `If-None-Match`. The tags are weak, so they are compared weakly.
+pub fn check_preconditions(call: &Call, summary: &Summary) -> Result<(), Problem> {
     let matches = match IfMatch::parse(call.request) {
         _ if !call.request.headers().contains_key(header::IF_MATCH) => true,
         Ok(IfMatch::Any) => true,
         Ok(IfMatch::Items(tags)) => tags.iter().any(|tag| tag.weak_eq(&entity_tag(summary))),
         Err(_) => false,
     };
-    if matches { Ok(()) } else { Err(Code::PreconditionFailed.into()) }
+    if matches && !matches_if_none_match(call, summary) { Ok(()) } else { Err(Code::PreconditionFailed.into()) }
 }

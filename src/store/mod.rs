@@ -169,11 +169,12 @@ impl Store {
         Ok(self.run(access, |db| Box::pin(select.one(db))).await?.map(PackedMines))
     }
 
-    /// The board that has this idempotency key, and the hash of the request that made it.
-    pub async fn made_with_key(&self, key: &str) -> Result<Option<(Summary, Vec<u8>)>, StoreError> {
-        let select = Entity::find().filter(Column::IdempotencyKey.eq(key)).into_partial_model::<KeyedRow>();
-        let found = self.run(Access::Read, |db| Box::pin(select.one(db))).await?;
-        Ok(found.map(|row| (row.summary.into(), row.request_hash)))
+    /// The boards that have these idempotency keys, oldest first, each with the hash of the request that made it.
+    pub async fn made_with_keys(&self, keys: [String; 2]) -> Result<Vec<(Summary, Vec<u8>)>, StoreError> {
+        let select = Entity::find().filter(Column::IdempotencyKey.is_in(keys)).order_by_asc(Column::Id);
+        let select = select.into_partial_model::<KeyedRow>();
+        let found = self.run(Access::Read, |db| Box::pin(select.all(db))).await?;
+        Ok(found.into_iter().map(|row| (row.summary.into(), row.request_hash)).collect())
     }
 
     pub async fn summary(&self, id: i64) -> Result<Option<Summary>, StoreError> {

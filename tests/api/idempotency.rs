@@ -76,3 +76,16 @@ fn the_stored_hash_of_a_request_is_the_same_in_every_release() {
         assert_eq!(stored.iter().map(|byte| format!("{byte:02x}")).collect::<String>(), hash);
     }
 }
+
+#[test]
+fn a_key_is_the_same_in_quotes_or_not_also_where_it_was_stored_with_them() {
+    let database = Database::fresh();
+    let server = Server::on(&database);
+    let ids = |keys: [&str; 2]| keys.map(|key| create(&server, key, &beginner()).json()["id"].take());
+    assert_eq!(ids([r#""k""#, "k"]), [1, 1]);
+    assert_eq!(ids([r#"a"b"#, r#""a\"b""#]), [2, 2]);
+    database.execute(r#"UPDATE boards SET idempotency_key = '"old"' WHERE id = 1"#);
+    assert_eq!(ids([r#""old""#, "old"]), [1, 1]);
+    create(&server, &format!("\"{}\"", "k".repeat(255)), &beginner()).ok();
+    create(&server, "\"\"", &beginner()).blames(&["Idempotency-Key"]);
+}

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::answer::Board;
 use super::drawn;
-use super::fingerprint::fingerprint;
+use super::idempotency::{self, fingerprint};
 use super::owner::{Email, Name};
 use super::spec::{ADVICE, BoardSpec, GeneratedBoard};
 use super::stored;
@@ -116,20 +116,20 @@ async fn create_board(mut call: Call<'_>) -> Result<HttpResponse, Problem> {
 fn idempotency_key(call: &Call) -> Result<Option<String>, Fault> {
     let mut given = call.request.headers().get_all(KEY_HEADER);
     let Some(first) = given.next() else { return Ok(None) };
-    match str::from_utf8(first.as_bytes()) {
-        Ok(key) if (1..=LONGEST_KEY).contains(&key.chars().count()) && given.next().is_none() => Ok(Some(key.into())),
+    match str::from_utf8(first.as_bytes()).map(idempotency::bare_key) {
+        Ok(key) if (1..=LONGEST_KEY).contains(&key.chars().count()) && given.next().is_none() => Ok(Some(key)),
         _ => Err(Fault::in_parameter(KEY_HEADER, format!("must be given once, as 1 to {LONGEST_KEY} characters"))),
     }
 }
 
 /// The answer to a repeat, if the key has a board.
 async fn earlier_answer(call: &Call<'_>, idempotency: &Idempotency) -> Result<Option<HttpResponse>, Problem> {
-    let Some((summary, request_hash)) = call.state.store.made_with_key(&idempotency.key).await? else {
+    let boards = call.state.store.made_with_keys(idempotency::spellings(&idempotency.key)).await?;
+    if boards.is_empty() {
         return Ok(None);
-    };
-    if request_hash != idempotency.request_hash {
-        return Err(Code::IdempotencyMismatch.into());
     }
+    let same = boards.into_iter().find(|(_, request_hash)| *request_hash == idempotency.request_hash);
+    let (summary, _) = same.ok_or(Code::IdempotencyMismatch)?;
     match stored::whole_board(call, &summary).await {
         Ok(board) => Ok(Some(created(call, &summary, board).await)),
         Err(problem) if problem.code == Code::NotFound => Ok(None),

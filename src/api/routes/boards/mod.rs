@@ -6,7 +6,7 @@ mod create;
 mod delete;
 mod drawn;
 mod explanation;
-mod fingerprint;
+mod idempotency;
 mod layout;
 mod list;
 mod owner;

@@ -1,4 +1,4 @@
-//! The hash by which a repeat of a creation is recognised. It is stored, so it must never change.
+//! How a repeat of a creation is recognised: by its key, and by a hash of its request.
 
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -8,7 +8,17 @@ use crate::games::mines::recipe::{Guessing, Recipe};
 use crate::games::seed::Seed;
 use crate::store::Owner;
 
-/// Equal for requests with the same meaning.
+/// The key without the quotes and escapes in which the IETF's draft writes it.
+pub fn bare_key(header: &str) -> String {
+    serde_json::from_str(header).unwrap_or_else(|_| header.to_owned())
+}
+
+/// Releases before 0.3 stored a key as it was sent, with any quotes.
+pub fn spellings(key: &str) -> [String; 2] {
+    [key.to_owned(), json!(key).to_string()]
+}
+
+/// Equal for requests with the same meaning. It is stored, so it must never change.
 pub fn fingerprint(owner: &Owner, recipe: &Recipe) -> Vec<u8> {
     let Size { width, height } = recipe.source().size();
     let design = recipe.source().design();

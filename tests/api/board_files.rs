@@ -133,3 +133,9 @@ fn a_viewport_shows_its_part_with_the_numbers_of_the_whole() {
     server.post("/boards", &owned(json!({"width": 1000, "height": 1000, "mines": 150_000}))).ok();
     server.get("/boards/2/layout?format=svg&viewport=872,872,128,128").ok().mentions("<text");
 }
+
+#[test]
+fn a_plus_in_an_email_in_the_query_is_a_plus() {
+    let board = Server::start().post_file("/boards?name=My+board&email=ada+games@example.com", "*.\n..\n").json();
+    assert_has(&board, json!({"name": "My board", "email": "ada+games@example.com"}));
+}

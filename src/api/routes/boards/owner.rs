@@ -39,7 +39,11 @@ impl Kind for Email {
     type Output = String;
 
     fn read(&self, value: Value, path: &dyn Display, fields: &mut RequestFields) -> Option<String> {
-        let email = fields.record(path, read_line(value, &EMAIL))?;
+        let mut email = fields.record(path, read_line(value, &EMAIL))?;
+        // An address has no spaces, so one in the query was a `+` that was not escaped.
+        if value.is_parameter {
+            email = email.replace(' ', "+");
+        }
         if !is_an_address(&email) {
             fields.fault(path, "must be an address like ada@example.com");
         }

@@ -60,6 +60,9 @@ fn every_export_but_the_pictures_reads_back() {
         let request = json!({"width": width, "height": height, "mines": 7, "start": [0, 0], "seed": 1});
         let board = server.post("/boards", &owned(request)).json();
         for format in ["matrix", "text", "mbf", "spoilers", "tatham"] {
+            if format == "spoilers" && width * height > 99 {
+                continue;
+            }
             let file = server.get(&format!("/boards/{}/layout?format={format}", board["id"])).ok().bytes;
             for body in [gzip(&file), file] {
                 assert_eq!(post_bytes(&server, PREVIEW, &body).json()["layout"], board["layout"], "{width} {format}");
@@ -138,4 +141,20 @@ fn a_viewport_shows_its_part_with_the_numbers_of_the_whole() {
 fn a_plus_in_an_email_in_the_query_is_a_plus() {
     let board = Server::start().post_file("/boards?name=My+board&email=ada+games@example.com", "*.\n..\n").json();
     assert_has(&board, json!({"name": "My board", "email": "ada+games@example.com"}));
+}
+
+#[test]
+fn spoilers_fit_one_discord_message_or_are_refused() {
+    let server = Server::start();
+    let spoilers = |id: u8, viewport: &str| server.get(&format!("/boards/{id}/layout?format=spoilers{viewport}"));
+    server.post("/boards", &owned(json!({"preset": "expert"}))).ok();
+    for too_many in ["", "&viewport=0,0,10,10"] {
+        spoilers(1, too_many).blames(&["viewport"]);
+    }
+    assert_eq!(spoilers(1, "&viewport=3,4,11,9").ok().text().matches("||").count(), 2 * 99);
+
+    let open = json!({"width": 30, "height": 30, "mine_positions": [[29, 29]], "start": [0, 0]});
+    server.post("/boards", &owned(open)).ok();
+    spoilers(2, "").blames(&["viewport"]).mentions("2000 characters");
+    assert_eq!(spoilers(2, "&viewport=27,29,3,1").ok().text(), "0️⃣1️⃣||💣||\n");
 }

@@ -41,7 +41,7 @@ impl Layout {
     }
 
     /// The part of the board that starts at `corner`, if it lies inside.
-    pub fn cropped(self, [left, top]: Cell, size: Size) -> Option<Self> {
+    pub fn cropped(&self, [left, top]: Cell, size: Size) -> Option<Self> {
         let last = [left.checked_add(size.width - 1)?, top.checked_add(size.height - 1)?];
         if !self.size.contains(last) {
             return None;
@@ -50,7 +50,8 @@ impl Layout {
         for (row, whole_row) in size.rows().zip(self.rows().skip(top.into())) {
             padded[row].copy_from_slice(&whole_row[left.into()..][..size.width.into()]);
         }
-        Some(Self { size, padded, ..self })
+        // The whole has reserved enough for the grids that are worked out from it.
+        Some(Self { size, padded, _memory: Reservation::default() })
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[u8]> {

@@ -14,9 +14,10 @@ use crate::api::json::ListWriter;
 use crate::api::problem::{Fault, Problem};
 use crate::api::route::Route;
 use crate::games::budget::{Budget, BudgetError};
-use crate::games::mines::formats::{mbf, tatham, text, write_spoilers};
+use crate::games::mines::formats::{emoji, mbf, tatham, text};
 use crate::games::mines::layout::{Layout, MINE};
 use crate::games::mines::minefield::{Cell, MAX_SIDE, Minefield, Size};
+use crate::games::mines::play::Game;
 use crate::games::output::Output;
 use crate::render;
 
@@ -56,7 +57,7 @@ choice!(
 request! {
     struct LayoutQuery {
         format: LayoutFormat = optional(named()).or_in_query().default(LayoutFormat::Matrix),
-        /// `x,y,width,height`: this part alone, for `matrix`, `text`, `svg` and `png`. It lies inside the board.
+        /// `x,y,width,height`: this part alone, for `matrix`, `text`, `spoilers`, `svg` and `png`. It lies inside the board.
         viewport: Option<[i64; 4]> = optional(VIEWPORT).or_in_query(),
     }
 }
@@ -67,9 +68,9 @@ type Matrix = ListWriter<Vec<i8>>;
 
 async fn read_board_layout(call: Call<'_>) -> Result<HttpResponse, Problem> {
     let query: LayoutQuery = call.query()?;
-    let is_whole_only = matches!(query.format, LayoutFormat::Mbf | LayoutFormat::Spoilers | LayoutFormat::Tatham);
+    let is_whole_only = matches!(query.format, LayoutFormat::Mbf | LayoutFormat::Tatham);
     if query.viewport.is_some() && is_whole_only {
-        return Err(Fault::in_parameter("viewport", "is only for matrix, text, svg and png").into());
+        return Err(Fault::in_parameter("viewport", "is only for matrix, text, spoilers, svg and png").into());
     }
     let summary = stored::find(&call).await?;
     let start = summary.facts.start;
@@ -79,7 +80,7 @@ async fn read_board_layout(call: Call<'_>) -> Result<HttpResponse, Problem> {
     Ok(call.send(done, response).await)
 }
 
-fn part(layout: Layout, viewport: [i64; 4]) -> Result<Layout, Fault> {
+fn part(layout: &Layout, viewport: [i64; 4]) -> Result<Layout, Fault> {
     let [x, y, width, height] = viewport.map(|number| number as u16);
     let whole = layout.size;
     let outside =
@@ -88,10 +89,8 @@ fn part(layout: Layout, viewport: [i64; 4]) -> Result<Layout, Fault> {
 }
 
 fn write(field: &Minefield, start: Option<Cell>, query: &LayoutQuery, budget: &mut Budget) -> Result<Answer, Problem> {
-    let mut layout = Layout::of(field, budget)?;
-    if let Some(viewport) = query.viewport {
-        layout = part(layout, viewport)?;
-    }
+    let whole = Layout::of(field, budget)?;
+    let layout = part(&whole, query.viewport.unwrap_or([0, 0, whole.size.width.into(), whole.size.height.into()]))?;
     let mut out = Output::default();
     let media_type = match query.format {
         LayoutFormat::Matrix => return Ok(Answer::json(matrix(&layout, budget)?)),
@@ -113,7 +112,16 @@ fn write(field: &Minefield, start: Option<Cell>, query: &LayoutQuery, budget: &m
             BINARY
         }
         LayoutFormat::Spoilers => {
-            write_spoilers(&layout, start, &mut out, budget)?;
+            let corner = query.viewport.map_or([0, 0], |[x, y, ..]| [x as u16, y as u16]);
+            emoji::write_spoilers(&layout, corner, &Game::new(&whole, start, budget)?, &mut out, budget)?;
+            if !emoji::fits_one_message(&String::from_utf8_lossy(&out.bytes)) {
+                let detail = format!(
+                    "must show a part that fits one Discord message, of {} characters and {} spoilers, as 9x9 cells do",
+                    emoji::MESSAGE_CHARACTERS,
+                    emoji::MESSAGE_SPOILERS
+                );
+                return Err(Fault::in_parameter("viewport", detail).into());
+            }
             TEXT
         }
         LayoutFormat::Tatham => {

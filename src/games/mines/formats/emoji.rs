@@ -10,6 +10,9 @@ use crate::games::mines::minefield::Cell;
 use crate::games::mines::play::Game;
 use crate::games::output::Output;
 
+pub const MESSAGE_CHARACTERS: usize = 2000;
+pub const MESSAGE_SPOILERS: usize = 99;
+
 const SPOILER: &str = "||";
 const BOMB: &str = "💣";
 
@@ -65,18 +68,23 @@ pub fn read(lines: &[TextLine], budget: &mut Budget) -> FormReading {
     looks_so.then(|| sketch::read(&rows, words, mark_of, budget))
 }
 
-/// The area that `start` opens is not hidden.
+/// Whether Discord can send this text as one message, and hide all its spoilers.
+pub fn fits_one_message(text: &str) -> bool {
+    text.trim_end().chars().count() <= MESSAGE_CHARACTERS && text.matches(SPOILER).count() / 2 <= MESSAGE_SPOILERS
+}
+
+/// Writes `part`, whose top left is the cell `corner` of the game. The game's open cells are not hidden.
 pub fn write_spoilers(
-    layout: &Layout,
-    start: Option<Cell>,
+    part: &Layout,
+    [left, top]: Cell,
+    game: &Game,
     out: &mut Output,
     budget: &mut Budget,
 ) -> Result<(), BudgetError> {
     const LONGEST_CELL_BYTES: usize = 2 * SPOILER.len() + 1 + KEYCAP.len();
-    let game = Game::new(layout, start, budget)?;
-    for (y, row) in (0..).zip(layout.rows()) {
+    for (y, row) in (top..).zip(part.rows()) {
         out.pay((LONGEST_CELL_BYTES * row.len() + 1) as u64, budget)?;
-        for (x, &shown) in (0..).zip(row) {
+        for (x, &shown) in (left..).zip(row) {
             let cover = if game.is_open([x, y]) { "" } else { SPOILER };
             out.text(cover);
             if shown == MINE {

@@ -4,7 +4,7 @@
 //! and two that fit must agree.
 
 mod drawing;
-mod emoji;
+pub mod emoji;
 pub mod error;
 mod frame;
 pub mod lines;
@@ -16,7 +16,6 @@ mod sketch;
 pub mod tatham;
 pub mod text;
 
-pub use self::emoji::write_spoilers;
 use self::error::{BoardError, Form};
 use self::lines::TextLine;
 use super::minefield::{Cell, Minefield};

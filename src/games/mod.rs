@@ -10,4 +10,5 @@ pub mod mines;
 pub mod output;
 pub mod seed;
 pub mod shells;
+pub mod spelling;
 pub mod text;

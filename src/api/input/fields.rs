@@ -5,8 +5,9 @@ use std::fmt::Display;
 
 use actix_web::HttpRequest;
 
-use super::{BodyFile, Value, spelling};
+use super::{BodyFile, Value};
 use crate::api::problem::{Detail, Fault, Place, Problem, shown};
+use crate::games::spelling;
 use crate::games::text::Excerpt;
 
 const MAX_FAULTS: usize = 20;

@@ -12,7 +12,6 @@ mod decode;
 mod fields;
 pub mod kinds;
 mod media;
-mod spelling;
 mod value;
 mod walk;
 

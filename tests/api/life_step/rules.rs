@@ -44,3 +44,18 @@ fn a_refusal_says_what_the_rule_is_or_what_is_wrong_with_it() {
         server.post("/life/step", &json!({"grid": ["#"], "rule": rule})).mentions(words).problem(422, code);
     }
 }
+
+#[test]
+fn a_name_with_more_after_it_or_a_letter_wrong_does_not_run() {
+    let server = Server::start();
+    let step = |rule: &str| server.post_file(&format!("/life/step?rule={rule}"), "3o!");
+    for rule in ["Conway--", "Life++", "Life%2B%2B", "Life_", "-Life", "HighLife+"] {
+        step(rule).blames(&["rule"]);
+    }
+    for (rule, name) in [("lifee", "Life"), ("HihgLife", "HighLife"), ("seds", "Seeds"), ("lifeeHistory", "Life")] {
+        step(rule).blames(&["rule"]).mentions(&format!(r#"is \"{name}\""#));
+    }
+    for rule in ["Day+%26+Night", "day-and-night", "Day_and_Night"] {
+        assert_eq!(step(rule).json()["rule"], "B3678/S34678");
+    }
+}

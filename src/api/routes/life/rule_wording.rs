@@ -34,6 +34,9 @@ fn rule(error: &RuleError) -> String {
             let advice = if *has_spaces { "; in a query string, write + as %2B" } else { "" };
             format!("{} must have 86, 22 or 6 characters of base64 after MAP{advice}", quoted_excerpt(rule))
         }
+        RuleError::MisspeltName(text, name) => {
+            format!("{} is not a rule; the nearest name is \"{name}\"", quoted_excerpt(text))
+        }
         RuleError::UnknownName(text) => {
             format!("{} is no rule that Parlor knows, and may be a rule table; {WHAT_RUNS}", quoted_excerpt(text))
         }

@@ -9,7 +9,7 @@ use crate::api::choice::choice;
 use crate::api::input::kinds::{AnySeed, ListOf, Pair, Text, Whole, named};
 use crate::api::input::{Deferred, RequestFields, ignored, optional, request};
 use crate::api::json::JsonValue;
-use crate::api::problem::Problem;
+use crate::api::problem::{Place, Problem};
 use crate::config::Limits;
 use crate::games::budget::Budget;
 use crate::games::life::area::{MAX_COORDINATE, Point};
@@ -81,7 +81,7 @@ impl<'a> StartFields<'a> {
         let size = self.width.zip(self.height).map(Into::into);
         let mut setup = Setup { model: self.model, size, origin: self.origin, default_model, ..Setup::default() };
         if let Some(rule) = &self.rule
-            && let Err(error) = read_rule(rule, &mut setup)
+            && let Err(error) = read_rule(&with_its_pluses(rule, fields), &mut setup)
         {
             rule_wording::note_rule_error(&error, "rule", None, fields)?;
         }
@@ -115,6 +115,13 @@ impl Start {
     pub fn check_format(&self, format: GridFormat, fields: &RequestFields) -> Result<(), Problem> {
         if format.suits(&self.universe) { Ok(()) } else { Err(fields.locate("format", MACROCELL_NEEDS_PLANE).into()) }
     }
+}
+
+/// In a query string a `+` arrives as a space. At the end of a name it was a plus, as in `Life++`.
+fn with_its_pluses(rule: &str, fields: &RequestFields) -> String {
+    let is_in_query = matches!(fields.locate("rule", "").place, Place::Parameter(_));
+    let pluses = if is_in_query { rule.len() - rule.trim_end_matches(' ').len() } else { 0 };
+    format!("{}{}", rule.trim_end(), "+".repeat(pluses))
 }
 
 fn read_rule(text: &str, setup: &mut Setup) -> Result<(), RuleError> {

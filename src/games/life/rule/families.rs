@@ -47,7 +47,8 @@ pub(super) fn recognise(text: &str) -> Option<Family> {
     if is_numbered('w') && has_only("w") {
         return Some(Family::OneDimensional);
     }
-    NAME_PARTS.split(' ').any(|part| text.contains(part)).then_some(Family::Table)
+    let is_a_name = text.ends_with(|sign: char| sign.is_ascii_alphanumeric());
+    (is_a_name && NAME_PARTS.split(' ').any(|part| text.contains(part))).then_some(Family::Table)
 }
 
 fn is_map_with_states(text: &str) -> bool {

@@ -92,6 +92,8 @@ pub enum RuleError {
         rule: Excerpt,
         has_spaces: bool,
     },
+    /// Carries the name that was probably meant.
+    MisspeltName(Excerpt, &'static str),
     OtherFamily(Excerpt, Family),
     OtherTopology(Excerpt, Topology),
     /// A file names a rule that is not known, which is most likely one of Golly's rule tables.

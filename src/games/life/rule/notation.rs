@@ -29,13 +29,16 @@ pub fn parse(text: &str) -> Result<Rule, RuleError> {
     let beneath = EXTRA_STATES.iter().find_map(|ending| plain.strip_suffix(ending)).unwrap_or(&plain);
     let parsed = match map::parse(&unspaced[..beneath.len()]) {
         Some(rule) => Ok(rule),
-        None => from_counts(names::notation_of(beneath).unwrap_or(beneath)),
+        None => from_counts(beneath).or_else(|fault| names::notation_of(beneath).map_or(Err(fault), from_counts)),
     };
     let fault = match parsed {
         Ok(rule) => return Ok(Rule { has_extra_states: beneath.len() < plain.len(), ..rule }),
         Err(fault) => fault,
     };
     let rule = Excerpt::of(text.trim());
+    if let Some(name) = names::nearest(beneath) {
+        return Err(RuleError::MisspeltName(rule, name));
+    }
     Err(match (families::recognise(&plain), fault) {
         (_, NotationFault::CountTooHigh(neighbourhood)) => RuleError::CountTooHigh(rule, neighbourhood),
         (Some(family), _) => RuleError::OtherFamily(rule, family),

@@ -10,6 +10,16 @@ pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     close.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
 }
 
+/// A stricter [`nearest`], for names among which many that are not known are real: one edit, or two in a long name.
+pub fn nearest_typo<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    const LONG_NAME: usize = 10;
+    let name = comparable(name);
+    let most_edits = if name.len() < LONG_NAME { 1 } else { 2 };
+    let distances = known.map(|candidate| (strsim::damerau_levenshtein(&name, &comparable(candidate)), candidate));
+    let (edits, candidate) = distances.min_by_key(|&(edits, _)| edits)?;
+    (edits <= most_edits).then_some(candidate)
+}
+
 /// `noGuess`, `no-guess` and `no_guess` are all alike.
 fn comparable(name: &str) -> String {
     name.chars().take(LONGEST_COMPARED).filter(|sign| !"_- ".contains(*sign)).flat_map(char::to_lowercase).collect()

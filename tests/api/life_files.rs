@@ -173,3 +173,16 @@ fn a_rule_that_is_too_long_is_refused_and_never_cut() {
     }
     server.post("/life/step", &json!({"grid": "o!", "rule": padded(2000)})).blames(&["/rule"]);
 }
+
+#[test]
+fn every_pattern_file_carries_its_rule() {
+    let server = Server::start();
+    for format in ["plaintext", "life106", "rle", "macrocell"] {
+        for pattern in [GLIDER, "x = 0, y = 0\n!"] {
+            let file = server.post_file(&format!("/life/export?rule=HighLife&format={format}"), pattern).ok().bytes;
+            assert_eq!(server.post_file("/life/step", file).json()["rule"], "B36/S23", "{format}");
+        }
+    }
+    assert_eq!(server.post_file("/life/export?rule=HighLife&format=plaintext", "3o!").text(), "!Rule: B36/S23\nOOO\n");
+    assert_eq!(server.post_file("/life/step", "!Name: a\n! rule = 23/36\nOOO\n").json()["rule"], "B36/S23");
+}

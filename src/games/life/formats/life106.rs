@@ -7,6 +7,7 @@ use crate::games::cost;
 use crate::games::life::cells::{Cells, CellsBuilder};
 use crate::games::life::edges::Bounds;
 use crate::games::life::pattern::{Pattern, PatternKind};
+use crate::games::life::rule::Rule;
 use crate::games::output::Output;
 use crate::games::text::filled_lines;
 
@@ -26,10 +27,19 @@ pub fn read(file: &mut OpenFile, budget: &mut Budget) -> Result<Pattern, ReadErr
     Ok(Pattern::scattered(PatternKind::PositionedFile, cells.finish(budget)?))
 }
 
-pub fn write(cells: Cells, bounds: Option<Bounds>, out: &mut Output, budget: &mut Budget) -> Result<(), BudgetError> {
+pub fn write(
+    cells: Cells,
+    rule: Rule,
+    bounds: Option<Bounds>,
+    out: &mut Output,
+    budget: &mut Budget,
+) -> Result<(), BudgetError> {
     let [middle_x, middle_y] = bounds.map_or([0, 0], Bounds::middle);
     out.reserve(SHORTEST_LINE_BYTES * cells.population(), budget)?;
     out.text("#Life 1.06").end_line();
+    if !rule.is_life() {
+        out.text(&format!("#R {rule}")).end_line();
+    }
     for [x, y] in cells.points() {
         out.pay(USUAL_LINE_BYTES, budget)?;
         out.number(x - middle_x).text(" ").number(y - middle_y).end_line();

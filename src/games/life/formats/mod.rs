@@ -83,9 +83,12 @@ pub fn write(
         return Ok(macrocell::write(plane.tree(), universe.rule, out, budget)?);
     }
     let cells = universe.cells(budget)?;
+    if format == TextFormat::Plaintext && !universe.rule.is_life() {
+        out.text(&format!("!Rule: {}", universe.rule)).end_line();
+    }
     match format.signs() {
         Some(signs) => dense::write(&cells, area, signs, out, budget)?,
-        None if format == TextFormat::Life106 => life106::write(cells, universe.bounds(), out, budget)?,
+        None if format == TextFormat::Life106 => life106::write(cells, universe.rule, universe.bounds(), out, budget)?,
         None => rle::write(&cells, area, universe.rule, universe.bounds(), out, budget)?,
     }
     Ok(())

@@ -47,6 +47,7 @@ pub fn read(text: &str, callers_rule: Option<Rule>, budget: &mut Budget) -> Resu
         Syntax::Dblife => (dblife::read(file, budget), TextFormat::Rle),
         Syntax::Brackets => (brackets::read(file, budget), TextFormat::Display),
         Syntax::Picture => {
+            note_rule_in_comments(file);
             let format = picture::format_of(file.source.text);
             (picture::read(file, format, budget), format)
         }
@@ -57,6 +58,16 @@ pub fn read(text: &str, callers_rule: Option<Rule>, budget: &mut Budget) -> Resu
             Err(ReadError::Rule(at, cause))
         }
         (Err(error), _) => Err(error),
+    }
+}
+
+/// A plaintext file states its rule as `!Rule: B36/S23`.
+fn note_rule_in_comments(file: &mut OpenFile) {
+    let comments = filled_lines(file.source.text).map_while(|line| line.strip_prefix('!'));
+    for (key, rule) in comments.filter_map(|comment| comment.split_once([':', '='])) {
+        if key.trim().eq_ignore_ascii_case("rule") {
+            file.note_rule(rule);
+        }
     }
 }
 
@@ -89,7 +100,10 @@ fn recognise(file: &OpenFile) -> Result<Syntax, ReadError> {
         return Ok(Syntax::Rle);
     }
     let uncommented = lines.clone().filter(|line| !is_comment(line));
-    if !first.is_empty() && uncommented.clone().next().is_none() {
+    // An empty plane under another rule than Life is written as its rule alone.
+    let is_only_a_rule =
+        first.starts_with("!Rule: ") && lines.clone().nth(1).is_none() && file.source.text.ends_with('\n');
+    if !first.is_empty() && uncommented.clone().next().is_none() && !is_only_a_rule {
         return Err(file.error(first, SyntaxError::OnlyComments));
     }
     if first.starts_with('!') {

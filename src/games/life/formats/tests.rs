@@ -107,6 +107,9 @@ proptest! {
         let states_position = matches!(format, TextFormat::Rle | TextFormat::Life106 | TextFormat::Macrocell);
         let origin = (!states_position).then_some(extent.area.origin());
         let universe = loaded(&text, Setup { model: Some(Model::Plane), origin, ..Setup::default() }).unwrap();
+        if matches!(format, TextFormat::Plaintext | TextFormat::Life106) && !rule.is_life() {
+            prop_assert_eq!(universe.rule, rule);
+        }
         if matches!(format, TextFormat::Rle | TextFormat::Macrocell) {
             prop_assert_eq!(universe.rule, rule);
             prop_assert!(format == TextFormat::Macrocell || text.lines().all(|line| line.len() <= 70 || line.starts_with("x = ")));

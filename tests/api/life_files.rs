@@ -186,3 +186,15 @@ fn every_pattern_file_carries_its_rule() {
     assert_eq!(server.post_file("/life/export?rule=HighLife&format=plaintext", "3o!").text(), "!Rule: B36/S23\nOOO\n");
     assert_eq!(server.post_file("/life/step", "!Name: a\n! rule = 23/36\nOOO\n").json()["rule"], "B36/S23");
 }
+
+#[test]
+fn an_rle_file_that_lacks_both_its_end_and_some_rows_was_cut_short() {
+    let server = Server::start();
+    let step = |runs: &str| server.post_file("/life/step?generations=0", format!("x = 5, y = 4\n{runs}"));
+    for runs in ["", "bo2bo$o", "bo2bo$o$\n", "bo2bo$o$o3bo$"] {
+        step(runs).blames(&["/grid"]).mentions("cut short");
+    }
+    for (runs, population) in [("bo2bo$o$o3bo$4o", 9), ("bo2bo$o!", 3), ("bo2bo4$", 2)] {
+        assert_eq!(step(runs).json()["population"], population);
+    }
+}

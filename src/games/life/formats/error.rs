@@ -61,6 +61,11 @@ pub enum SyntaxError {
     BadSide(&'static str),
     MisspeltRuleKey(Excerpt),
     HeaderRunsOn(Excerpt),
+    /// The runs end with no `!`, above the last row that the header promises.
+    CutShort {
+        rows: u64,
+        promised_rows: u64,
+    },
     ZeroCount,
     DanglingCount,
     RunBeyondPlane,

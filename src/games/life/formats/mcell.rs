@@ -38,7 +38,7 @@ pub fn read(file: &mut OpenFile, budget: &mut Budget) -> Result<Pattern, ReadErr
     };
     let lines = filled_lines(file.source.text).map(key_and_value);
     let lines = lines.filter(|&(key, runs)| key == "#L" && !runs.is_empty()).map(|(_, runs)| runs);
-    let cells = rle::read_runs(file, lines, Some(states), budget)?;
+    let cells = rle::read_runs(file, lines, Some(states), 0, budget)?;
     let Some((board, _)) = settings.board else { return Ok(Pattern::from_top_left(cells, [0, 0])) };
     let offset = offset_on_board(cells.bounds(), board);
     Ok(Pattern::scattered(PatternKind::PositionedFile, cells.moved(offset)))

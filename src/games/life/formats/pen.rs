@@ -79,6 +79,11 @@ impl<'a> Pen<'a> {
         Ok(number)
     }
 
+    /// A row counts once it has a run, or has been ended.
+    pub fn rows_drawn(&self) -> u64 {
+        self.y + u64::from(self.x > 0)
+    }
+
     pub fn drop_count(&mut self) {
         self.count = None;
     }

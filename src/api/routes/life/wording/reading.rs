@@ -48,6 +48,11 @@ pub fn syntax(error: &SyntaxError) -> String {
         SyntaxError::BadSide(key) => format!("{key} must be a whole number from 0 to {PLANE_SIDE}"),
         SyntaxError::MisspeltRuleKey(key) => format!("{} is not \"rule\"", quoted_excerpt(key)),
         SyntaxError::HeaderRunsOn(rest) => format!("the header runs on into {}", quoted_excerpt(rest)),
+        SyntaxError::CutShort { rows, promised_rows } => {
+            format!(
+                "the file is cut short: it ends with no ! after {rows} of the {promised_rows} rows that its header gives"
+            )
+        }
         SyntaxError::ZeroCount => "a count must be at least 1".into(),
         SyntaxError::DanglingCount => "this count has no sign after it to repeat".into(),
         SyntaxError::RunBeyondPlane => format!("this run reaches beyond ±{MAX_COORDINATE}"),

@@ -19,7 +19,8 @@ pub fn read(file: &mut OpenFile, budget: &mut Budget) -> Result<Pattern, ReadErr
     // With nothing to say that it is RLE, a text with `.` or `A` is more likely a picture at fault.
     let states = Some(file.states()).filter(|&states| header.size.is_some() || states != States::Two);
     let lines = filled_lines(header.body).filter(|line| !line.starts_with('#'));
-    let cells = read_runs(file, lines, states, budget)?;
+    let [_, promised_rows] = header.size.unwrap_or_default();
+    let cells = read_runs(file, lines, states, promised_rows, budget)?;
 
     let pattern = Pattern::from_top_left(cells, header.size.unwrap_or_default());
     Ok(match header.position {

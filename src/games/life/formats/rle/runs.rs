@@ -2,7 +2,7 @@
 
 use crate::games::budget::Budget;
 use crate::games::life::cells::Cells;
-use crate::games::life::formats::error::{Alphabet, ReadError};
+use crate::games::life::formats::error::{Alphabet, ReadError, SyntaxError};
 use crate::games::life::formats::file::OpenFile;
 use crate::games::life::formats::pen::Pen;
 use crate::games::life::formats::states::States;
@@ -15,10 +15,12 @@ pub fn is_runs(text: &str) -> bool {
 }
 
 /// `lines` are trimmed, and none is empty. With no `states`, there are no state letters and no `.`.
+/// Runs with no `!` must reach the last of `promised_rows`.
 pub fn read<'a>(
     file: &OpenFile,
     lines: impl Iterator<Item = &'a str>,
     states: Option<States>,
+    promised_rows: u64,
     budget: &mut Budget,
 ) -> Result<Cells, ReadError> {
     let mut pen = Pen::new(file);
@@ -54,6 +56,12 @@ pub fn read<'a>(
                 _ => return Err(file.stray_sign(here, Alphabet::RleWithStates)),
             }
         }
+    }
+    pen.check_no_count_is_left()?;
+    let rows = pen.rows_drawn();
+    if rows < promised_rows {
+        let text = file.source.text.trim_end();
+        return Err(file.error(&text[text.len()..], SyntaxError::CutShort { rows, promised_rows }));
     }
     pen.finish(budget)
 }

@@ -12,7 +12,7 @@ use crate::{GLIDER, assert_has};
 const FILES: [(&str, &str); 13] = [
     (" . # .\n . . #\n # # #\n", "display"),
     ("0,1,0\n0,0,1\n1,1,1", "display"),
-    ("\n\t_X_\n\n\t__x\n\to\u{a0}**\n", "display"),
+    ("\n\t_X_\n\n\t__x\n\to\u{a0}**\n", "plaintext"),
     ("- @ - \n- - @ \n@ @ @ \n", "snapshot"),
     ("0.0,1.0,0.0\n0.000e+00 0.000e+00 1.000e+00\n1.0;1.0;1.0\n", "display"),
     ("-@-\n--@\n@@@\n", "compact"),
@@ -196,5 +196,15 @@ fn an_rle_file_that_lacks_both_its_end_and_some_rows_was_cut_short() {
     }
     for (runs, population) in [("bo2bo$o$o3bo$4o", 9), ("bo2bo$o!", 3), ("bo2bo4$", 2)] {
         assert_eq!(step(runs).json()["population"], population);
+    }
+}
+
+#[test]
+fn neither_letter_case_nor_the_way_of_sending_changes_a_pictures_model() {
+    let server = Server::start();
+    for (row, model) in [(".O.", "plane"), (".o.", "plane"), (".X.", "torus"), (".x.", "torus")] {
+        for grid in [json!([row, row, row]), [row; 3].join("\n").into()] {
+            assert_eq!(server.post("/life/step", &json!({"grid": grid})).json()["model"], model, "{grid}");
+        }
     }
 }

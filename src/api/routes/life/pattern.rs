@@ -66,7 +66,11 @@ pub fn read_grid(grid: Deferred, rule: Option<Rule>, fields: &mut RequestFields,
         }
         drawing.end_row(|| TextPosition { line: y + 1, column: 1 }, budget)?;
     }
-    Ok(Some(GivenPattern { pattern: drawing.finish(budget)?, format }))
+    let mut pattern = drawing.finish(budget)?;
+    if starts_with_text && value.source().contains(['O', 'o']) {
+        pattern = Pattern { kind: PatternKind::File, ragged: None, ..pattern };
+    }
+    Ok(Some(GivenPattern { pattern, format }))
 }
 
 /// A row may still have the line end with which it was read from a file.

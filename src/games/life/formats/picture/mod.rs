@@ -57,7 +57,7 @@ fn is_empty(line: &str, blanks: Blanks) -> bool {
 }
 
 pub(super) fn format_of(text: &str) -> TextFormat {
-    if text.trim_start().starts_with('!') || text.contains('O') {
+    if text.trim_start().starts_with('!') || text.contains(['O', 'o']) {
         return TextFormat::Plaintext;
     }
     if !text.contains('@') && !text.contains('-') {

@@ -208,3 +208,14 @@ fn neither_letter_case_nor_the_way_of_sending_changes_a_pictures_model() {
         }
     }
 }
+
+#[test]
+fn an_answer_is_exported_as_it_stands_unless_the_query_runs_it_on() {
+    let server = Server::start();
+    let run =
+        |generations: u32| server.post_file(&format!("/life/step?generations={generations}"), "b2o$2o$bo!").json();
+    let answer = run(100);
+    let sent_back = crate::with(answer.clone(), json!({"every": 5}));
+    assert_eq!(answer["grid"], server.post("/life/export", &sent_back).ok().text());
+    assert_eq!(run(103)["grid"], server.post("/life/export?generations=3", &answer).ok().text());
+}

@@ -60,6 +60,13 @@ impl<'a> RequestFields<'a> {
         Ok(())
     }
 
+    /// Passes over these fields of a body that has `population`, and so is an answer sent back.
+    pub fn drop_from_an_answer(&mut self, names: &[&str]) {
+        if self.members.iter().any(|(name, value)| name == "population" && !value.is_null()) {
+            self.members.retain(|(name, value)| value.is_parameter || !names.contains(&name.as_ref()));
+        }
+    }
+
     /// Makes a name known, and gives its value unless that is left out or null.
     pub(super) fn declare(&mut self, name: &'static str, channel: Channel) -> Option<Value<'a>> {
         self.declared.push((name, channel));

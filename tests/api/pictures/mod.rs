@@ -34,7 +34,7 @@ fn a_png_is_exactly_the_grid() {
     let soup = server.post("/life/random", &json!({"width": 67, "height": 9, "seed": 1, "format": "rows"})).json();
     for (model, cell_size) in [("torus", 1), ("box", 3), ("plane", 8)] {
         let request = with(soup.clone(), json!({"model": model, "generations": 5}));
-        let reply = server.post(&format!("/life/export?format=png&cell_size={cell_size}"), &request).ok();
+        let reply = server.post(&format!("/life/export?format=png&cell_size={cell_size}&generations=5"), &request).ok();
         let (width, pixels) = decode_png(&reply.bytes);
         assert_eq!(reply.header("content-type"), "image/png");
         let grid = &server.post("/life/step", &request).json()["grid"];

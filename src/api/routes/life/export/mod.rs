@@ -113,6 +113,8 @@ struct ValidExport {
 }
 
 fn parse(fields: &mut RequestFields, limits: &Limits, budget: &mut Budget) -> Result<Option<ValidExport>, Problem> {
+    // The `generations` and `every` of an answer say only how it came about.
+    fields.drop_from_an_answer(&["generations", "every"]);
     let request = ExportRequest::read(fields);
     let given_format = request.format.filter(|&format| !(request.start.is_an_answer() && is_json_only(format)));
     let format = given_format.and_then(|format| format.read(&named::<FileFormat>(), fields));

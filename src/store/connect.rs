@@ -1,67 +1,20 @@
 //! Opens either kind of database.
 
-use std::time::Duration;
+use sea_orm::{DbErr, sqlx};
 
-use sea_orm::sqlx::pool::PoolOptions;
-use sea_orm::sqlx::{self, Database, Pool};
-use sea_orm::{DatabaseConnection, DbBackend, DbErr};
-
-use super::error::{Outage, driver_outage, outage_of};
+use super::error::{Failure, Outage, driver_outage, outage_of};
+use super::pools::{Pools, Purpose};
 use super::{migrate, postgres, sqlite};
 
-/// For a connection, and for a lock.
-pub const WAIT: Duration = Duration::from_secs(3);
-
-pub type Failure = Box<dyn std::error::Error + Send + Sync>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Intent {
-    /// The database is created if need be, and must be fit to store boards in.
-    Store,
-    /// It must exist, and may be one that Parlor would not store in.
-    CopyFrom,
-}
-
-/// SQLite has one writer at a time, so writes queue for one connection instead of retrying
-/// against each other. On PostgreSQL the two are the same pool.
-pub struct Pools {
-    pub reader: DatabaseConnection,
-    pub writer: DatabaseConnection,
-}
-
-pub struct PoolUse {
-    pub open: u32,
-    pub idle: usize,
-}
-
-impl Pools {
-    pub fn in_use(&self) -> PoolUse {
-        fn of<D: Database>(pool: &Pool<D>) -> PoolUse {
-            PoolUse { open: pool.size(), idle: pool.num_idle() }
-        }
-        if self.reader.get_database_backend() == DbBackend::Postgres {
-            return of(self.reader.get_postgres_connection_pool());
-        }
-        let reader = of(self.reader.get_sqlite_connection_pool());
-        let writer = of(self.writer.get_sqlite_connection_pool());
-        PoolUse { open: reader.open + writer.open, idle: reader.idle + writer.idle }
-    }
-
-    pub async fn close(&self) {
-        _ = self.reader.close_by_ref().await;
-        _ = self.writer.close_by_ref().await;
-    }
-}
-
 /// Connects, and migrates if anything is pending. The error is one line, and never shows a password.
-pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, String> {
+pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools, String> {
     let opened = async {
         let pools = match url.split_once(':') {
-            Some(("sqlite", _)) => sqlite::open(url, connections, intent).await?,
-            Some(("postgres" | "postgresql", _)) => postgres::open(url, connections, intent).await?,
+            Some(("sqlite", _)) => sqlite::open(url, connections, purpose).await?,
+            Some(("postgres" | "postgresql", _)) => postgres::open(url, connections, purpose).await?,
             _ => return Err("a database's URL must start with sqlite:// or postgres://".into()),
         };
-        migrate::bring_up_to_date(&pools.writer, intent).await?;
+        migrate::bring_up_to_date(&pools.writer, purpose).await?;
         Ok(pools)
     };
     opened.await.map_err(|cause| format!("cannot open the database{}: {}", location(url), explain(&cause)))
@@ -87,10 +40,6 @@ fn location(url: &str) -> String {
         None => before_query.strip_prefix("sqlite://"),
     };
     place.filter(|place| !place.is_empty()).map(|place| format!(" at {place}")).unwrap_or_default()
-}
-
-pub fn pool_of<D: Database>(connections: u32) -> PoolOptions<D> {
-    PoolOptions::new().max_connections(connections).acquire_timeout(WAIT)
 }
 
 #[cfg(test)]

@@ -5,9 +5,11 @@ use sea_orm::{
     IntoActiveModel, PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, Statement, TransactionTrait,
 };
 
-use super::connect::{self, Failure, Intent, Pools};
-use super::migrate;
-use super::row::{Column, Entity, PackedMines};
+use super::board::PackedMines;
+use super::error::Failure;
+use super::pools::{Pools, Purpose};
+use super::row::{Column, Entity};
+use super::{connect, migrate};
 
 /// A batch ends at whichever of these it reaches first, so memory does not follow the database's size.
 const BATCH_BOARDS: u64 = 500;
@@ -15,8 +17,8 @@ const BATCH_BYTES: u64 = 8 << 20;
 
 /// Gives the number of boards. `show` is told how many have been copied, and of how many.
 pub async fn copy(from: &str, to: &str, show: impl Fn(u64, u64)) -> Result<u64, String> {
-    let source = connect::open(from, 1, Intent::CopyFrom).await?;
-    let target = connect::open(to, 1, Intent::Store).await?;
+    let source = connect::open(from, 1, Purpose::CopyFrom).await?;
+    let target = connect::open(to, 1, Purpose::Store).await?;
     let copied = copy_all(&source, &target, show).await;
     source.close().await;
     target.close().await;

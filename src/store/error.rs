@@ -3,6 +3,8 @@
 use sea_orm::sqlx::sqlite::SqliteError;
 use sea_orm::{DbErr, RuntimeErr, sqlx};
 
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
 /// Each carries its cause, for the log.
 #[derive(Debug)]
 pub enum StoreError {

@@ -11,19 +11,20 @@ use sea_orm::{
 };
 use sea_orm_migration::SchemaManager;
 
-use super::connect::{Failure, Intent};
+use super::error::Failure;
+use super::pools::Purpose;
 
 /// For each migration in order, a column that it adds.
 const ADDED_COLUMNS: [&str; 2] = ["mine_positions", "revision"];
 
-pub async fn bring_up_to_date(db: &DatabaseConnection, intent: Intent) -> Result<(), Failure> {
+pub async fn bring_up_to_date(db: &DatabaseConnection, purpose: Purpose) -> Result<(), Failure> {
     let reading = db.begin().await?;
     let applied = applied(&reading).await?;
     reading.commit().await?;
     if applied == ADDED_COLUMNS.len() {
         return Ok(());
     }
-    if applied == 0 && intent == Intent::CopyFrom {
+    if applied == 0 && purpose == Purpose::CopyFrom {
         return Err("it has no table of boards; is DATABASE_URL right?".into());
     }
     let transaction = begin_alone(db).await?;

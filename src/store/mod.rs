@@ -1,9 +1,11 @@
 //! Boards in SQLite or PostgreSQL. SeaORM's entities and errors stay inside this module.
 
+mod board;
 mod connect;
 mod copy;
 mod error;
 mod migrate;
+mod pools;
 mod postgres;
 mod row;
 mod sqlite;
@@ -11,7 +13,7 @@ mod sqlite;
 use std::sync::Arc;
 use std::time::Duration;
 
-use chrono::{DateTime, SubsecRound, Utc};
+use chrono::{SubsecRound, Utc};
 use futures_util::future::BoxFuture;
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict};
 use sea_orm::{
@@ -21,60 +23,17 @@ use sea_orm::{
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
-use self::connect::{Intent, Pools};
+pub use self::board::{Facts, Idempotency, Owner, PackedMines, Summary};
 pub use self::copy::copy;
 pub use self::error::{Outage, StoreError};
-pub use self::row::PackedMines;
+use self::pools::{PoolUse, Pools, Purpose};
 use self::row::{Column, Entity, KeyedRow, SummaryRow};
-use crate::games::mines::difficulty::Difficulty;
-use crate::games::mines::minefield::{Cell, Size};
-use crate::games::mines::stats::Stats;
 
 /// A database that takes longer is taken to be down.
 const DEADLINE: Duration = Duration::from_secs(4);
 
 const LARGE_BYTES: u64 = 64 << 10;
 const LARGE_LOADS_AT_ONCE: usize = 2;
-
-#[derive(Clone, PartialEq, Eq)]
-pub struct Owner {
-    pub name: String,
-    pub email: String,
-}
-
-/// All that is known of a board but its mines and its owner.
-#[derive(Clone)]
-pub struct Facts {
-    pub size: Size,
-    pub mines: u32,
-    pub seed: Option<String>,
-    pub start: Option<Cell>,
-    pub no_guess: bool,
-    pub difficulty: Option<Difficulty>,
-    pub stats: Stats,
-}
-
-impl Facts {
-    pub fn packed_bytes(&self) -> u64 {
-        PackedMines::bytes_for(self.mines)
-    }
-}
-
-#[derive(Clone)]
-pub struct Summary {
-    pub id: i64,
-    pub created_at: DateTime<Utc>,
-    /// How often its owner has been changed, if ever.
-    pub revision: Option<i64>,
-    pub owner: Owner,
-    pub facts: Facts,
-}
-
-#[derive(Clone)]
-pub struct Idempotency {
-    pub key: String,
-    pub request_hash: Vec<u8>,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Access {
@@ -115,7 +74,7 @@ pub struct Store {
 impl Store {
     /// Connects and migrates. The error is one line, and never shows a password.
     pub async fn open(url: &str, connections: u32) -> Result<Self, String> {
-        let pools = connect::open(url, connections, Intent::Store).await?;
+        let pools = connect::open(url, connections, Purpose::Store).await?;
         Ok(Self { pools, runtime: Handle::current(), large_loads: Arc::new(Semaphore::new(LARGE_LOADS_AT_ONCE)) })
     }
 
@@ -232,7 +191,7 @@ impl Store {
         Ok(self.run(Access::Write, |db| Box::pin(delete.exec(db))).await?.rows_affected > 0)
     }
 
-    pub fn pool_use(&self) -> connect::PoolUse {
+    pub fn pool_use(&self) -> PoolUse {
         self.pools.in_use()
     }
 

@@ -3,8 +3,8 @@
 use sea_orm::entity::prelude::*;
 use sea_orm::{ExprTrait, NotSet, Set};
 
-use super::{Facts, Idempotency, Owner, StoreError, Summary};
-use crate::games::mines::minefield::{Minefield, Size};
+use super::board::{Facts, Idempotency, Owner, PackedMines, Summary};
+use crate::games::mines::minefield::Size;
 use crate::games::mines::stats::Stats;
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
@@ -65,27 +65,6 @@ pub struct KeyedRow {
     #[sea_orm(nested)]
     pub summary: SummaryRow,
     pub request_hash: Vec<u8>,
-}
-
-/// Four bytes a mine, in reading order: the column and then the row, each 16 bits big-endian.
-pub struct PackedMines(pub(super) Vec<u8>);
-
-impl PackedMines {
-    pub fn bytes_for(mines: u32) -> u64 {
-        4 * u64::from(mines)
-    }
-
-    pub fn of(field: &Minefield) -> Self {
-        Self(field.mines().as_flattened().iter().flat_map(|coordinate| coordinate.to_be_bytes()).collect())
-    }
-
-    pub fn unpack(&self, facts: &Facts) -> Result<Minefield, StoreError> {
-        let (packed, rest) = self.0.as_chunks();
-        let mines = packed.iter().map(|&[a, b, c, d]| [u16::from_be_bytes([a, b]), u16::from_be_bytes([c, d])]);
-        let is_whole = rest.is_empty() && packed.len() == facts.mines as usize;
-        let field = Minefield::from_sorted(facts.size, mines.collect()).filter(|_| is_whole);
-        field.ok_or_else(|| StoreError::Internal("a stored list of mines does not fit its board".into()))
-    }
 }
 
 /// Equal for addresses that differ only in letter case. Going through upper case joins the

@@ -6,10 +6,10 @@ use sea_orm::DatabaseConnection;
 use sea_orm::sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sea_orm::sqlx::{ConnectOptions, Executor, Sqlite, SqlitePool};
 
-use super::connect::{Failure, Intent, Pools, WAIT, pool_of};
-use super::error::{Outage, driver_outage};
+use super::error::{Failure, Outage, driver_outage};
+use super::pools::{Pools, Purpose, WAIT, pool_of};
 
-pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, Failure> {
+pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools, Failure> {
     let mut options = SqliteConnectOptions::from_str(url)?
         .synchronous(SqliteSynchronous::Full)
         .pragma("secure_delete", "on")
@@ -20,13 +20,13 @@ pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, 
     if options.get_filename().as_os_str().is_empty() && !is_in_memory {
         return Err("the URL names no file; write one like sqlite://parlor.db".into());
     }
-    if intent == Intent::Store {
+    if purpose == Purpose::Store {
         options = options.create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
     }
     // Never closed, since a database in memory lives only as long as its connection.
     let writer = pool_of::<Sqlite>(1).idle_timeout(None).max_lifetime(None).test_before_acquire(false);
     let writer = writer.connect_with(options.clone()).await?;
-    if intent == Intent::Store {
+    if purpose == Purpose::Store {
         check_writable(&writer).await?;
     }
     let writer = DatabaseConnection::from(writer);

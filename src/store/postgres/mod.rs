@@ -12,7 +12,8 @@ use sea_orm::DatabaseConnection;
 use sea_orm::sqlx::pool::PoolConnectionMetadata;
 use sea_orm::sqlx::{self, ConnectOptions, Connection, Executor, PgConnection, Postgres, Row};
 
-use super::connect::{Failure, Intent, Pools, WAIT, pool_of};
+use super::error::Failure;
+use super::pools::{Pools, Purpose, WAIT, pool_of};
 use crate::telemetry::PROTECTION;
 
 /// The timeout makes the server give up on a statement soon after Parlor has. The isolation level
@@ -30,7 +31,7 @@ const CERTIFICATE_ADVICE: [(&str, &str); 3] = [
     ("not valid for name", "its certificate needs the host's name as a subjectAltName"),
 ];
 
-pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, Failure> {
+pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools, Failure> {
     let (options, warnings) = url::parse(url, |name| std::env::var(name).ok())?;
     for warning in warnings {
         tracing::warn!(target: PROTECTION, "{warning}");
@@ -39,7 +40,7 @@ pub async fn open(url: &str, connections: u32, intent: Intent) -> Result<Pools, 
     // A pool retries in silence and then reports only a timeout; one connection gives the cause.
     let connected = tokio::time::timeout(2 * WAIT, options.connect()).await.map_err(|_| "it did not answer")?;
     let mut first = connected.map_err(with_advice_on_certificates)?;
-    if intent == Intent::Store {
+    if purpose == Purpose::Store {
         check_encoding(&mut first).await?;
     }
     first.close().await?;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use sea_orm::sqlx::postgres::{PgConnectOptions, PgSslMode};
 
-use crate::store::connect::Failure;
+use crate::store::error::Failure;
 
 const MODE_KEYS: [&str; 2] = ["sslmode", "ssl-mode"];
 const MODES: &str = "disable, allow, prefer, require, verify-ca and verify-full";

@@ -1,0 +1,69 @@
+//! A stored board, as the rest of the program sees it.
+
+use chrono::{DateTime, Utc};
+
+use super::error::StoreError;
+use crate::games::mines::difficulty::Difficulty;
+use crate::games::mines::minefield::{Cell, Minefield, Size};
+use crate::games::mines::stats::Stats;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Owner {
+    pub name: String,
+    pub email: String,
+}
+
+/// All that is known of a board but its mines and its owner.
+#[derive(Clone)]
+pub struct Facts {
+    pub size: Size,
+    pub mines: u32,
+    pub seed: Option<String>,
+    pub start: Option<Cell>,
+    pub no_guess: bool,
+    pub difficulty: Option<Difficulty>,
+    pub stats: Stats,
+}
+
+impl Facts {
+    pub fn packed_bytes(&self) -> u64 {
+        PackedMines::bytes_for(self.mines)
+    }
+}
+
+#[derive(Clone)]
+pub struct Summary {
+    pub id: i64,
+    pub created_at: DateTime<Utc>,
+    /// How often its owner has been changed, if ever.
+    pub revision: Option<i64>,
+    pub owner: Owner,
+    pub facts: Facts,
+}
+
+#[derive(Clone)]
+pub struct Idempotency {
+    pub key: String,
+    pub request_hash: Vec<u8>,
+}
+
+/// Four bytes a mine, in reading order: the column and then the row, each 16 bits big-endian.
+pub struct PackedMines(pub(super) Vec<u8>);
+
+impl PackedMines {
+    pub fn bytes_for(mines: u32) -> u64 {
+        4 * u64::from(mines)
+    }
+
+    pub fn of(field: &Minefield) -> Self {
+        Self(field.mines().as_flattened().iter().flat_map(|coordinate| coordinate.to_be_bytes()).collect())
+    }
+
+    pub fn unpack(&self, facts: &Facts) -> Result<Minefield, StoreError> {
+        let (packed, rest) = self.0.as_chunks();
+        let mines = packed.iter().map(|&[a, b, c, d]| [u16::from_be_bytes([a, b]), u16::from_be_bytes([c, d])]);
+        let is_whole = rest.is_empty() && packed.len() == facts.mines as usize;
+        let field = Minefield::from_sorted(facts.size, mines.collect()).filter(|_| is_whole);
+        field.ok_or_else(|| StoreError::Internal("a stored list of mines does not fit its board".into()))
+    }
+}

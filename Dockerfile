@@ -6,6 +6,8 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
     cargo build --release --locked && cp target/release/parlor /parlor
 
 FROM docker.io/library/debian:bookworm-slim
+# For a database that is verified by a public authority.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 # /data holds the SQLite file when no DATABASE_URL is given.
 RUN mkdir /data && chown 10001:10001 /data
 COPY --from=build /parlor /usr/local/bin/parlor

@@ -4,7 +4,8 @@ services:
     ports:
       - "127.0.0.1:8080:8080"
     environment:
-      DATABASE_URL: postgres://parlor:${POSTGRES_PASSWORD:-parlor}@db:5432/parlor
+      DATABASE_URL: postgres://parlor@db:5432/parlor
+      PGPASSWORD: ${POSTGRES_PASSWORD:-parlor}
       PARLOR_API_KEYS: ${PARLOR_API_KEYS:-}
       # The port is published on loopback alone. Set keys before you publish it further, or put a proxy in front.
       PARLOR_NO_AUTH: ${PARLOR_NO_AUTH:-true}

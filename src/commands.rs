@@ -1,5 +1,6 @@
 //! The commands that do one thing and end.
 
+use std::error::Error;
 use std::io::{IsTerminal, Read, Write, stderr, stdout};
 use std::net::TcpStream;
 use std::time::Duration;
@@ -8,19 +9,19 @@ use crate::config::Settings;
 use crate::signals::stop_signal;
 use crate::{api, store};
 
-pub fn print_document(settings: &Settings) -> Result<(), String> {
-    let document = api::openapi::document(settings.public_url.as_ref()).map_err(|error| error.to_string())?;
-    stdout().write_all(document.as_bytes()).map_err(|error| error.to_string())
+pub fn print_document(settings: &Settings) -> Result<(), Box<dyn Error>> {
+    let document = api::openapi::document(settings.public_url.as_ref())?;
+    Ok(stdout().write_all(document.as_bytes())?)
 }
 
-pub async fn migrate(settings: &Settings) -> Result<(), String> {
+pub async fn migrate(settings: &Settings) -> Result<(), Box<dyn Error>> {
     let store = unless_stopped(store::Store::open(&settings.database_url, 1)).await?;
     store.close().await;
     _ = writeln!(stdout(), "The database is up to date.");
     Ok(())
 }
 
-pub async fn copy(settings: &Settings, to: &str) -> Result<(), String> {
+pub async fn copy(settings: &Settings, to: &str) -> Result<(), Box<dyn Error>> {
     let shows_progress = stderr().is_terminal();
     let show = |copied: u64, total: u64| {
         if shows_progress {
@@ -36,16 +37,16 @@ pub async fn copy(settings: &Settings, to: &str) -> Result<(), String> {
 }
 
 /// For work that is done in one transaction, and so is undone when it is dropped.
-async fn unless_stopped<T>(work: impl Future<Output = Result<T, String>>) -> Result<T, String> {
+async fn unless_stopped<T>(work: impl Future<Output = Result<T, impl Error + 'static>>) -> Result<T, Box<dyn Error>> {
     let stop = stop_signal()?;
     tokio::select! {
-        outcome = work => outcome,
+        outcome = work => Ok(outcome?),
         () = stop => Err("stopped by a signal before it had finished".into()),
     }
 }
 
 /// The container's image has no curl to do this with.
-pub fn check_readiness(settings: &Settings) -> Result<(), String> {
+pub fn check_readiness(settings: &Settings) -> Result<(), Box<dyn Error>> {
     let host = match settings.bare_host() {
         "0.0.0.0" => "127.0.0.1",
         "::" => "::1",
@@ -59,7 +60,7 @@ pub fn check_readiness(settings: &Settings) -> Result<(), String> {
     });
     match asked {
         Ok(()) if status_line.ends_with(b" 200") => Ok(()),
-        Ok(()) => Err(format!("not ready: {}", String::from_utf8_lossy(&status_line))),
-        Err(error) => Err(format!("no answer from {host}:{}: {error}", settings.port)),
+        Ok(()) => Err(format!("not ready: {}", String::from_utf8_lossy(&status_line)).into()),
+        Err(error) => Err(format!("no answer from {host}:{}: {error}", settings.port).into()),
     }
 }

@@ -1,3 +1,65 @@
-fn main() -> std::process::ExitCode {
-    parlor::run()
+//! Parlor: a JSON REST service for Minesweeper boards, the Game of Life and the shell game.
+
+mod allocator;
+mod api;
+mod commands;
+mod config;
+mod games;
+mod render;
+mod server;
+mod signals;
+mod store;
+mod telemetry;
+
+use std::env;
+use std::error::Error;
+use std::io::{Write, stderr};
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+use crate::config::{Command, Settings};
+
+fn main() -> ExitCode {
+    // The database driver trusts the authorities that these two variables name beside those of `sslrootcert`,
+    // and has no option against that. So it is shown none, and is handed the system's only where they are wanted.
+    LazyLock::force(&store::SYSTEM_AUTHORITIES);
+    #[expect(unsafe_code, reason = "the driver's own authorities can be set only through the environment")]
+    // SAFETY: no other thread exists yet, so nothing can read the environment while it changes.
+    unsafe {
+        env::set_var("SSL_CERT_FILE", "");
+        env::remove_var("SSL_CERT_DIR");
+    }
+
+    let settings = Settings::from_process();
+    let outcome = match &settings.command {
+        None => in_runtime(&settings, server::serve(&settings)),
+        Some(Command::Migrate) => in_runtime(&settings, commands::migrate(&settings)),
+        Some(Command::Copy { to }) => in_runtime(&settings, commands::copy(&settings, to)),
+        Some(Command::Healthcheck) => commands::check_readiness(&settings),
+        Some(Command::Openapi) => commands::print_document(&settings),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            _ = writeln!(stderr(), "parlor: {}", failure.to_string().replace('\n', " "));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// HTTP has workers of its own. This runtime has the database and the heavy work.
+fn in_runtime(
+    settings: &Settings,
+    work: impl Future<Output = Result<(), Box<dyn Error>>>,
+) -> Result<(), Box<dyn Error>> {
+    allocator::return_freed_memory();
+    let _log = telemetry::start(&settings.log, settings.log_format)?;
+    tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?.block_on(work)
+}
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }

@@ -1,6 +1,7 @@
 //! Starting the server, and stopping it.
 
 use std::any::Any;
+use std::error::Error;
 use std::io;
 use std::net::{TcpListener, ToSocketAddrs};
 use std::sync::Arc;
@@ -18,7 +19,7 @@ use crate::telemetry;
 /// Longer than a request's two waits for a turn and the dearest request together.
 const SHUTDOWN_SECONDS: u64 = 25;
 
-pub async fn serve(settings: &Settings) -> Result<(), String> {
+pub async fn serve(settings: &Settings) -> Result<(), Box<dyn Error>> {
     let mut stop = stop_signal()?;
     let host = settings.bare_host();
     let port = settings.port;
@@ -50,7 +51,7 @@ pub async fn serve(settings: &Settings) -> Result<(), String> {
     }
     let served = server.run().await;
     state.store.close().await;
-    served.map_err(|error| format!("the server failed: {error}"))
+    Ok(served.map_err(|error| format!("the server failed: {error}"))?)
 }
 
 /// With no keys, whoever can connect can read every email and delete every board.

@@ -13,12 +13,9 @@ const QUIET_CRATES: &str = "sqlx=off,sea_orm=off,sea_orm_migration=warn,actix_se
 /// A word that is no level, such as `warning`, is taken for a module's name. All others would be silent.
 const FLOOR: &str = "warn";
 
-/// The target of warnings that a protection is weaker than was asked. A higher level does not hide them.
-pub const PROTECTION: &str = "protection";
-
 /// Lines are written by a thread of their own, which is flushed when the guard is dropped.
 pub fn start(filter: &str, format: LogFormat) -> Result<WorkerGuard, String> {
-    let filter = EnvFilter::try_new(format!("{FLOOR},{PROTECTION}=warn,{QUIET_CRATES},{filter}"))
+    let filter = EnvFilter::try_new(format!("{FLOOR},{QUIET_CRATES},{filter}"))
         .map_err(|error| format!("RUST_LOG is not a filter: {error}"))?;
     let (writer, guard) = NonBlockingBuilder::default().buffered_lines_limit(32_768).finish(BufWriter::new(stdout()));
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).with_target(false);

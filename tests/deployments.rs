@@ -117,12 +117,15 @@ fn pgbouncer(folder: &TempDir, database: &Database, more: &str) -> (Daemon, Stri
         "[databases]\n* = {target}\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n{more}\n"
     );
     std::fs::write(folder.path().join("pgbouncer.ini"), settings).unwrap();
+    (start_pgbouncer(folder, port), format!("postgres://{}@localhost:{port}{}", url.username(), url.path()))
+}
+
+fn start_pgbouncer(folder: &TempDir, port: u16) -> Daemon {
     let mut command = Command::new("/usr/sbin/pgbouncer");
     if std::fs::metadata(folder).unwrap().uid() == 0 {
         command.args(["--user", "nobody"]);
     }
-    let daemon = Daemon::start(command.arg("pgbouncer.ini").current_dir(folder), port);
-    (daemon, format!("postgres://{}@localhost:{port}{}", url.username(), url.path()))
+    Daemon::start(command.arg("pgbouncer.ini").current_dir(folder), port)
 }
 
 #[test]
@@ -148,37 +151,62 @@ fn through_pgbouncer_in_either_mode_nothing_collides_or_leaks() {
     }
 }
 
+/// Makes the authorities `right` and `wrong`, and a certificate for localhost from the first.
+const CERTIFICATES: &str = "new='openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2'
+    $new -subj /CN=right -keyout right.key -out right.crt
+    $new -subj /CN=wrong -keyout wrong.key -out wrong.crt
+    $new -subj /CN=localhost -keyout server.key -out server.crt -CA right.crt -CAkey right.key \
+        -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE
+    chmod 644 server.key";
+const TLS_ONLY: &str =
+    "client_tls_sslmode = require\nclient_tls_key_file = server.key\nclient_tls_cert_file = server.crt";
+
 #[test]
 fn a_server_is_verified_wherever_libpq_would_verify_it() {
     let folder = open_folder();
-    shell(
-        &folder,
-        "new='openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2'
-         $new -subj /CN=right -keyout right.key -out right.crt
-         $new -subj /CN=wrong -keyout wrong.key -out wrong.crt
-         $new -subj /CN=localhost -keyout server.key -out server.crt -CA right.crt -CAkey right.key \
-             -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE
-         chmod 644 server.key",
-    );
+    shell(&folder, CERTIFICATES);
     let database = Database::postgres("");
-    let tls = "client_tls_sslmode = require\nclient_tls_key_file = server.key\nclient_tls_cert_file = server.crt";
-    let (_pgbouncer, url) = pgbouncer(&folder, &database, tls);
+    let (_pgbouncer, url) = pgbouncer(&folder, &database, TLS_ONLY);
     let by_address = url.replace("localhost", "127.0.0.1");
+    // `right` is a public authority here: the system trusts it.
     let connects = |url: &str, query: &str| {
         let mut migrate = command(&format!("{url}?{query}"));
-        migrate.arg("migrate").env("SSL_CERT_FILE", "right.crt").current_dir(&folder).output().unwrap().status.success()
+        migrate.envs([("SSL_CERT_FILE", "right.crt"), ("SSL_CERT_DIR", ".")]);
+        migrate.arg("migrate").current_dir(&folder).output().unwrap().status.success()
     };
-    for query in ["sslmode=require", "sslmode=verify-full&sslrootcert=right.crt", "sslrootcert=system"] {
+    for query in ["sslmode=verify-full", "sslrootcert=system", "sslmode=require&channel_binding=require"] {
         assert!(connects(&url, query), "{query}");
+        assert!(!connects(&by_address, query), "{query}");
     }
-    assert!(connects(&by_address, "sslmode=require&sslrootcert=right.crt"));
-    for query in ["sslmode=require&sslrootcert=wrong.crt", "sslmode=verify-full", "ssl_mode=verify-full"] {
+    for query in ["sslmode=allow", "sslmode=require", "ssl=true", "sslmode=require&sslrootcert=right.crt"] {
+        assert!(connects(&by_address, query), "{query}");
+    }
+    for query in [
+        "sslmode=require&sslrootcert=wrong.crt",
+        "sslmode=verify-ca&sslrootcert=wrong.crt",
+        "sslmode=verify-full&sslrootcert=wrong.crt",
+        "sslmode=verify-full&sslrootcert=missing.crt",
+        "sslmode=verify-ca",
+        "channel_binding=require&sslrootcert=wrong.crt",
+    ] {
         assert!(!connects(&url, query), "{query}");
     }
-    assert!(!connects(&by_address, "sslrootcert=system"));
+}
+
+#[test]
+fn a_renewed_authority_is_trusted_without_a_restart() {
+    let folder = open_folder();
+    shell(&folder, CERTIFICATES);
+    let database = Database::postgres("");
+    let (old_pgbouncer, url) = pgbouncer(&folder, &database, TLS_ONLY);
     let server =
-        Server::spawn(command(&format!("{url}?sslmode=require&channel_binding=require")).env("RUST_LOG", "error"));
-    eventually("it warns", || server.log().contains("channel_binding is not enforced"));
+        Server::spawn(command(&format!("{url}?sslmode=verify-full&sslrootcert=right.crt")).current_dir(&folder));
+    server.post("/boards", &board()).ok();
+
+    drop(old_pgbouncer);
+    shell(&folder, CERTIFICATES);
+    let _pgbouncer = start_pgbouncer(&folder, Url::parse(&url).unwrap().port().unwrap());
+    eventually("it connects again", || server.get("/boards/1").status == 200);
 }
 
 #[test]
@@ -256,7 +284,7 @@ fn a_database_that_is_not_utf8_is_refused_by_name() {
 }
 
 #[test]
-fn a_role_that_may_only_use_the_table_serves_a_migrated_database() {
+fn a_role_that_may_only_use_the_tables_serves_a_migrated_database() {
     let database = Database::postgres("");
     let role = format!("{}_user", name_of(&database));
     database.execute(&format!("CREATE ROLE {role} LOGIN PASSWORD 'pw'; REVOKE CREATE ON SCHEMA public FROM PUBLIC"));
@@ -265,7 +293,7 @@ fn a_role_that_may_only_use_the_table_serves_a_migrated_database() {
     assert!(last_words(&mut command(url.as_str())).contains("run parlor migrate"));
 
     assert!(command(&database.url).arg("migrate").output().unwrap().status.success());
-    database.execute(&format!("GRANT SELECT, INSERT, UPDATE, DELETE ON boards TO {role}"));
+    database.execute(&format!("GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO {role}"));
     Server::spawn(&mut command(url.as_str())).post("/boards", &board()).ok();
     database.execute(&format!("DROP OWNED BY {role}; DROP ROLE {role}"));
 }

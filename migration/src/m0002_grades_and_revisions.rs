@@ -1,4 +1,4 @@
-//! Two nullable columns, so that a replica of the first release can go on reading and writing.
+//! Adds the grade of a board, and the count of changes to its owner.
 
 use sea_orm_migration::prelude::*;
 use sea_orm_migration::schema::*;
@@ -10,7 +10,7 @@ pub struct Migration;
 impl MigrationTrait for Migration {
     async fn up(&self, manager: &SchemaManager) -> Result<(), DbErr> {
         for (name, column) in [("difficulty", text_null("difficulty")), ("revision", big_integer_null("revision"))] {
-            // The service applies this without recording it, so a `Migrator` may be asked to apply it again.
+            // Release 0.2 applied this migration without recording it.
             if !manager.has_column("boards", name).await? {
                 manager.alter_table(Table::alter().table("boards").add_column(column).to_owned()).await?;
             }

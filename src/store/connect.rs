@@ -1,34 +1,31 @@
 //! Opens either kind of database.
 
-use sea_orm::{DbErr, sqlx};
+use thiserror::Error;
 
-use super::error::{Failure, Outage, driver_outage, outage_of};
+use super::error::SetupError;
 use super::pools::{Pools, Purpose};
-use super::{migrate, postgres, sqlite};
+use super::{postgres, sqlite};
 
-/// Connects, and migrates if anything is pending. The error is one line, and never shows a password.
-pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools, String> {
-    let opened = async {
-        let pools = match url.split_once(':') {
-            Some(("sqlite", _)) => sqlite::open(url, connections, purpose).await?,
-            Some(("postgres" | "postgresql", _)) => postgres::open(url, connections, purpose).await?,
-            _ => return Err("a database's URL must start with sqlite:// or postgres://".into()),
-        };
-        migrate::bring_up_to_date(&pools.writer, purpose).await?;
-        Ok(pools)
-    };
-    opened.await.map_err(|cause| format!("cannot open the database{}: {}", location(url), explain(&cause)))
+#[derive(Debug, Error)]
+#[error("cannot open the database{location}: {cause}")]
+pub struct OpenError {
+    location: String,
+    cause: SetupError,
 }
 
-/// In one line, naming a full disk or a read-only database as that.
-pub fn explain(failure: &Failure) -> String {
-    let of_the_driver = || driver_outage(failure.downcast_ref::<sqlx::Error>()?);
-    let meaning = match failure.downcast_ref::<DbErr>().and_then(outage_of).or_else(of_the_driver) {
-        Some(Outage::DiskFull) => "its disk is full, or failing: ",
-        Some(Outage::ReadOnly) => "it is read-only: ",
-        Some(Outage::Away) | None => "",
+impl OpenError {
+    pub(super) fn new(url: &str, cause: SetupError) -> Self {
+        Self { location: location(url), cause }
+    }
+}
+
+pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools, OpenError> {
+    let opened = match url.split_once(':') {
+        Some(("sqlite", _)) => sqlite::open(url, connections, purpose).await,
+        Some(("postgres" | "postgresql", _)) => postgres::open(url, connections, purpose).await,
+        _ => Err(SetupError::UnknownScheme),
     };
-    format!("{meaning}{failure}").replace('\n', " ")
+    opened.map_err(|cause| OpenError::new(url, cause))
 }
 
 /// The part of a URL that cannot be a secret, even if the password was not escaped.

@@ -4,36 +4,60 @@ use sea_orm::{
     ActiveModelTrait, ColumnTrait, ConnectionTrait, DatabaseTransaction, DbBackend, DbErr, EntityTrait,
     IntoActiveModel, PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, Statement, TransactionTrait,
 };
+use thiserror::Error;
 
 use super::board::PackedMines;
-use super::error::Failure;
+use super::connect::{self, OpenError};
+use super::error::SetupError;
+use super::migrate::{self, Schema};
 use super::pools::{Pools, Purpose};
 use super::row::{Column, Entity};
-use super::{connect, migrate};
+use super::sqlite;
 
 /// A batch ends at whichever of these it reaches first, so memory does not follow the database's size.
 const BATCH_BOARDS: u64 = 500;
 const BATCH_BYTES: u64 = 8 << 20;
 
-/// Gives the number of boards. `show` is told how many have been copied, and of how many.
-pub async fn copy(from: &str, to: &str, show: impl Fn(u64, u64)) -> Result<u64, String> {
+#[derive(Debug, Error)]
+pub enum CopyError {
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    #[error("nothing was copied: {0}")]
+    Failed(#[from] SetupError),
+}
+
+/// Returns the number of boards. `show` is told how many have been copied, and of how many.
+pub async fn copy(from: &str, to: &str, show: impl Fn(u64, u64)) -> Result<u64, CopyError> {
+    if sqlite::is_in_memory(to) {
+        return Err(SetupError::TargetInMemory.into());
+    }
     let source = connect::open(from, 1, Purpose::CopyFrom).await?;
+    let schema = migrate::schema_of(&source.reader).await.map_err(|cause| OpenError::new(from, cause))?;
+    if schema == Schema::Missing {
+        return Err(OpenError::new(from, SetupError::NotParlors).into());
+    }
     let target = connect::open(to, 1, Purpose::Store).await?;
-    let copied = copy_all(&source, &target, show).await;
+    let copied = copy_all(&source, schema, &target, show).await;
     source.close().await;
     target.close().await;
-    copied.map_err(|cause| format!("nothing was copied: {}", connect::explain(&cause)))
+    Ok(copied?)
 }
 
 /// One transaction reads one moment of the source, and one writes all of it or nothing.
-async fn copy_all(source: &Pools, target: &Pools, show: impl Fn(u64, u64)) -> Result<u64, Failure> {
-    let writing = migrate::begin_alone(&target.writer).await?;
+async fn copy_all(source: &Pools, schema: Schema, target: &Pools, show: impl Fn(u64, u64)) -> Result<u64, SetupError> {
+    migrate::schema_of(&target.writer).await?;
+    let writing = migrate::begin_exclusive(&target.writer).await?;
+    migrate::apply_pending(&writing).await?;
     on_postgres(&writing, "LOCK TABLE boards IN EXCLUSIVE MODE").await?;
     if Entity::find().count(&writing).await? > 0 {
-        return Err("the other database already has boards".into());
+        return Err(SetupError::TargetInUse);
     }
     let reading = source.reader.begin().await?;
     on_postgres(&reading, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL statement_timeout = 0").await?;
+    // The transaction is rolled back, so the source stays as its own release left it.
+    if schema == Schema::Outdated {
+        migrate::apply_pending(&reading).await?;
+    }
 
     let total = Entity::find().count(&reading).await?;
     // Asked first, so that a role which may not read the sequences hears of it at once.
@@ -49,7 +73,7 @@ async fn copy_all(source: &Pools, target: &Pools, show: impl Fn(u64, u64)) -> Re
         show(copied, total);
     }
     spend_ids_up_to(&writing, spent.max(last_id)).await?;
-    reading.commit().await?;
+    reading.rollback().await?;
     writing.commit().await?;
     Ok(copied)
 }

@@ -1,32 +1,87 @@
-//! Tells a database that is away from one that is not as Parlor expects.
+//! Why a database cannot be opened, and why a query failed.
+
+use std::io;
 
 use sea_orm::sqlx::sqlite::SqliteError;
 use sea_orm::{DbErr, RuntimeErr, sqlx};
+use thiserror::Error;
 
-pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+/// Why a database cannot be opened, migrated or copied. No message shows a password.
+#[derive(Debug, Error)]
+pub enum SetupError {
+    #[error("a database's URL must start with sqlite:// or postgres://")]
+    UnknownScheme,
+    #[error("its URL is not valid: {0}")]
+    InvalidUrl(#[from] url::ParseError),
+    #[error("{0} in its URL is not a parameter; TLS is set by sslmode and sslrootcert")]
+    MisspeltParameter(String),
+    #[error("{setting} is not supported; {remedy}")]
+    Unsupported { setting: &'static str, remedy: &'static str },
+    #[error("sslmode must be one of disable, allow, prefer, require, verify-ca and verify-full")]
+    UnknownSslMode,
+    #[error("{setting} needs {need}")]
+    Incomplete { setting: &'static str, need: &'static str },
+    #[error("{remedy} ({cause})")]
+    Certificate { remedy: &'static str, cause: sqlx::Error },
+    #[error("it did not answer")]
+    Timeout,
+    #[error(
+        "its encoding is {0}, not UTF-8; create a database with ENCODING 'UTF8', and move any boards there with parlor copy"
+    )]
+    Encoding(String),
 
-/// Each carries its cause, for the log.
-#[derive(Debug)]
+    #[error("the URL names no file; write one like sqlite://parlor.db")]
+    NoFile,
+    #[error("its file cannot be created: {0}")]
+    File(#[from] io::Error),
+
+    #[error("a later release of Parlor has migrated it to {0}; run that release, or restore a backup")]
+    LaterRelease(String),
+    #[error("it needs a migration, which failed; run parlor migrate as its owner, and grant this role its tables: {0}")]
+    Migration(DbErr),
+
+    #[error("it has no table of boards; is DATABASE_URL right?")]
+    NotParlors,
+    #[error("the other database is in memory, and would be gone when the copy ends")]
+    TargetInMemory,
+    #[error("the other database already has boards")]
+    TargetInUse,
+
+    #[error("{prefix}{0}", prefix = prefix(outage_of(.0)))]
+    Database(#[from] DbErr),
+    #[error("{prefix}{0}", prefix = prefix(driver_outage(.0)))]
+    Driver(#[from] sqlx::Error),
+}
+
+/// The database's own words for these two are hard to recognise.
+fn prefix(outage: Option<Outage>) -> &'static str {
+    match outage {
+        Some(Outage::DiskFull) => "its disk is full, or failing: ",
+        Some(Outage::ReadOnly) => "it is read-only: ",
+        Some(Outage::Unreachable) | None => "",
+    }
+}
+
+/// Why a query failed. The message is for the log, not for callers.
+#[derive(Clone, Debug, Error)]
 pub enum StoreError {
     /// Trying again may help.
+    #[error("{1}")]
     Unavailable(Outage, String),
-    /// It will not: a statement was refused, or a row is not what this release would have written.
+    /// A statement was refused, or a row is not what this release would have written.
+    #[error("{0}")]
     Internal(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why the database is not available, in words for callers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 pub enum Outage {
-    Away,
+    #[error("the database is not available; try again shortly")]
+    Unreachable,
+    #[error("the database has no space to write in: its disk is full, or failing")]
     DiskFull,
+    #[error("the database is read-only for now; try again shortly")]
     ReadOnly,
-}
-
-impl StoreError {
-    pub fn into_cause(self) -> String {
-        match self {
-            Self::Unavailable(_, cause) | Self::Internal(cause) => cause,
-        }
-    }
 }
 
 impl From<DbErr> for StoreError {
@@ -40,8 +95,8 @@ impl From<DbErr> for StoreError {
 
 pub(super) fn outage_of(error: &DbErr) -> Option<Outage> {
     match error {
-        DbErr::Conn(RuntimeErr::SqlxError(cause)) => driver_outage(cause).or(Some(Outage::Away)),
-        DbErr::ConnectionAcquire(_) | DbErr::Conn(_) => Some(Outage::Away),
+        DbErr::Conn(RuntimeErr::SqlxError(cause)) => driver_outage(cause).or(Some(Outage::Unreachable)),
+        DbErr::ConnectionAcquire(_) | DbErr::Conn(_) => Some(Outage::Unreachable),
         DbErr::Exec(RuntimeErr::SqlxError(cause)) | DbErr::Query(RuntimeErr::SqlxError(cause)) => driver_outage(cause),
         _ => None,
     }
@@ -54,7 +109,7 @@ pub(super) fn driver_outage(error: &sqlx::Error) -> Option<Outage> {
         }
         sqlx::Error::Database(refusal) => postgres_outage(&refusal.code()?),
         sqlx::Error::ColumnDecode { .. } | sqlx::Error::ColumnNotFound(_) | sqlx::Error::Decode(_) => None,
-        _ => Some(Outage::Away),
+        _ => Some(Outage::Unreachable),
     }
 }
 
@@ -71,7 +126,7 @@ fn sqlite_outage(extended_code: u32) -> Option<Outage> {
     match (primary_code, extended_code) {
         (FULL, _) | (_, IOERR_WRITE | IOERR_SHMSIZE) => Some(Outage::DiskFull),
         (READONLY, _) => Some(Outage::ReadOnly),
-        _ => PASSING.contains(&primary_code).then_some(Outage::Away),
+        _ => PASSING.contains(&primary_code).then_some(Outage::Unreachable),
     }
 }
 
@@ -85,6 +140,6 @@ fn postgres_outage(sqlstate: &str) -> Option<Outage> {
     match sqlstate {
         DISK_FULL => Some(Outage::DiskFull),
         READ_ONLY => Some(Outage::ReadOnly),
-        _ => PASSING_STARTS.iter().any(|start| sqlstate.starts_with(start)).then_some(Outage::Away),
+        _ => PASSING_STARTS.iter().any(|start| sqlstate.starts_with(start)).then_some(Outage::Unreachable),
     }
 }

@@ -24,9 +24,11 @@ use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
 pub use self::board::{Facts, Idempotency, Owner, PackedMines, Summary};
+use self::connect::OpenError;
 pub use self::copy::copy;
 pub use self::error::{Outage, StoreError};
 use self::pools::{PoolUse, Pools, Purpose};
+pub use self::postgres::SYSTEM_AUTHORITIES;
 use self::row::{Column, Entity, KeyedRow, SummaryRow};
 
 /// A database that takes longer is taken to be down.
@@ -72,9 +74,10 @@ pub struct Store {
 }
 
 impl Store {
-    /// Connects and migrates. The error is one line, and never shows a password.
-    pub async fn open(url: &str, connections: u32) -> Result<Self, String> {
+    /// Connects, and migrates if anything is pending.
+    pub async fn open(url: &str, connections: u32) -> Result<Self, OpenError> {
         let pools = connect::open(url, connections, Purpose::Store).await?;
+        migrate::bring_up_to_date(&pools.writer).await.map_err(|cause| OpenError::new(url, cause))?;
         Ok(Self { pools, runtime: Handle::current(), large_loads: Arc::new(Semaphore::new(LARGE_LOADS_AT_ONCE)) })
     }
 
@@ -92,7 +95,9 @@ impl Store {
         };
         match self.runtime.spawn(async { tokio::time::timeout(DEADLINE, task).await }).await {
             Ok(Ok(answer)) => Ok(answer?),
-            Ok(Err(_)) => Err(StoreError::Unavailable(Outage::Away, "the database did not answer in time".into())),
+            Ok(Err(_)) => {
+                Err(StoreError::Unavailable(Outage::Unreachable, "the database did not answer in time".into()))
+            }
             Err(failure) => Err(StoreError::Internal(failure.to_string())),
         }
     }

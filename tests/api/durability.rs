@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use parlor_migration::{Migrator, MigratorTrait};
 use serde_json::{Value, json};
 
 use crate::harness::{Database, Server, eventually};
@@ -45,30 +46,21 @@ fn replicas_that_start_together_on_an_empty_database_all_serve() {
 }
 
 /// Serves a dump, and checks that it has these boards. Gives them too.
-fn restored(database: &Database, [sqlite, postgres, boards]: [&str; 3]) -> (Server, Vec<Value>) {
-    database.execute(if database.is_postgres() { postgres } else { sqlite });
+fn restored(database: &Database, release: &str) -> (Server, Vec<Value>) {
+    let boards = database.restore(release);
     let server = Server::on(database);
-    let boards: Vec<Value> = serde_json::from_str(boards).unwrap();
+    let recorded = database.value::<i64>("SELECT count(*) FROM seaql_migrations");
+    assert_eq!(recorded as usize, Migrator::migrations().len());
     for board in &boards {
         assert_has(&server.get(&format!("/boards/{}", board["id"])).json(), board.clone());
     }
     (server, boards)
 }
 
-macro_rules! dump {
-    ($release:literal) => {
-        [
-            include_str!(concat!("dumps/", $release, "/sqlite.sql")),
-            include_str!(concat!("dumps/", $release, "/postgres.sql")),
-            include_str!(concat!("dumps/", $release, "/boards.json")),
-        ]
-    };
-}
-
 #[test]
 fn a_database_of_release_0_2_opens_whole() {
     let database = Database::fresh();
-    let (server, boards) = restored(&database, dump!("0.2"));
+    let (server, boards) = restored(&database, "0.2");
     // Release 0.1 stored the first board and its key.
     for (board, key, options) in [
         (&boards[0], "kept", json!({"no_guess": true, "seed": "old"})),
@@ -84,10 +76,8 @@ fn a_database_of_release_0_2_opens_whole() {
 #[test]
 fn a_database_of_release_0_1_opens_whole() {
     let database = Database::fresh();
-    let (server, boards) = restored(&database, dump!("0.1"));
+    let (server, boards) = restored(&database, "0.1");
     assert_has(&server.get("/boards/3").json(), json!({"no_guess": true, "difficulty": null}));
-    // Release 0.1 starts only beside its own migration.
-    assert_eq!(database.value::<i64>("SELECT count(*) FROM seaql_migrations"), 1);
     assert_eq!(server.get("/boards?email=ZO%C3%8B@example.com").json()["items"][0]["id"], 2);
     let retry = server.send("POST", "/boards", &[("idempotency-key", "kept")], beginner().to_string());
     assert_has(&retry.json(), boards[0].clone());

@@ -21,10 +21,34 @@ fn migrating_again_changes_nothing_and_rows_of_other_programs_do_no_harm() {
     );
     run(&database, &["migrate"]);
     assert_eq!(database.value::<i64>("SELECT count(*) FROM boards"), 0);
-    database.execute("INSERT INTO seaql_migrations VALUES ('m9999_of_a_later_release', 1)");
     run(&database, &["migrate"]);
-    database.execute("DROP TABLE boards");
     Server::on(&database).post("/boards", &beginner()).ok();
+}
+
+#[test]
+fn a_database_of_a_later_release_is_refused() {
+    let database = Database::fresh();
+    run(&database, &["migrate"]);
+    database.execute("INSERT INTO seaql_migrations VALUES ('m9999_teleports', 1)");
+    for arguments in [&[][..], &["migrate"], &["copy", "--to", &Database::sqlite().url]] {
+        let words = last_words(command(&database.url).args(arguments));
+        assert!(words.contains("later release") && words.contains("m9999_teleports"), "{words}");
+    }
+}
+
+#[test]
+fn a_copy_never_migrates_its_source_nor_a_target_that_it_refuses() {
+    let [source, taken] = [Database::fresh(), Database::fresh()].map(|database| {
+        database.restore("0.1");
+        database
+    });
+    let refusal = |to: &str| last_words(command(&source.url).args(["copy", "--to", to]));
+    assert!(refusal(&taken.url).contains("already has boards"));
+    assert!(refusal("sqlite::memory:").contains("in memory"));
+    assert!(run(&source, &["copy", "--to", &Database::fresh().url]).contains("copied: 3"));
+    for database in [source, taken] {
+        assert_eq!(database.value::<i64>("SELECT count(*) FROM seaql_migrations"), 1);
+    }
 }
 
 #[test]

@@ -150,3 +150,31 @@ fn an_idle_connection_is_closed_after_the_time_that_is_set() {
     server.begin("GET /healthz HTTP/1.1\r\nHost: parlor\r\n\r\n").read_to_string(&mut answer).unwrap();
     assert!(answer.starts_with("HTTP/1.1 200") && !answer.contains("connection: close"), "{answer}");
 }
+
+#[test]
+fn a_protection_that_cannot_be_honoured_is_refused_before_any_connection() {
+    let postgres = TcpListener::bind("127.0.0.1:0").unwrap();
+    postgres.set_nonblocking(true).unwrap();
+    let url = format!("postgres://ada:hunter2@{}/parlor", postgres.local_addr().unwrap());
+    for (query, named) in [
+        ("require_auth=scram-sha-256", "require_auth"),
+        ("gssencmode=require", "gssencmode"),
+        ("requirepeer=postgres", "requirepeer"),
+        ("sslcrl=revoked.pem", "sslcrl"),
+        ("ssl_min_protocol_version=TLSv1.3", "ssl_min_protocol_version"),
+        ("service=games", "service"),
+        ("channel_binding=require&sslmode=disable", "channel_binding"),
+        ("channel_binding=required", "channel_binding"),
+        ("sslrootcert=system&sslmode=require", "verify-full"),
+        ("sslmode=verify_full", "sslmode must be"),
+        ("ssl_mode=verify-full", "ssl_mode"),
+        ("SSLMODE=require", "SSLMODE"),
+    ] {
+        let words = last_words(&mut command(&format!("{url}?{query}")));
+        assert!(words.contains(named) && !words.contains("hunter2"), "{words}");
+    }
+    for variable in ["PGSERVICE", "PGREQUIREAUTH", "PGSSLCRL"] {
+        assert!(last_words(command(&url).env(variable, "games")).contains(variable));
+    }
+    assert!(postgres.accept().is_err());
+}

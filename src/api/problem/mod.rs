@@ -159,7 +159,7 @@ impl From<StoreError> for Problem {
         match error {
             StoreError::Unavailable(outage, cause) => {
                 let detail = match outage {
-                    Outage::Away => Code::DatabaseUnavailable.meaning(),
+                    Outage::Unreachable => Code::DatabaseUnavailable.meaning(),
                     Outage::DiskFull => "the database has no space to write in: its disk is full, or failing",
                     Outage::ReadOnly => "the database is read-only for now; try again shortly",
                 };

@@ -54,7 +54,7 @@ async fn check_health(call: Call<'_>) -> Result<HttpResponse, Problem> {
 async fn check_readiness(call: Call<'_>) -> Result<HttpResponse, Problem> {
     match call.state.store.newest(1, None, None).await {
         Ok(_) => check_health(call).await,
-        Err(error) => Err(Problem::from(Code::DatabaseUnavailable).caused_by(error.into_cause())),
+        Err(error) => Err(Problem::from(Code::DatabaseUnavailable).caused_by(error.to_string())),
     }
 }
 

@@ -3,6 +3,7 @@
 //! A pooler may give each transaction another session. So Parlor sets nothing for a session, keeps no
 //! prepared statements, and runs every statement in a transaction with that transaction's own settings.
 
+mod tls;
 mod url;
 
 use std::io;
@@ -10,11 +11,13 @@ use std::time::Duration;
 
 use sea_orm::DatabaseConnection;
 use sea_orm::sqlx::pool::PoolConnectionMetadata;
-use sea_orm::sqlx::{self, ConnectOptions, Connection, Executor, PgConnection, Postgres, Row};
+use sea_orm::sqlx::postgres::{PgConnectOptions, PgSslMode};
+use sea_orm::sqlx::{self, ConnectOptions, Connection, Executor, PgConnection, PgPool, Postgres, Row};
 
-use super::error::Failure;
+pub use self::tls::SYSTEM_AUTHORITIES;
+use self::url::PostgresUrl;
+use super::error::SetupError;
 use super::pools::{Pools, Purpose, WAIT, pool_of};
-use crate::telemetry::PROTECTION;
 
 /// The timeout makes the server give up on a statement soon after Parlor has. The isolation level
 /// is stated since a stricter default would make requests that race fail.
@@ -24,22 +27,28 @@ pub const TRANSACTION_SETTINGS: &str =
 /// While the database is read-only, each connection is tried anew this often.
 const READ_ONLY_LIFETIME: Duration = Duration::from_secs(1);
 
-/// Certificates that libpq accepts and rustls does not, by the words of its refusal, which comes only as text.
-const CERTIFICATE_ADVICE: [(&str, &str); 3] = [
+/// A renewed certificate is used for new connections within this time.
+const CERTIFICATE_LIFETIME: Duration = Duration::from_secs(1);
+
+/// What to do about a certificate that rustls refuses, by the words of its refusal, which comes only as text.
+const CERTIFICATE_ADVICE: [(&str, &str); 4] = [
+    ("UnknownIssuer", "its certificate is from no authority that is trusted; name its authority in sslrootcert"),
     ("UnsupportedCertVersion", "its certificate is of X.509 version 1; issue it again with a subjectAltName"),
     ("CaUsedAsEndEntity", "its certificate is an authority's; issue it again with basicConstraints=CA:FALSE"),
     ("not valid for name", "its certificate needs the host's name as a subjectAltName"),
 ];
 
-pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools, Failure> {
-    let (options, warnings) = url::parse(url, |name| std::env::var(name).ok())?;
-    for warning in warnings {
-        tracing::warn!(target: PROTECTION, "{warning}");
-    }
-    let options = options.extra_float_digits(None).statement_cache_capacity(0).disable_statement_logging();
+pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools, SetupError> {
+    let options = tls::secured_options(&PostgresUrl::parse(url)?)?;
+    let mut options = options.extra_float_digits(None).statement_cache_capacity(0).disable_statement_logging();
     // A pool retries in silence and then reports only a timeout; one connection gives the cause.
-    let connected = tokio::time::timeout(2 * WAIT, options.connect()).await.map_err(|_| "it did not answer")?;
-    let mut first = connected.map_err(with_advice_on_certificates)?;
+    let mut first = connect(&options).await;
+    // `allow` tries TLS once the server has refused a plain connection, which the driver does not do.
+    if matches!((&first, options.get_ssl_mode()), (Err(SetupError::Driver(_)), PgSslMode::Allow)) {
+        options = options.ssl_mode(PgSslMode::Prefer);
+        first = connect(&options).await;
+    }
+    let mut first = first?;
     if purpose == Purpose::Store {
         check_encoding(&mut first).await?;
     }
@@ -49,33 +58,42 @@ pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools
         .test_before_acquire(false)
         .before_acquire(|connection, history| Box::pin(is_worth_keeping(connection, history)))
         .after_release(|connection, _| Box::pin(answers(connection)));
-    let pool = DatabaseConnection::from(pool.connect_lazy_with(options));
+    let pool = pool.connect_lazy_with(options);
+    tokio::spawn(reload_certificates(pool.clone()));
+    let pool = DatabaseConnection::from(pool);
     Ok(Pools { reader: pool.clone(), writer: pool })
 }
 
-fn with_advice_on_certificates(error: sqlx::Error) -> Failure {
-    let cause = error.to_string();
-    match CERTIFICATE_ADVICE.iter().find(|(words, _)| cause.contains(words)) {
-        Some((_, advice)) => format!("{advice} ({cause})").into(),
-        None => error.into(),
+async fn connect(options: &PgConnectOptions) -> Result<PgConnection, SetupError> {
+    let connected = tokio::time::timeout(2 * WAIT, options.connect()).await.map_err(|_| SetupError::Timeout)?;
+    connected.map_err(|cause| match CERTIFICATE_ADVICE.iter().find(|(words, _)| cause.to_string().contains(words)) {
+        Some(&(_, remedy)) => SetupError::Certificate { remedy, cause },
+        None => cause.into(),
+    })
+}
+
+/// The driver reads the certificates' files once, and again only after a TLS option has been set.
+async fn reload_certificates(pool: PgPool) {
+    while !pool.is_closed() {
+        tokio::time::sleep(CERTIFICATE_LIFETIME).await;
+        let options = pool.connect_options();
+        pool.set_connect_options(PgConnectOptions::clone(&options).ssl_mode(options.get_ssl_mode()));
     }
 }
 
-async fn check_encoding(connection: &mut PgConnection) -> Result<(), Failure> {
+async fn check_encoding(connection: &mut PgConnection) -> Result<(), SetupError> {
     let query = "SELECT current_setting('server_encoding'), to_regclass('boards') IS NOT NULL";
     let row = connection.fetch_one(query).await?;
     let encoding: String = row.try_get(0)?;
     let is_in_use: bool = row.try_get(1)?;
-    let fault = format!("its encoding is {encoding}, not UTF-8; create a database with ENCODING 'UTF8'");
     match encoding.as_str() {
         "UTF8" => Ok(()),
         // It converts nothing, so the boards that are already in it are whole.
         "SQL_ASCII" if is_in_use => {
-            tracing::warn!("the database works, but {fault}, and move the boards there with parlor copy");
+            tracing::warn!("the database works, but {}", SetupError::Encoding(encoding));
             Ok(())
         }
-        _ if is_in_use => Err(format!("{fault}, and move the boards there with parlor copy").into()),
-        _ => Err(fault.into()),
+        _ => Err(SetupError::Encoding(encoding)),
     }
 }
 

@@ -51,6 +51,14 @@ impl Database {
         self.connected(async |db| db.execute_unprepared(sql).await.unwrap());
     }
 
+    /// Loads the dump of a release, and gives the boards that it holds.
+    pub fn restore(&self, release: &str) -> Vec<serde_json::Value> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/api/dumps").join(release);
+        let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
+        self.execute(&read(if self.is_postgres() { "postgres.sql" } else { "sqlite.sql" }));
+        serde_json::from_str(&read("boards.json")).unwrap()
+    }
+
     /// The first column of the first row.
     pub fn value<T: sea_orm::TryGetable>(&self, sql: &str) -> T {
         self.connected(async |db| {

@@ -1,13 +1,22 @@
-//! Connects to SQLite.
+//! Connects to SQLite, keeps its files private, and empties its write-ahead log.
 
+use std::fs::{self, OpenOptions};
+use std::io::{self, ErrorKind};
+use std::path::Path;
 use std::str::FromStr;
+use std::time::Duration;
 
 use sea_orm::DatabaseConnection;
 use sea_orm::sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sea_orm::sqlx::{ConnectOptions, Executor, Sqlite, SqlitePool};
+use sea_orm::sqlx::{AssertSqlSafe, ConnectOptions, Executor, Sqlite, SqlitePool};
 
 use super::error::{Outage, SetupError, driver_outage};
 use super::pools::{Pools, Purpose, WAIT, pool_of};
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Writes stand still while a checkpoint waits for readers, so it soon gives up until the next time.
+const CHECKPOINT_WAIT: Duration = Duration::from_millis(100);
 
 pub fn is_in_memory(url: &str) -> bool {
     url.starts_with("sqlite:") && [":memory:", "mode=memory", "vfs=memdb"].iter().any(|part| url.contains(part))
@@ -26,11 +35,18 @@ pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools
     if purpose == Purpose::Store {
         options = options.create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
     }
+    let stores_in_a_file = purpose == Purpose::Store && !is_in_memory(url);
+    if stores_in_a_file {
+        make_private(options.get_filename())?;
+    }
     // Never closed, since a database in memory lives only as long as its connection.
     let writer = pool_of::<Sqlite>(1).idle_timeout(None).max_lifetime(None).test_before_acquire(false);
     let writer = writer.connect_with(options.clone()).await?;
     if purpose == Purpose::Store {
         check_writable(&writer).await?;
+    }
+    if stores_in_a_file {
+        tokio::spawn(checkpoint_regularly(writer.clone()));
     }
     let writer = DatabaseConnection::from(writer);
     if is_in_memory(url) {
@@ -48,5 +64,54 @@ async fn check_writable(pool: &SqlitePool) -> Result<(), SetupError> {
     match written {
         Err(error) if driver_outage(&error) == Some(Outage::ReadOnly) => Err(error.into()),
         _ => Ok(()),
+    }
+}
+
+/// Creates the file for its owner alone, and closes existing files that every user could read.
+/// SQLite gives the files that it makes beside the database the same permissions.
+#[cfg(unix)]
+fn make_private(database: &Path) -> io::Result<()> {
+    use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+    const OWNER_ONLY: u32 = 0o600;
+    const OWNERS_BITS: u32 = 0o700;
+    const OTHERS_BITS: u32 = 0o007;
+
+    // `file:` starts a URI, which only SQLite can resolve. Its plain form is a path.
+    let database = database.to_str().and_then(|name| name.strip_prefix("file:")).map_or(database, Path::new);
+    match OpenOptions::new().write(true).create_new(true).mode(OWNER_ONLY).open(database) {
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
+        _ => {}
+    }
+    for ending in ["", "-wal", "-shm"] {
+        let mut file = database.as_os_str().to_owned();
+        file.push(ending);
+        let Ok(metadata) = fs::metadata(&file) else { continue };
+        let mode = metadata.permissions().mode();
+        if metadata.is_file()
+            && mode & OTHERS_BITS != 0
+            && let Err(error) = fs::set_permissions(&file, PermissionsExt::from_mode(mode & OWNERS_BITS))
+        {
+            tracing::warn!("every user can read {}, and only its owner can change that: {error}", file.display());
+        }
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn make_private(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// Moves the write-ahead log into the main file and empties it. So what was deleted does not linger
+/// in the log, and the main file alone is a whole backup whenever Parlor is idle.
+async fn checkpoint_regularly(writer: SqlitePool) {
+    let [brief, usual] = [CHECKPOINT_WAIT, WAIT].map(|wait| wait.as_millis());
+    let sql = format!("PRAGMA busy_timeout = {brief}; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = {usual}");
+    while !writer.is_closed() {
+        tokio::time::sleep(CHECKPOINT_INTERVAL).await;
+        if writer.execute(AssertSqlSafe(sql.as_str())).await.is_err() {
+            // The statements after the one that failed have not run.
+            _ = writer.execute(AssertSqlSafe(format!("PRAGMA busy_timeout = {usual}"))).await;
+        }
     }
 }

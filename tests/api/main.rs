@@ -25,6 +25,8 @@ mod pictures;
 mod process;
 mod requests;
 mod shells;
+#[cfg(unix)]
+mod sqlite_files;
 
 use serde_json::{Value, json};
 

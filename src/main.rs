@@ -1,6 +1,5 @@
 //! Parlor: a JSON REST service for Minesweeper boards, the Game of Life and the shell game.
 
-mod allocator;
 mod api;
 mod commands;
 mod config;
@@ -18,6 +17,10 @@ use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use crate::config::{Command, Settings};
+
+/// glibc keeps what a thread has freed for that thread alone, so large requests on several threads added up.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     // The database driver trusts the authorities that these two variables name beside those of `sslrootcert`,
@@ -52,7 +55,6 @@ fn in_runtime(
     settings: &Settings,
     work: impl Future<Output = Result<(), Box<dyn Error>>>,
 ) -> Result<(), Box<dyn Error>> {
-    allocator::return_freed_memory();
     let _log = telemetry::start(&settings.log, settings.log_format)?;
     tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?.block_on(work)
 }

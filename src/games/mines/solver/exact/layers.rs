@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::order;
 use super::parts::Part;
@@ -53,7 +54,7 @@ struct Transition {
     /// A 1 in the slot of each of its numbers.
     one_mine: Needs,
     /// Each of its numbers' slots, and how many cells that number has after this group.
-    demands: Vec<(u32, u8)>,
+    demands: SmallVec<[(u32, u8); 8]>,
 }
 
 impl Transition {

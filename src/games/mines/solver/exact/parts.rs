@@ -1,5 +1,7 @@
 //! Groups the cells that touch the same numbers, and splits the groups into connected parts.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::games::budget::{Budget, Reservation};
 use crate::games::cost;
 use crate::games::mines::minefield::Cell;
@@ -10,19 +12,22 @@ use crate::games::mines::solver::knowledge::Knowledge;
 const TOUCH_COST: u64 = 60;
 const TOUCH_BYTES: u64 = 150;
 
+/// A cell has eight neighbours, and few of these lists are longer than four. Those need no allocation.
+type Indices = SmallVec<[usize; 4]>;
+
 pub struct Number {
     pub at: Cell,
     pub need: u8,
     /// The groups round it, by their index in its part.
-    pub groups: Vec<usize>,
+    pub groups: Indices,
 }
 
 /// Cells that no number tells apart, so that only their count of mines matters.
 #[derive(Default)]
 pub struct Group {
-    pub cells: Vec<usize>,
+    pub cells: Indices,
     /// By their index in its part.
-    pub numbers: Vec<usize>,
+    pub numbers: Indices,
 }
 
 /// Numbers that are linked through their cells, in the order in which a search from the first meets them.
@@ -68,8 +73,8 @@ fn groups_round(knowledge: &Knowledge, numbers: &[usize]) -> Vec<Group> {
         touches.extend(knowledge.undecided_around(number).map(|cell| (cell as u32, index as u32)));
     }
     touches.sort_unstable();
-    let numbers_of = |touches: &[(u32, u32)]| touches.iter().map(|&(_, number)| number as usize).collect::<Vec<_>>();
-    let mut by_cell: Vec<(Vec<usize>, usize)> =
+    let numbers_of = |touches: &[(u32, u32)]| touches.iter().map(|&(_, number)| number as usize).collect();
+    let mut by_cell: Vec<(Indices, usize)> =
         touches.chunk_by(|a, b| a.0 == b.0).map(|touches| (numbers_of(touches), touches[0].0 as usize)).collect();
     by_cell.sort_unstable();
 
@@ -77,14 +82,14 @@ fn groups_round(knowledge: &Knowledge, numbers: &[usize]) -> Vec<Group> {
     for (numbers, cell) in by_cell {
         match groups.last_mut() {
             Some(group) if group.numbers == numbers => group.cells.push(cell),
-            _ => groups.push(Group { cells: vec![cell], numbers }),
+            _ => groups.push(Group { cells: smallvec![cell], numbers }),
         }
     }
     groups
 }
 
 fn split(knowledge: &Knowledge, numbers: &[usize], mut groups: Vec<Group>) -> Vec<Part> {
-    let mut groups_of: Vec<Vec<usize>> = vec![Vec::new(); numbers.len()];
+    let mut groups_of: Vec<Indices> = vec![Indices::new(); numbers.len()];
     for (index, group) in groups.iter().enumerate() {
         group.numbers.iter().for_each(|&number| groups_of[number].push(index));
     }

@@ -29,6 +29,10 @@ const LINE_COUNTING_COST: u64 = 32;
 /// Hashing, comparing or copying a line.
 const LINE_PASS_COST: u64 = 8;
 
+/// A grid of more lines (2 MiB) does not stay in the processor's cache, so each generation waits for memory too.
+const CACHED_LINES: usize = 32 << 10;
+const UNCACHED_LINE_COST: u64 = 3;
+
 /// A run of at most this many generations is not searched for a period.
 const FIRST_INTERVAL: u64 = 4;
 
@@ -139,6 +143,9 @@ impl Bounded {
         }
         let column_cost = COLUMN_COST + self.bands.column_lines() as u64 * self.circuit.cost();
         budget.spend(GENERATION_COST + self.bands.columns as u64 * column_cost)?;
+        if self.bands.lines() > CACHED_LINES {
+            self.pay_per_line(UNCACHED_LINE_COST, budget)?;
+        }
 
         let Self { bands, circuit, vectors, lines, next, .. } = self;
         circuit.run(*vectors, GridSweep { bands, lines, next });
@@ -161,24 +168,40 @@ impl Bounded {
     pub fn population(&self, budget: &mut Budget) -> Result<u64, BudgetError> {
         self.pay_per_line(LINE_COUNTING_COST, budget)?;
         let mut population = 0;
-        for row in 0..self.bands.bounds.height as usize {
-            population += self.words(row).map(|bits| u64::from(bits.count_ones())).sum::<u64>();
-        }
+        self.visit_live_strips(|strip| population += u64::from(strip.bits.count_ones()));
         Ok(population)
     }
 
     /// The bounding box of the live cells.
     pub fn live_area(&self, budget: &mut Budget) -> Result<Area, BudgetError> {
         self.pay_per_line(LINE_COUNTING_COST, budget)?;
-        let mut area = Area::default();
-        for row in 0..self.bands.bounds.height as usize {
-            let strip = |column: usize| Strip { x: column as i64 * 64, y: row as i64, bits: self.word(column, row) };
-            let mut live = (0..self.bands.columns).map(strip).filter(|strip| strip.bits != 0);
-            for end in [live.next(), live.next_back()].into_iter().flatten() {
-                area = area.union(end.bounds());
+        let mut rows = [i64::MAX, i64::MIN];
+        let mut bits_by_column = vec![0; self.bands.columns];
+        self.visit_live_strips(|Strip { x, y, bits }| {
+            rows = [rows[0].min(y), rows[1].max(y)];
+            bits_by_column[x as usize / 64] |= bits;
+        });
+        let live_columns = (0..).step_by(64).zip(bits_by_column).filter(|&(_, bits)| bits != 0);
+        let corners = live_columns.flat_map(|(x, bits)| rows.map(|y| Strip { x, y, bits }.bounds()));
+        Ok(corners.fold(Area::default(), Area::union))
+    }
+
+    /// Goes in the order of memory, which on a large grid is many times quicker than row by row.
+    #[inline]
+    fn visit_live_strips(&self, mut visit: impl FnMut(Strip)) {
+        let band_height = self.bands.band_height;
+        let first_rows: [usize; BANDS] = std::array::from_fn(|band| self.bands.first_row(band));
+        for (column, lines) in self.lines.chunks_exact(self.bands.column_lines()).enumerate() {
+            for (offset, line) in lines[1..=band_height].iter().enumerate() {
+                for (band, &bits) in line.0.iter().enumerate() {
+                    let row = first_rows[band] + offset;
+                    // Where the last bands overlap, a row belongs to the first that has it.
+                    if bits != 0 && row >= band * band_height {
+                        visit(Strip { x: column as i64 * 64, y: row as i64, bits });
+                    }
+                }
             }
         }
-        Ok(area)
     }
 
     fn words(&self, row: usize) -> impl Iterator<Item = u64> {
@@ -226,6 +249,8 @@ mod tests {
             let mut grid = Bounded { vectors, ..Bounded::new(bounds, rule, &start, budget).unwrap() };
             grid.advance(generations, budget).unwrap();
             assert_eq!(reference::from_cells(&grid.cells(budget).unwrap()), expected);
+            assert_eq!(grid.population(budget), Ok(expected.len() as u64));
+            assert_eq!(grid.live_area(budget), Ok(reference::to_cells(&expected).bounds()));
         }
     }
 

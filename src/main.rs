@@ -4,6 +4,7 @@ mod api;
 mod commands;
 mod config;
 mod games;
+mod jobs;
 mod render;
 mod server;
 mod signals;

@@ -10,9 +10,9 @@ use actix_web::web::Bytes;
 use actix_web::{HttpResponse, HttpResponseBuilder};
 use tokio::sync::mpsc;
 
-use super::admission::PoolShare;
 use super::json::{JsonValue, JsonWriter};
 use crate::games::output::Output;
+use crate::jobs::PoolShare;
 
 pub const JSON: &str = "application/json";
 pub const TEXT: &str = "text/plain; charset=utf-8";

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use actix_web::http::header::{self, ContentEncoding};
 use actix_web::{HttpRequest, HttpResponse, HttpResponseBuilder, web};
 
-use super::admission::Done;
 use super::answer::Answer;
 use super::input::{BodyKind, Input, Query, Request, RequestFields};
 use super::problem::Problem;
 use super::route::Route;
 use super::{State, compression};
 use crate::games::budget::{Allowance, Budget};
+use crate::jobs::Done;
 
 pub struct Call<'a> {
     pub request: &'a HttpRequest,

@@ -1,7 +1,6 @@
 //! The HTTP service round the games.
 
 mod access;
-mod admission;
 mod answer;
 mod call;
 mod choice;
@@ -20,9 +19,9 @@ mod schema;
 mod unread_body;
 
 use self::access::AccessControl;
-use self::admission::Admission;
 use self::metrics::Metrics;
 use crate::config::{Limits, Settings};
+use crate::jobs::Scheduler;
 use crate::store::Store;
 
 /// The largest integer that every JSON reader holds exactly.
@@ -32,7 +31,7 @@ const MAX_INTEGER: u64 = (1 << 53) - 1;
 pub struct State {
     pub store: Store,
     limits: Limits,
-    admission: Admission,
+    admission: Scheduler,
     access: AccessControl,
     metrics: Metrics,
     document: String,
@@ -46,7 +45,7 @@ impl State {
         Ok(Self {
             store,
             limits: settings.limits,
-            admission: Admission::new(&settings.limits),
+            admission: Scheduler::new(&settings.limits),
             access: AccessControl::new(settings),
             metrics: Metrics::default(),
             document: openapi::document(public_url)?,

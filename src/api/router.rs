@@ -129,7 +129,7 @@ async fn serve(
 ) -> HttpResponse {
     let mut record = Record::begin(&request, &endpoint.label, &state.metrics);
     let answered = AssertUnwindSafe(answer(&state, &endpoint, &request, &mut payload)).catch_unwind().await;
-    let mut response = match answered.unwrap_or_else(|panic| Err(Problem::of_panic(&*panic))) {
+    let mut response = match answered.unwrap_or_else(|panic| Err(crate::jobs::JobError::from_panic(&*panic).into())) {
         Ok(response) => response,
         Err(problem) => {
             record.code = Some(problem.code.name());

@@ -7,11 +7,11 @@ use super::decode::{Decoded, UnpackError, Unpacked};
 use super::media::{BodyKind, StatedEncoding, StatedType};
 use super::{Query, RequestFields, Value};
 use crate::api::State;
-use crate::api::admission::PoolShare;
 use crate::api::problem::{Code, Problem};
 use crate::config::Limits;
 use crate::games::budget::Budget;
 use crate::games::seed::Seed;
+use crate::jobs::PoolShare;
 
 /// A request's body and query string, not yet understood.
 pub struct Input {

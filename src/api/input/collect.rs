@@ -6,8 +6,8 @@ use actix_web::http::header::CONTENT_LENGTH;
 use actix_web::{HttpRequest, web};
 use futures_util::{FutureExt, StreamExt};
 
-use crate::api::admission::PoolShare;
 use crate::api::problem::{Code, Problem};
+use crate::jobs::PoolShare;
 
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 

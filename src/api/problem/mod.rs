@@ -3,8 +3,6 @@
 mod code;
 mod fault;
 
-use std::any::Any;
-
 use actix_web::HttpResponse;
 use actix_web::http::header;
 
@@ -14,6 +12,7 @@ pub use self::fault::{Detail, Fault, Place, quoted, quoted_excerpt, shown};
 use super::answer::Answer;
 use super::json::{IfPresent, answer};
 use crate::games::budget::BudgetError;
+use crate::jobs::JobError;
 use crate::store::{Outage, StoreError};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
@@ -75,11 +74,6 @@ impl Problem {
 
     pub fn internal(cause: impl Into<String>) -> Self {
         Self::from(Code::Internal).caused_by(cause)
-    }
-
-    pub fn of_panic(panic: &(dyn Any + Send)) -> Self {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Self::internal(format!("panic: {}", message.unwrap_or("no message")))
     }
 
     pub fn no_such_route() -> Self {
@@ -166,6 +160,15 @@ impl From<StoreError> for Problem {
                 Self::new(Code::DatabaseUnavailable, detail).caused_by(cause)
             }
             StoreError::Internal(cause) => Self::internal(cause),
+        }
+    }
+}
+
+impl From<JobError> for Problem {
+    fn from(error: JobError) -> Self {
+        match error {
+            JobError::Overloaded => Code::Overloaded.into(),
+            JobError::Panic(_) => Self::internal(error.to_string()),
         }
     }
 }

@@ -12,7 +12,6 @@ use super::idempotency::{self, fingerprint};
 use super::owner::{Email, Name};
 use super::spec::{ADVICE, BoardSpec, GeneratedBoard};
 use super::stored;
-use crate::api::admission::Done;
 use crate::api::answer::Answer;
 use crate::api::call::Call;
 use crate::api::input::{BodyKind, Request, RequestFields, flattened, request, required};
@@ -23,6 +22,7 @@ use crate::api::schema;
 use crate::config::Limits;
 use crate::games::budget::Budget;
 use crate::games::mines::recipe::Recipe;
+use crate::jobs::Done;
 use crate::store::{Idempotency, Owner, PackedMines, Summary};
 
 const KEY_HEADER: &str = "Idempotency-Key";

@@ -6,7 +6,6 @@ use actix_web::http::header::{self, ETag, EntityTag, Header, IfMatch, IfNoneMatc
 
 use super::answer::{Board, BoardMines};
 use crate::api::MAX_INTEGER;
-use crate::api::admission::Done;
 use crate::api::answer::Answer;
 use crate::api::call::Call;
 use crate::api::openapi::{OperationDoc, Tag};
@@ -14,6 +13,7 @@ use crate::api::problem::{Code, Problem};
 use crate::games::budget::Budget;
 use crate::games::mines::layout::Layout;
 use crate::games::mines::minefield::Minefield;
+use crate::jobs::Done;
 use crate::store::Summary;
 
 pub const CACHING: (header::HeaderName, &str) = (header::CACHE_CONTROL, "private, no-cache");

@@ -6,8 +6,8 @@ use tokio::runtime::Handle;
 use tokio::sync::{OwnedSemaphorePermit, oneshot};
 
 use super::memory::{PoolShare, UNTRACKED_BYTES};
-use super::short_lane::{self, Turn};
-use super::{LONGEST_WAIT, Lanes};
+use super::short_queue::{self, Turn};
+use super::{LONGEST_WAIT, Queues};
 use crate::games::budget::Supervisor;
 
 const MOST_INLINE_WORK: u64 = 400_000;
@@ -53,7 +53,7 @@ pub enum Standing {
 pub struct ThreadSupervisor<T> {
     pub caller: oneshot::Sender<T>,
     pub standing: Standing,
-    pub lanes: Arc<Lanes>,
+    pub queues: Arc<Queues>,
     pub runtime: Handle,
     pub memory: PoolShare,
     pub permitted_work: u64,
@@ -62,9 +62,9 @@ pub struct ThreadSupervisor<T> {
 impl<T> ThreadSupervisor<T> {
     fn move_on(&mut self, work: u64, peak_bytes: u64) {
         let Standing::Short { class, .. } = &mut self.standing else { return };
-        match short_lane::class_of(work).filter(|_| peak_bytes <= MOST_SHORT_BYTES) {
+        match short_queue::class_of(work).filter(|_| peak_bytes <= MOST_SHORT_BYTES) {
             Some(needed) if needed <= *class => {}
-            Some(needed) if self.lanes.short.has_waiters_up_to(needed) => {
+            Some(needed) if self.queues.short.has_waiters_up_to(needed) => {
                 self.standing = Standing::GaveWay { class: needed };
             }
             Some(needed) => *class = needed,
@@ -81,7 +81,7 @@ impl<T> ThreadSupervisor<T> {
     fn wait_for_heavy_slot(&mut self) -> Option<OwnedSemaphorePermit> {
         self.runtime.block_on(async {
             tokio::select! {
-                slot = tokio::time::timeout(LONGEST_WAIT, self.lanes.heavy.slot()) => slot.ok()?,
+                slot = tokio::time::timeout(LONGEST_WAIT, self.queues.heavy.slot()) => slot.ok()?,
                 () = self.caller.closed() => None,
             }
         })
@@ -94,7 +94,7 @@ impl<T> Supervisor for ThreadSupervisor<T> {
         let may_run = matches!(self.standing, Standing::Short { .. } | Standing::Heavy { .. });
         let is_permitted = may_run && !self.caller.is_closed() && self.memory.grow_to(peak_bytes);
         if is_permitted {
-            self.lanes.usage.note(work - self.permitted_work, peak_bytes);
+            self.queues.usage.note(work - self.permitted_work, peak_bytes);
             self.permitted_work = work;
         }
         is_permitted

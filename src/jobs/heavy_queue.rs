@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-pub struct HeavyLane {
+pub struct HeavyQueue {
     slots: Arc<Semaphore>,
     queue: Semaphore,
     slot_count: usize,
     queue_places: usize,
 }
 
-impl HeavyLane {
+impl HeavyQueue {
     pub fn new(slot_count: usize, queue_places: usize) -> Self {
         let slots = Arc::new(Semaphore::new(slot_count));
         Self { slots, queue: Semaphore::new(queue_places), slot_count, queue_places }

@@ -3,36 +3,52 @@
 //! A request's cost is not known in advance, so it is found by trying:
 //!
 //! 1. On the HTTP worker, for a fraction of a millisecond. Most requests end here.
-//! 2. Again from the start, on a thread with a turn in the [`short_lane`], for a few milliseconds.
-//! 3. On the same thread, once a slot of the [`heavy_lane`] is free.
+//! 2. Again from the start, on a thread with a turn in the [`short_queue`], for a few milliseconds.
+//! 3. On the same thread, once a slot of the [`heavy_queue`] is free.
 //!
 //! Memory comes from two pools, one for bodies and one for work and answers, so that waiting
 //! bodies cannot starve running work.
 
-mod heavy_lane;
+mod heavy_queue;
 mod memory;
-mod short_lane;
+mod short_queue;
 mod supervisors;
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use thiserror::Error;
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
 
-use self::heavy_lane::HeavyLane;
+use self::heavy_queue::HeavyQueue;
 use self::memory::MemoryPool;
 pub use self::memory::PoolShare;
-use self::short_lane::ShortLane;
+use self::short_queue::ShortQueue;
 use self::supervisors::{InlineSupervisor, Standing, ThreadSupervisor};
-use super::problem::{Code, Problem};
 use crate::config::Limits;
 use crate::games::budget::{Allowance, Budget};
 
-/// In each of the two lanes.
+#[derive(Debug, Error)]
+pub enum JobError {
+    #[error("the server is busy with other large requests; try again shortly")]
+    Overloaded,
+    #[error("panic: {0}")]
+    Panic(String),
+}
+
+impl JobError {
+    pub fn from_panic(panic: &(dyn Any + Send)) -> Self {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Self::Panic(message.unwrap_or("no message").to_owned())
+    }
+}
+
+/// In each of the two queues.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 /// What has been counted for the jobs that needed a thread, in all their attempts.
@@ -49,15 +65,15 @@ impl Usage {
     }
 }
 
-struct Lanes {
-    short: Arc<ShortLane>,
-    heavy: HeavyLane,
+struct Queues {
+    short: Arc<ShortQueue>,
+    heavy: HeavyQueue,
     usage: Usage,
 }
 
-pub struct Admission {
+pub struct Scheduler {
     runtime: Handle,
-    lanes: Arc<Lanes>,
+    queues: Arc<Queues>,
     body_memory: Arc<MemoryPool>,
     work_memory: Arc<MemoryPool>,
 }
@@ -79,22 +95,22 @@ pub struct Done<T> {
     pub work_left: u64,
 }
 
-enum Attempt<T, J> {
-    Ended(Result<Done<T>, Problem>),
+enum Attempt<T, E, J> {
+    Ended(Result<Done<T>, E>),
     GaveWay { job: J, class: usize },
 }
 
-impl Admission {
+impl Scheduler {
     pub fn new(limits: &Limits) -> Self {
         let threads = limits.heavy_threads();
-        let lanes = Lanes {
-            short: ShortLane::new(2 * threads, limits.short_queue.into()),
-            heavy: HeavyLane::new(threads, limits.heavy_queue.into()),
+        let queues = Queues {
+            short: ShortQueue::new(2 * threads, limits.short_queue.into()),
+            heavy: HeavyQueue::new(threads, limits.heavy_queue.into()),
             usage: Usage::default(),
         };
         Self {
             runtime: Handle::current(),
-            lanes: Arc::new(lanes),
+            queues: Arc::new(queues),
             body_memory: MemoryPool::new(limits.memory_in_flight / 4),
             work_memory: MemoryPool::new(limits.memory_in_flight / 4 * 3),
         }
@@ -102,12 +118,12 @@ impl Admission {
 
     pub fn load(&self) -> Load {
         Load {
-            short_waiting: self.lanes.short.waiting(),
-            heavy_running: self.lanes.heavy.running(),
-            heavy_waiting: self.lanes.heavy.waiting(),
+            short_waiting: self.queues.short.waiting(),
+            heavy_running: self.queues.heavy.running(),
+            heavy_waiting: self.queues.heavy.waiting(),
             memory_bytes: self.body_memory.used() + self.work_memory.used(),
-            work_done: self.lanes.usage.work.load(Relaxed),
-            most_job_bytes: self.lanes.usage.most_bytes.load(Relaxed),
+            work_done: self.queues.usage.work.load(Relaxed),
+            most_job_bytes: self.queues.usage.most_bytes.load(Relaxed),
         }
     }
 
@@ -121,10 +137,11 @@ impl Admission {
     }
 
     /// `job` may be started several times, so it must have no effects. Dropping the future stops it.
-    pub async fn run<T, J>(&self, allowance: Allowance, mut job: J) -> Result<Done<T>, Problem>
+    pub async fn run<T, E, J>(&self, allowance: Allowance, mut job: J) -> Result<Done<T>, E>
     where
         T: Send + 'static,
-        J: Fn(&mut Budget) -> Result<T, Problem> + Send + 'static,
+        E: From<JobError> + Send + 'static,
+        J: Fn(&mut Budget) -> Result<T, E> + Send + 'static,
     {
         let mut inline = InlineSupervisor::default();
         let (outcome, work_left) = run_once(&job, Budget::new(allowance, Some(&mut inline)));
@@ -132,15 +149,15 @@ impl Admission {
             return outcome.map(|value| Done { value, memory: self.work_memory.empty_share(), work_left });
         };
         drop(outcome);
-        self.lanes.usage.note(inline.permitted_work, 0);
+        self.queues.usage.note(inline.permitted_work, 0);
 
         // A job that is already known to be heavy needs its turn only for a moment.
-        let mut class = short_lane::class_of(work).unwrap_or(0);
+        let mut class = short_queue::class_of(work).unwrap_or(0);
         let deadline = Instant::now() + LONGEST_WAIT;
         loop {
-            let turn = timeout_at(deadline, self.lanes.short.turn(class)).await.ok().flatten();
-            let standing = Standing::Short { class, _turn: turn.ok_or(Code::Overloaded)? };
-            match self.run_on_thread(allowance, job, standing).await.map_err(|_| Code::Overloaded)? {
+            let turn = timeout_at(deadline, self.queues.short.turn(class)).await.ok().flatten();
+            let standing = Standing::Short { class, _turn: turn.ok_or(JobError::Overloaded)? };
+            match self.run_on_thread(allowance, job, standing).await.map_err(|_| JobError::Overloaded)? {
                 Attempt::Ended(outcome) => return outcome,
                 Attempt::GaveWay { job: returned, class: later } => {
                     job = returned;
@@ -150,16 +167,22 @@ impl Admission {
         }
     }
 
-    fn run_on_thread<T, J>(&self, allowance: Allowance, job: J, standing: Standing) -> oneshot::Receiver<Attempt<T, J>>
+    fn run_on_thread<T, E, J>(
+        &self,
+        allowance: Allowance,
+        job: J,
+        standing: Standing,
+    ) -> oneshot::Receiver<Attempt<T, E, J>>
     where
         T: Send + 'static,
-        J: Fn(&mut Budget) -> Result<T, Problem> + Send + 'static,
+        E: From<JobError> + Send + 'static,
+        J: Fn(&mut Budget) -> Result<T, E> + Send + 'static,
     {
         let (caller, attempt) = oneshot::channel();
         let mut supervisor = ThreadSupervisor {
             caller,
             standing,
-            lanes: self.lanes.clone(),
+            queues: self.queues.clone(),
             runtime: self.runtime.clone(),
             memory: self.work_memory.empty_share(),
             permitted_work: 0,
@@ -180,7 +203,10 @@ impl Admission {
 }
 
 /// Also gives the work that is left.
-fn run_once<T>(job: impl Fn(&mut Budget) -> Result<T, Problem>, mut budget: Budget) -> (Result<T, Problem>, u64) {
+fn run_once<T, E: From<JobError>>(
+    job: impl Fn(&mut Budget) -> Result<T, E>,
+    mut budget: Budget,
+) -> (Result<T, E>, u64) {
     let outcome = catch_unwind(AssertUnwindSafe(|| job(&mut budget)));
-    (outcome.unwrap_or_else(|panic| Err(Problem::of_panic(&*panic))), budget.work_left())
+    (outcome.unwrap_or_else(|panic| Err(JobError::from_panic(&*panic).into())), budget.work_left())
 }

@@ -1,7 +1,7 @@
 //! Turns for short jobs, which go to the shortest first.
 //!
 //! A job's length is not known in advance, so every job starts in the first class. One that outlasts
-//! its class goes on while nobody waits, and else gives up its turn and queues in a later class.
+//! its class goes on while nobody waits, and else gives up its turn and waiters in a later class.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -16,41 +16,41 @@ pub fn class_of(work: u64) -> Option<usize> {
     CLASS_LIMITS.iter().position(|&limit| work <= limit)
 }
 
-pub struct ShortLane {
-    queues: Mutex<Queues>,
+pub struct ShortQueue {
+    waiters: Mutex<Waiters>,
     places_per_class: usize,
 }
 
-struct Queues {
+struct Waiters {
     free_turns: usize,
     waiting: [VecDeque<oneshot::Sender<Turn>>; CLASS_LIMITS.len()],
 }
 
 /// The right to run. Dropping it passes it on.
 pub struct Turn {
-    lane: Option<Arc<ShortLane>>,
+    queue: Option<Arc<ShortQueue>>,
 }
 
-impl ShortLane {
+impl ShortQueue {
     pub fn new(turns: usize, places_per_class: usize) -> Arc<Self> {
-        let queues = Mutex::new(Queues { free_turns: turns, waiting: Default::default() });
-        Arc::new(Self { queues, places_per_class })
+        let waiters = Mutex::new(Waiters { free_turns: turns, waiting: Default::default() });
+        Arc::new(Self { waiters, places_per_class })
     }
 
-    fn queues(&self) -> MutexGuard<'_, Queues> {
-        self.queues.lock().unwrap_or_else(PoisonError::into_inner)
+    fn waiters(&self) -> MutexGuard<'_, Waiters> {
+        self.waiters.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Gives `None` when the class's queue is full.
     pub async fn turn(self: &Arc<Self>, class: usize) -> Option<Turn> {
         let (sender, receiver) = oneshot::channel();
         {
-            let mut queues = self.queues();
-            if queues.free_turns > 0 {
-                queues.free_turns -= 1;
-                return Some(Turn { lane: Some(self.clone()) });
+            let mut waiters = self.waiters();
+            if waiters.free_turns > 0 {
+                waiters.free_turns -= 1;
+                return Some(Turn { queue: Some(self.clone()) });
             }
-            let queue = &mut queues.waiting[class];
+            let queue = &mut waiters.waiting[class];
             if queue.len() >= self.places_per_class {
                 queue.retain(|waiter| !waiter.is_closed());
             }
@@ -64,19 +64,19 @@ impl ShortLane {
 
     /// Whether a job waits that would go before a newcomer to this class.
     pub fn has_waiters_up_to(&self, class: usize) -> bool {
-        self.queues().waiting[..=class].iter().any(|queue| !queue.is_empty())
+        self.waiters().waiting[..=class].iter().any(|queue| !queue.is_empty())
     }
 
     pub fn waiting(&self) -> usize {
-        self.queues().waiting.iter().flatten().filter(|waiter| !waiter.is_closed()).count()
+        self.waiters().waiting.iter().flatten().filter(|waiter| !waiter.is_closed()).count()
     }
 
     /// Frees the turn if nobody waits.
     fn next_waiter(&self) -> Option<oneshot::Sender<Turn>> {
-        let mut queues = self.queues();
-        let next = queues.waiting.iter_mut().find_map(VecDeque::pop_front);
+        let mut waiters = self.waiters();
+        let next = waiters.waiting.iter_mut().find_map(VecDeque::pop_front);
         if next.is_none() {
-            queues.free_turns += 1;
+            waiters.free_turns += 1;
         }
         next
     }
@@ -84,12 +84,12 @@ impl ShortLane {
 
 impl Drop for Turn {
     fn drop(&mut self) {
-        let Some(lane) = self.lane.take() else { return };
-        while let Some(waiter) = lane.next_waiter() {
-            match waiter.send(Self { lane: Some(lane.clone()) }) {
+        let Some(queue) = self.queue.take() else { return };
+        while let Some(waiter) = queue.next_waiter() {
+            match waiter.send(Self { queue: Some(queue.clone()) }) {
                 Ok(()) => return,
                 // That waiter has left. This loop passes the turn on, so its copy must not.
-                Err(mut unwanted) => unwanted.lane = None,
+                Err(mut unwanted) => unwanted.queue = None,
             }
         }
     }
@@ -103,19 +103,19 @@ mod tests {
 
     #[test]
     fn a_turn_goes_to_the_shortest_job_that_still_waits() {
-        let lane = ShortLane::new(1, 2);
-        let running = lane.turn(0).now_or_never().unwrap();
-        let [mut long, mut gone, mut short] = [2, 0, 0].map(|class| Box::pin(lane.turn(class)));
+        let queue = ShortQueue::new(1, 2);
+        let running = queue.turn(0).now_or_never().unwrap();
+        let [mut long, mut gone, mut short] = [2, 0, 0].map(|class| Box::pin(queue.turn(class)));
         for waiter in [&mut long, &mut gone, &mut short] {
             assert!(waiter.now_or_never().is_none());
         }
-        assert!(matches!(lane.turn(0).now_or_never(), Some(None)), "the first class is full");
+        assert!(matches!(queue.turn(0).now_or_never(), Some(None)), "the first class is full");
         drop(gone);
         drop(running);
 
         assert!((&mut long).now_or_never().is_none());
         drop(short.now_or_never().unwrap().unwrap());
         drop(long.now_or_never().unwrap().unwrap());
-        assert_eq!(lane.queues().free_turns, 1);
+        assert_eq!(queue.waiters().free_turns, 1);
     }
 }

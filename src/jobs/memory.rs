@@ -1,7 +1,9 @@
-//! Memory that all requests share. Nothing waits for it, so nothing can deadlock on it.
+//! Memory that all requests share.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use tokio::sync::Notify;
 
 /// A share this small is not counted, and so never refused.
 pub const UNTRACKED_BYTES: u64 = 256 << 10;
@@ -12,11 +14,12 @@ const PARTS_PER_KEPT_PART: u64 = 6;
 pub struct MemoryPool {
     capacity: u64,
     used: AtomicU64,
+    freed: Notify,
 }
 
 impl MemoryPool {
     pub fn new(capacity: u64) -> Arc<Self> {
-        Arc::new(Self { capacity, used: AtomicU64::new(0) })
+        Arc::new(Self { capacity, used: AtomicU64::new(0), freed: Notify::new() })
     }
 
     pub fn used(&self) -> u64 {
@@ -57,10 +60,18 @@ impl PoolShare {
         fits
     }
 
+    /// Only one holder of a pool may wait at a time.
+    pub async fn grow_when_free(&mut self, bytes: u64) {
+        while !self.grow_to(bytes) {
+            self.pool.freed.notified().await;
+        }
+    }
+
     pub fn shrink_to(&mut self, bytes: u64) {
         if bytes < self.bytes {
             self.pool.used.fetch_sub(self.bytes - bytes, Relaxed);
             self.bytes = bytes;
+            self.pool.freed.notify_one();
         }
     }
 }

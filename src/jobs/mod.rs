@@ -6,11 +6,13 @@
 //! 2. Again from the start, on a thread with a turn in the [`short_queue`], for a few milliseconds.
 //! 3. On the same thread, once a slot of the [`heavy_queue`] is free.
 //!
-//! Memory comes from two pools, one for bodies and one for work and answers, so that waiting
-//! bodies cannot starve running work.
+//! Memory comes from two pools, one for bodies and one for work and responses, so that waiting
+//! bodies cannot starve running work. Jobs that do not fit in memory together take turns: one waits
+//! where it is, and the others free what they hold and start again when it has finished.
 
 mod heavy_queue;
 mod memory;
+mod queues;
 mod short_queue;
 mod supervisors;
 
@@ -22,16 +24,20 @@ use std::time::Duration;
 
 use thiserror::Error;
 use tokio::runtime::Handle;
-use tokio::sync::oneshot;
-use tokio::time::{Instant, timeout_at};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
+use tokio::time::{Instant, timeout, timeout_at};
 
 use self::heavy_queue::HeavyQueue;
 use self::memory::MemoryPool;
 pub use self::memory::PoolShare;
+use self::queues::{LONGEST_WAIT, Queues};
 use self::short_queue::ShortQueue;
-use self::supervisors::{InlineSupervisor, Standing, ThreadSupervisor};
+use self::supervisors::{InlineSupervisor, Restart, Stage, ThreadSupervisor};
 use crate::config::Limits;
 use crate::games::budget::{Allowance, Budget};
+
+/// Several of the largest jobs may be ahead.
+const LONGEST_WAIT_FOR_MEMORY_TURN: Duration = Duration::from_secs(20);
 
 #[derive(Debug, Error)]
 pub enum JobError {
@@ -46,29 +52,6 @@ impl JobError {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Self::Panic(message.unwrap_or("no message").to_owned())
     }
-}
-
-/// In each of the two queues.
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
-
-/// What has been counted for the jobs that needed a thread, in all their attempts.
-#[derive(Default)]
-struct Usage {
-    work: AtomicU64,
-    most_bytes: AtomicU64,
-}
-
-impl Usage {
-    fn note(&self, more_work: u64, peak_bytes: u64) {
-        self.work.fetch_add(more_work, Relaxed);
-        self.most_bytes.fetch_max(peak_bytes, Relaxed);
-    }
-}
-
-struct Queues {
-    short: Arc<ShortQueue>,
-    heavy: HeavyQueue,
-    usage: Usage,
 }
 
 pub struct Scheduler {
@@ -97,7 +80,7 @@ pub struct Done<T> {
 
 enum Attempt<T, E, J> {
     Ended(Result<Done<T>, E>),
-    GaveWay { job: J, class: usize },
+    Restart { job: J, reason: Restart, memory_turn: Option<OwnedSemaphorePermit> },
 }
 
 impl Scheduler {
@@ -106,7 +89,9 @@ impl Scheduler {
         let queues = Queues {
             short: ShortQueue::new(2 * threads, limits.short_queue.into()),
             heavy: HeavyQueue::new(threads, limits.heavy_queue.into()),
-            usage: Usage::default(),
+            memory_turn: Arc::new(Semaphore::new(1)),
+            work_done: AtomicU64::new(0),
+            most_job_bytes: AtomicU64::new(0),
         };
         Self {
             runtime: Handle::current(),
@@ -122,8 +107,8 @@ impl Scheduler {
             heavy_running: self.queues.heavy.running(),
             heavy_waiting: self.queues.heavy.waiting(),
             memory_bytes: self.body_memory.used() + self.work_memory.used(),
-            work_done: self.queues.usage.work.load(Relaxed),
-            most_job_bytes: self.queues.usage.most_bytes.load(Relaxed),
+            work_done: self.queues.work_done.load(Relaxed),
+            most_job_bytes: self.queues.most_job_bytes.load(Relaxed),
         }
     }
 
@@ -149,29 +134,41 @@ impl Scheduler {
             return outcome.map(|value| Done { value, memory: self.work_memory.empty_share(), work_left });
         };
         drop(outcome);
-        self.queues.usage.note(inline.permitted_work, 0);
+        self.queues.count(inline.permitted_work, 0);
 
         // A job that is already known to be heavy needs its turn only for a moment.
         let mut class = short_queue::class_of(work).unwrap_or(0);
-        let deadline = Instant::now() + LONGEST_WAIT;
+        let mut deadline = Instant::now() + LONGEST_WAIT;
+        let mut memory_turn = None;
         loop {
             let turn = timeout_at(deadline, self.queues.short.turn(class)).await.ok().flatten();
-            let standing = Standing::Short { class, _turn: turn.ok_or(JobError::Overloaded)? };
-            match self.run_on_thread(allowance, job, standing).await.map_err(|_| JobError::Overloaded)? {
-                Attempt::Ended(outcome) => return outcome,
-                Attempt::GaveWay { job: returned, class: later } => {
-                    job = returned;
-                    class = later;
+            let stage = Stage::Short { class, _turn: turn.ok_or(JobError::Overloaded)? };
+            let reason;
+            (job, reason, memory_turn) = match self.run_on_thread(allowance, job, stage, memory_turn).await {
+                Ok(Attempt::Ended(outcome)) => return outcome,
+                Ok(Attempt::Restart { job, reason, memory_turn }) => (job, reason, memory_turn),
+                Err(_) => return Err(JobError::Overloaded.into()),
+            };
+            match reason {
+                Restart::InClass(later) => class = later,
+                Restart::WithMemoryTurn => {
+                    memory_turn = Some(self.memory_turn().await.ok_or(JobError::Overloaded)?);
+                    deadline = Instant::now() + LONGEST_WAIT;
                 }
             }
         }
+    }
+
+    async fn memory_turn(&self) -> Option<OwnedSemaphorePermit> {
+        timeout(LONGEST_WAIT_FOR_MEMORY_TURN, self.queues.memory_turn.clone().acquire_owned()).await.ok()?.ok()
     }
 
     fn run_on_thread<T, E, J>(
         &self,
         allowance: Allowance,
         job: J,
-        standing: Standing,
+        stage: Stage,
+        memory_turn: Option<OwnedSemaphorePermit>,
     ) -> oneshot::Receiver<Attempt<T, E, J>>
     where
         T: Send + 'static,
@@ -181,21 +178,22 @@ impl Scheduler {
         let (caller, attempt) = oneshot::channel();
         let mut supervisor = ThreadSupervisor {
             caller,
-            standing,
+            stage,
             queues: self.queues.clone(),
             runtime: self.runtime.clone(),
             memory: self.work_memory.empty_share(),
+            memory_turn,
             permitted_work: 0,
         };
         self.runtime.spawn_blocking(move || {
             let (outcome, work_left) = run_once(&job, Budget::new(allowance, Some(&mut supervisor)));
-            let ThreadSupervisor { caller, standing, memory, .. } = supervisor;
-            if let Standing::GaveWay { class } = standing {
-                _ = caller.send(Attempt::GaveWay { job, class });
+            let ThreadSupervisor { caller, stage, memory, memory_turn, .. } = supervisor;
+            if let Stage::Stopped(reason) = stage {
+                _ = caller.send(Attempt::Restart { job, reason, memory_turn });
                 return;
             }
             drop(job);
-            drop(standing);
+            drop(stage);
             _ = caller.send(Attempt::Ended(outcome.map(|value| Done { value, memory, work_left })));
         });
         attempt

@@ -6,8 +6,8 @@ use tokio::runtime::Handle;
 use tokio::sync::{OwnedSemaphorePermit, oneshot};
 
 use super::memory::{PoolShare, UNTRACKED_BYTES};
+use super::queues::{LONGEST_WAIT, Queues};
 use super::short_queue::{self, Turn};
-use super::{LONGEST_WAIT, Queues};
 use crate::games::budget::Supervisor;
 
 const MOST_INLINE_WORK: u64 = 400_000;
@@ -34,7 +34,7 @@ impl Supervisor for InlineSupervisor {
     }
 }
 
-pub enum Standing {
+pub enum Stage {
     Short {
         class: usize,
         _turn: Turn,
@@ -42,59 +42,86 @@ pub enum Standing {
     Heavy {
         _slot: OwnedSemaphorePermit,
     },
-    /// It has given way to other jobs, and is to be started again in this class.
-    GaveWay {
-        class: usize,
-    },
+    /// It has made way for other jobs, and is to be started again.
+    Stopped(Restart),
     Refused,
+}
+
+pub enum Restart {
+    InClass(usize),
+    WithMemoryTurn,
 }
 
 /// Moves a job on as it grows, counts its memory, and stops it when its caller has left.
 pub struct ThreadSupervisor<T> {
     pub caller: oneshot::Sender<T>,
-    pub standing: Standing,
+    pub stage: Stage,
     pub queues: Arc<Queues>,
     pub runtime: Handle,
     pub memory: PoolShare,
+    pub memory_turn: Option<OwnedSemaphorePermit>,
     pub permitted_work: u64,
 }
 
 impl<T> ThreadSupervisor<T> {
     fn move_on(&mut self, work: u64, peak_bytes: u64) {
-        let Standing::Short { class, .. } = &mut self.standing else { return };
+        let Stage::Short { class, .. } = &mut self.stage else { return };
         match short_queue::class_of(work).filter(|_| peak_bytes <= MOST_SHORT_BYTES) {
             Some(needed) if needed <= *class => {}
             Some(needed) if self.queues.short.has_waiters_up_to(needed) => {
-                self.standing = Standing::GaveWay { class: needed };
+                self.stage = Stage::Stopped(Restart::InClass(needed));
             }
             Some(needed) => *class = needed,
             None => {
                 // The short turn is given up before the wait.
-                self.standing = Standing::Refused;
+                self.stage = Stage::Refused;
                 if let Some(slot) = self.wait_for_heavy_slot() {
-                    self.standing = Standing::Heavy { _slot: slot };
+                    self.stage = Stage::Heavy { _slot: slot };
                 }
             }
         }
     }
 
     fn wait_for_heavy_slot(&mut self) -> Option<OwnedSemaphorePermit> {
-        self.runtime.block_on(async {
-            tokio::select! {
-                slot = tokio::time::timeout(LONGEST_WAIT, self.queues.heavy.slot()) => slot.ok()?,
-                () = self.caller.closed() => None,
-            }
-        })
+        wait_for(self.queues.heavy.slot(), &mut self.caller, &self.runtime)?
     }
+
+    fn grow_memory(&mut self, bytes: u64) -> bool {
+        if self.memory.grow_to(bytes) {
+            return true;
+        }
+        if self.memory_turn.is_none() {
+            self.memory_turn = self.queues.memory_turn.clone().try_acquire_owned().ok();
+        }
+        if self.memory_turn.is_none() {
+            self.stage = Stage::Stopped(Restart::WithMemoryTurn);
+            return false;
+        }
+        let has_grown = wait_for(self.memory.grow_when_free(bytes), &mut self.caller, &self.runtime).is_some();
+        if !has_grown {
+            self.stage = Stage::Refused;
+        }
+        has_grown
+    }
+}
+
+/// Blocks the job's thread. Returns `None` if the wait is too long, or the caller leaves.
+fn wait_for<T, U>(event: impl Future<Output = T>, caller: &mut oneshot::Sender<U>, runtime: &Handle) -> Option<T> {
+    runtime.block_on(async {
+        tokio::select! {
+            outcome = tokio::time::timeout(LONGEST_WAIT, event) => outcome.ok(),
+            () = caller.closed() => None,
+        }
+    })
 }
 
 impl<T> Supervisor for ThreadSupervisor<T> {
     fn permits(&mut self, work: u64, peak_bytes: u64) -> bool {
         self.move_on(work, peak_bytes);
-        let may_run = matches!(self.standing, Standing::Short { .. } | Standing::Heavy { .. });
-        let is_permitted = may_run && !self.caller.is_closed() && self.memory.grow_to(peak_bytes);
+        let may_run = matches!(self.stage, Stage::Short { .. } | Stage::Heavy { .. });
+        let is_permitted = may_run && !self.caller.is_closed() && self.grow_memory(peak_bytes);
         if is_permitted {
-            self.queues.usage.note(work - self.permitted_work, peak_bytes);
+            self.queues.count(work.saturating_sub(self.permitted_work), peak_bytes);
             self.permitted_work = work;
         }
         is_permitted

@@ -42,13 +42,43 @@ fn heavy_work_queues_and_is_then_refused_while_small_work_goes_on() {
 #[test]
 fn an_answer_that_is_not_read_counts_against_the_memory_in_flight() {
     let server = Server::with(&[("PARLOR_MAX_BYTES_IN_FLIGHT", "40000000")]);
-    let large = || server.post("/life/random", &json!({"width": 1500, "height": 1500}));
+    let large = || server.post("/life/random", &json!({"width": 3000, "height": 3000}));
     let slow_reader = server.begin_post("/life/random?width=4000&height=4000", 0, "");
     eventually("the answer is begun", || slow_reader.peek(&mut [0]).is_ok());
-    large().problem(503, "overloaded");
-    server.post_file("/life/step", GLIDER).ok();
-    drop(slow_reader);
-    eventually("the memory is free again", || large().status == 200);
+    std::thread::scope(|scope| {
+        let waiting = scope.spawn(large);
+        eventually("the next large job has begun", || server.metric("parlor_heavy_running") == 1.0);
+        server.post_file("/life/step", GLIDER).ok();
+        assert!(!waiting.is_finished() && server.metric("parlor_memory_in_flight_bytes") >= 30e6);
+        drop(slow_reader);
+        waiting.join().unwrap().ok();
+    });
+}
+
+#[test]
+fn jobs_that_do_not_fit_in_memory_together_take_turns() {
+    let server = Server::with(&[("PARLOR_MAX_BYTES_IN_FLIGHT", "8000000"), ("PARLOR_HEAVY_THREADS", "3")]);
+    let large = || server.post_file("/life/step?rule=B2/S&generations=250&format=macrocell", GUN).ok().bytes;
+    let alone = large();
+    assert!(server.metric("parlor_job_peak_bytes") > 4e6);
+    std::thread::scope(|scope| {
+        for _ in 0..5 {
+            scope.spawn(|| assert!(large() == alone));
+        }
+    });
+}
+
+#[test]
+fn the_limit_on_work_is_for_all_the_jobs_of_a_request_together() {
+    let design = json!({"layout": vec!["*.........".repeat(30); 300]});
+    let work_of = |server: &Server, body: &serde_json::Value| {
+        let before = server.metric("parlor_work_units_total");
+        server.post("/boards", body).ok();
+        server.metric("parlor_work_units_total") - before
+    };
+    let work = work_of(&Server::start(), &owned(design.clone()));
+    let short_of_it = Server::with(&[("PARLOR_MAX_WORK", &format!("{:.0}", 0.7 * work))]);
+    short_of_it.post("/boards", &owned(design)).problem(422, "work_limit_exceeded");
 }
 
 #[test]
@@ -141,17 +171,17 @@ fn the_memory_that_a_request_takes_is_within_what_was_counted_for_it() {
         ("PARLOR_MAX_ENGINE_BYTES", "40000000"),
         ("PARLOR_MAX_ANSWER_BYTES", "40000000"),
     ];
-    for (path, file) in [
-        ("/life/analyze?width=1900&height=1901&max_generations=1000000", GLIDER.to_owned()),
-        ("/life/step?format=macrocell", "o99999999$".repeat(500_000) + "!"),
-        ("/life/step?format=macrocell", "o99999999$".repeat(30_000) + "!"),
+    for (path, file, status, least_counted) in [
+        ("/life/analyze?width=1900&height=1901&max_generations=1000000", GLIDER.to_owned(), 422, 1e6),
+        ("/life/step?format=macrocell", "o99999999$".repeat(500_000) + "!", 422, 30e6),
+        ("/life/step?format=macrocell", "o99999999$".repeat(30_000) + "!", 200, 10e6),
     ] {
         let server = Server::with(&settings);
         server.post_file("/life/step", GLIDER).ok();
         let idle = server.peak_mebibytes();
-        assert_ne!(server.post_file(path, file).status, 500);
+        assert_eq!(server.post_file(path, file).status, status, "{path}");
         let counted = server.metric("parlor_job_peak_bytes");
-        assert!(counted <= 60e6);
+        assert!((least_counted..=60e6).contains(&counted), "{path}: {counted}");
         let taken = server.peak_mebibytes() - idle;
         assert!(taken < counted / f64::from(1 << 20) + UNCOUNTED_MEBIBYTES, "{path}: {taken} MiB for {counted}");
     }

@@ -17,11 +17,15 @@ use std::io::{Write, stderr};
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
+use mimalloc::sys::{mi_option_arena_purge_mult, mi_option_purge_delay};
+
 use crate::config::{Command, Settings};
 
 /// glibc keeps what a thread has freed for that thread alone, so large requests on several threads added up.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const FREED_MEMORY_MILLISECONDS: std::ffi::c_long = 0;
 
 fn main() -> ExitCode {
     // The database driver trusts the authorities that these two variables name beside those of `sslrootcert`,
@@ -56,6 +60,9 @@ fn in_runtime(
     settings: &Settings,
     work: impl Future<Output = Result<(), Box<dyn Error>>>,
 ) -> Result<(), Box<dyn Error>> {
+    // By default mimalloc keeps freed memory for four seconds, in which a large request can add up to twice its size.
+    mimalloc::option_set(mi_option_purge_delay, FREED_MEMORY_MILLISECONDS);
+    mimalloc::option_set(mi_option_arena_purge_mult, 1);
     let _log = telemetry::start(&settings.log, settings.log_format)?;
     tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?.block_on(work)
 }

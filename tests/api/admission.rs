@@ -46,8 +46,9 @@ fn an_answer_that_is_not_read_counts_against_the_memory_in_flight() {
     let slow_reader = server.begin_post("/life/random?width=4000&height=4000", 0, "");
     eventually("the answer is begun", || slow_reader.peek(&mut [0]).is_ok());
     std::thread::scope(|scope| {
+        let work_before = server.metric("parlor_work_units_total");
         let waiting = scope.spawn(large);
-        eventually("the next large job has begun", || server.metric("parlor_heavy_running") == 1.0);
+        eventually("the next large job has begun", || server.metric("parlor_work_units_total") > work_before);
         server.post_file("/life/step", GLIDER).ok();
         assert!(!waiting.is_finished() && server.metric("parlor_memory_in_flight_bytes") >= 30e6);
         drop(slow_reader);
@@ -58,7 +59,7 @@ fn an_answer_that_is_not_read_counts_against_the_memory_in_flight() {
 #[test]
 fn jobs_that_do_not_fit_in_memory_together_take_turns() {
     let server = Server::with(&[("PARLOR_MAX_BYTES_IN_FLIGHT", "8000000"), ("PARLOR_HEAVY_THREADS", "3")]);
-    let large = || server.post_file("/life/step?rule=B2/S&generations=250&format=macrocell", GUN).ok().bytes;
+    let large = || server.post_file("/life/step?rule=B2/S&generations=450&format=macrocell", GUN).ok().bytes;
     let alone = large();
     assert!(server.metric("parlor_job_peak_bytes") > 4e6);
     std::thread::scope(|scope| {

@@ -9,6 +9,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use thiserror::Error;
+
 /// The most that one request may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
@@ -31,12 +33,16 @@ impl Allowance {
 }
 
 /// Why work ended before it was done.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 pub enum BudgetError {
+    #[error("this needs more work than one request may have")]
     Work,
+    #[error("this needs more memory than one request may have")]
     Memory,
+    #[error("this needs a larger response than one request may have")]
     AnswerSize,
     /// The [`Supervisor`] said no. That says nothing about the request itself.
+    #[error("the work was stopped")]
     Interrupted,
 }
 

@@ -6,13 +6,16 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
+use thiserror::Error;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seed(String);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 pub enum SeedError {
+    #[error("must be 1 to {} characters long", Seed::LONGEST)]
     Length,
+    #[error("must not contain control characters")]
     ControlCharacter,
 }
 

@@ -1,23 +1,13 @@
 //! Lines of users' text, and the place of a fault in it.
 
+use std::fmt::{self, Write};
+
 const UNICODE_LINE_ENDS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 const BYTE_ORDER_MARK: char = '\u{feff}';
 const DOS_END_OF_FILE: char = '\u{1a}';
 
 pub fn is_line_end(sign: char) -> bool {
     sign == '\n' || sign == '\r' || UNICODE_LINE_ENDS.contains(&sign)
-}
-
-/// Whether it may stand between the cells of a row.
-pub fn is_gap(sign: char) -> bool {
-    (sign.is_whitespace() && !is_line_end(sign)) || matches!(sign, ',' | ';' | '\u{200b}' | BYTE_ORDER_MARK)
-}
-
-/// The first line by which a file tells Excel its delimiter, such as `sep=;`.
-pub fn is_delimiter_hint(line: &str) -> bool {
-    line.trim_start_matches([' ', '"']).split_at_checked("sep=".len()).is_some_and(|(key, rest)| {
-        key.eq_ignore_ascii_case("sep=") && rest.chars().skip(1).all(|sign| is_gap(sign) || sign == '"')
-    })
 }
 
 /// Splits at `\n`, `\r\n`, `\r`, and the `\r\r\n` of a file converted twice. Unicode's line ends
@@ -50,11 +40,9 @@ pub struct TextPosition {
     pub column: usize,
 }
 
-impl TextPosition {
-    /// For text that comes as a list of rows. `rest` is the end of `row`, whose index is `y`.
-    pub fn in_row(y: usize, row: &str, rest: &str) -> Self {
-        let before = &row[..row.len() - rest.len()];
-        Self { line: y + 1, column: before.chars().count() + 1 }
+impl fmt::Display for TextPosition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}", self.line, self.column)
     }
 }
 
@@ -79,6 +67,16 @@ impl<'a> SourceText<'a> {
     /// The text from the start of `part` to the end.
     pub fn starting_at(self, part: &str) -> &'a str {
         &self.text[self.offset_of(part)..]
+    }
+
+    /// The text from the end of `part` on.
+    pub fn after(self, part: &str) -> &'a str {
+        &self.starting_at(part)[part.len()..]
+    }
+
+    /// The text up to the start of `part`.
+    pub fn before(self, part: &str) -> &'a str {
+        &self.text[..self.offset_of(part)]
     }
 
     /// Where `part` starts. It reads all the text before that, so it is for errors only.
@@ -108,6 +106,20 @@ impl Excerpt {
     pub fn of(text: &str) -> Self {
         let start: String = text.chars().take(Self::LONGEST).collect();
         Self { is_cut: start.len() < text.len(), start }
+    }
+}
+
+/// Control characters are escaped, and an ellipsis shows a cut.
+impl fmt::Display for Excerpt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for character in self.start.chars() {
+            if character.is_control() {
+                write!(f, "{}", character.escape_default())?;
+            } else {
+                f.write_char(character)?;
+            }
+        }
+        if self.is_cut { f.write_char('…') } else { Ok(()) }
     }
 }
 

@@ -2,8 +2,9 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use super::encode::{hex, open_svg, write_png};
+use super::error::RenderError;
 use super::tiles::{DETAILED, GROUND, LINE, PALETTE, UNDER_MINE, tile};
-use super::{RenderError, hex, open_svg, write_png};
 use crate::games::budget::Budget;
 use crate::games::mines::layout::{Layout, MINE};
 use crate::games::output::Output;

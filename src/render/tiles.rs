@@ -1,6 +1,6 @@
 //! How one cell of a board looks.
 
-use super::Rgb;
+use super::encode::Rgb;
 use crate::games::mines::layout::MINE;
 
 /// A number's colour is at its own index, and a mine's at [`MINE`].

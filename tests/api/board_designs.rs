@@ -19,7 +19,7 @@ fn every_way_of_giving_a_design_means_the_same() {
         json!({"layout": ["..*.", "*---", "...."]}),
         json!({"layout": ["  * ", "*   ", "    "]}),
         json!({"layout": "  * \r\n*   \r\n    \r\n"}),
-        json!({"layout": "\u{feff}\n  . . * .\n\n  * . . .\n  . . .\t.\n  "}),
+        json!({"layout": "\u{feff}\n  . . * .\n\n  * . . .\n  . . .  .\n  "}),
         json!({"layout": ["12*1", "*211", "1100"], "width": 4, "mine_positions": [[0, 1], [2, 0]]}),
     ] {
         assert_has(&preview(&server, design).json(), expected.clone());

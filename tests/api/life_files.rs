@@ -12,9 +12,9 @@ use crate::{GLIDER, assert_has};
 const FILES: [(&str, &str); 13] = [
     (" . # .\n . . #\n # # #\n", "display"),
     ("0,1,0\n0,0,1\n1,1,1", "display"),
-    ("\n\t_X_\n\n\t__x\n\to\u{a0}**\n", "plaintext"),
+    ("\n\t_X_\n\n\t__x\n\tXxX\u{a0}\n", "display"),
     ("- @ - \n- - @ \n@ @ @ \n", "snapshot"),
-    ("0.0,1.0,0.0\n0.000e+00 0.000e+00 1.000e+00\n1.0;1.0;1.0\n", "display"),
+    ("0.0,1.0,0.0\n0.000e+00,0.000e+00,1.000e+00\n1.,1.,1.\n", "display"),
     ("-@-\n--@\n@@@\n", "compact"),
     ("!Name: a $5 glider!\n\n.O\n..O\nOOO\n\n", "plaintext"),
     ("#N A glider!\n#C x = 9\nx = 3, y = 3, rule = b3/s23\nbo$2b\no$3o!\nwords, 2 $\n", "rle"),

@@ -12,6 +12,7 @@ mod board_lists;
 mod board_play;
 mod board_solving;
 mod boards;
+mod drawn_grids;
 mod durability;
 mod harness;
 mod idempotency;

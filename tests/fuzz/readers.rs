@@ -14,7 +14,6 @@ mod walk;
 
 use decode::{Decoded, Unpacked};
 use games::budget::{Allowance, Budget};
-use games::mines::formats::lines::TextLine;
 use games::mines::solver::{Solution, SolveError};
 use games::{life, mines};
 use serde_json::value::RawValue;
@@ -38,10 +37,9 @@ fn unpack_and_decode(bytes: &[u8]) {
     }
 }
 
-fn read_boards(lines: &[TextLine]) {
-    _ = mines::formats::read(lines, &mut budget());
-    _ = mines::formats::matrix::read(lines, &mut budget());
-    let Ok(stated) = mines::formats::position::read(lines, &mut budget()) else { return };
+fn read_boards(text: &str) {
+    _ = mines::formats::read(text, &mut budget());
+    let Ok(stated) = mines::formats::position::read(text, &mut budget()) else { return };
     let a_sixth = stated.position.size().cells() / 6;
     for total in [stated.mines, Some(a_sixth)] {
         let Ok(solution) = Solution::of(&stated.position, total, &mut budget()) else { continue };
@@ -67,9 +65,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = life::rule::suffix::parse(text);
     _ = mines::formats::mbf::fits(bytes);
     _ = mines::formats::mbf::read(bytes, &mut budget());
-    if let Ok(lines) = TextLine::of_text(text, &mut budget()) {
-        read_boards(&lines);
-    }
-    read_boards(&TextLine::of_rows(text.split('/')));
+    read_boards(text);
     walk_json(text);
 });

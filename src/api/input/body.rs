@@ -96,7 +96,9 @@ impl Input {
         let decoded = Decoded::new(&unpacked.bytes, budget)?;
         let text = &*decoded.text;
         let mut fields = RequestFields::of_query(&self.query);
-        let is_file = self.is_file(text) || is_surely_a_file(&unpacked.bytes);
+        let is_file = self.is_file(text)
+            || is_surely_a_file(&unpacked.bytes)
+            || (self.kind == BodyKind::JsonOrFile && crate::api::routes::drawing::is_an_array_of_rows(text.as_bytes()));
         // A string with escapes is copied as it is read.
         let copied_bytes = if !is_file && text.contains('\\') { text.len() } else { 0 };
         let _memory = budget.reserve(copied_bytes as u64)?;

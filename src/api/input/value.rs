@@ -124,16 +124,6 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A cell of a matrix.
-    #[inline]
-    pub fn bit(self) -> Result<bool, String> {
-        match self.raw {
-            "0" | "false" => Ok(false),
-            "1" | "true" => Ok(true),
-            _ => self.whole(0..=1).map(|bit| bit == 1).map_err(|_| self.must_be("0, 1, false or true")),
-        }
-    }
-
     pub fn fraction(self) -> Result<f64, String> {
         let number = self.raw.parse().ok().filter(|number| (0.0..=1.0).contains(number));
         number.ok_or_else(|| self.must_be("a number from 0 to 1"))

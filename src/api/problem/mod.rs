@@ -8,7 +8,7 @@ use actix_web::http::header;
 
 pub use self::code::Code;
 use self::fault::FaultBody;
-pub use self::fault::{Detail, Fault, Place, quoted, quoted_excerpt, shown};
+pub use self::fault::{Detail, Fault, Place, quoted, shown};
 use super::answer::Answer;
 use super::json::{IfPresent, answer};
 use crate::games::budget::BudgetError;

@@ -1,6 +1,7 @@
 //! The routes. Each file has one route's declaration, its request, its answer and its handler.
 
 mod boards;
+pub mod drawing;
 mod life;
 mod ops;
 mod pages;

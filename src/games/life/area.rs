@@ -1,5 +1,7 @@
 //! Points and rectangles of cells.
 
+use std::fmt;
+
 /// No live cell lies further from zero, so that coordinates and sizes are exact as floats.
 pub const MAX_COORDINATE: i64 = 1_000_000_000_000_000;
 
@@ -86,7 +88,7 @@ impl Area {
 }
 
 /// The largest torus, box or grid written cell by cell.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DenseLimit {
     pub cells: u64,
     pub side: u64,
@@ -95,5 +97,11 @@ pub struct DenseLimit {
 impl DenseLimit {
     pub fn allows(self, area: Area) -> bool {
         area.cells() <= self.cells && area.longest_side() <= self.side
+    }
+}
+
+impl fmt::Display for DenseLimit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} cells, with no side over {}", self.cells, self.side)
     }
 }

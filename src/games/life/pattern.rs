@@ -7,6 +7,7 @@ use super::plane::quadtree::Quadtree;
 use super::plane::summary::Summaries;
 use super::rule::{Rule, RuleError, notation, suffix};
 use crate::games::budget::{Budget, BudgetError};
+use crate::games::grid::Mistake;
 use crate::games::text::{Excerpt, TextPosition};
 
 pub enum LiveCells {
@@ -37,21 +38,13 @@ pub enum PatternKind {
     CellList,
 }
 
-/// The first row of a picture that differs in length from the top one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct RaggedRow {
-    pub at: TextPosition,
-    pub length: u64,
-    pub first_length: u64,
-}
-
 pub struct Pattern {
     pub kind: PatternKind,
     pub cells: LiveCells,
     /// The grid as it was drawn, dead margins included. It holds every live cell.
     pub area: Area,
-    /// A fault everywhere but on the plane.
-    pub ragged: Option<RaggedRow>,
+    /// The first row of a picture that differs in length from the top one. Only the plane pads it.
+    pub ragged: Option<Mistake>,
     pub rule: Option<FileRule>,
     /// What the header of an RLE file with no position states, rightly or not.
     pub header_size: Option<[u64; 2]>,

@@ -1,40 +1,45 @@
 //! Puts a pattern on a torus, in a box or on the plane, where Golly would put it.
 
-use super::area::{Area, DenseLimit, Point};
+use thiserror::Error;
+
+use super::area::{Area, DenseLimit, MAX_COORDINATE, Point};
 use super::bounded::Bounded;
 use super::edges::{Bounds, Edges};
-use super::pattern::{LiveCells, Pattern, PatternKind, RaggedRow};
+use super::pattern::{LiveCells, Pattern, PatternKind};
 use super::plane::Plane;
 use super::plane::quadtree::Quadtree;
 use super::rule::Rule;
 use super::universe::{Engine, Universe};
 use crate::games::budget::{Budget, BudgetError};
+use crate::games::grid::Mistake;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum PlacementError {
-    Ragged(RaggedRow),
-    /// A list of cells does not say how large its torus or box is.
+    #[error(transparent)]
+    Ragged(Mistake),
+    #[error("and height are required for live_cells on a torus or box")]
     SizeMissing,
+    #[error("is empty, which only the plane can be")]
     EmptyGrid,
-    SizeOutOfRange(Bounds),
-    DoesNotFit {
-        bounds: Bounds,
-        live: Area,
-    },
+    #[error("makes the grid {}x{}; a torus or box has from 1 to {limit}", bounds.width, bounds.height)]
+    SizeOutOfRange { bounds: Bounds, limit: DenseLimit },
+    #[error(
+        "does not fit in {}x{}: its live cells cover {}x{} from {:?}",
+        bounds.width,
+        bounds.height,
+        live.width,
+        live.height,
+        live.origin()
+    )]
+    DoesNotFit { bounds: Bounds, live: Area },
+    #[error("{0} has B0, which would fill the plane; run it on a torus or box")]
     B0OnPlane(Rule),
-    /// On the plane a size can only repeat the pattern's own.
-    SizeOnPlane {
-        given: [u64; 2],
-        own: [u64; 2],
-    },
+    #[error("can only repeat the grid's own size on the plane: {}x{}", own[0], own[1])]
+    SizeOnPlane { given: [u64; 2], own: [u64; 2] },
+    #[error("puts live cells beyond ±{MAX_COORDINATE}")]
     BeyondPlane,
-    Budget(BudgetError),
-}
-
-impl From<BudgetError> for PlacementError {
-    fn from(error: BudgetError) -> Self {
-        Self::Budget(error)
-    }
+    #[error(transparent)]
+    Budget(#[from] BudgetError),
 }
 
 /// With no `size`, the grid is as large as the pattern was drawn.
@@ -59,7 +64,7 @@ pub(super) fn on_grid(
     let [width, height] = size.unwrap_or(pattern.area.size());
     let bounds = Bounds { edges, width, height };
     if bounds.area().is_empty() || !limit.allows(bounds.area()) {
-        return Err(PlacementError::SizeOutOfRange(bounds));
+        return Err(PlacementError::SizeOutOfRange { bounds, limit });
     }
 
     let offset = match pattern.kind {

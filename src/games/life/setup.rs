@@ -2,11 +2,13 @@
 //!
 //! The caller overrides the file, and the file overrides the defaults.
 
+use thiserror::Error;
+
 use super::area::{DenseLimit, Point};
 use super::edges::{Bounds, Edges, Model};
 use super::pattern::{Pattern, PatternKind};
 use super::placement::{self, PlacementError};
-use super::rule::{Rule, RuleError};
+use super::rule::{Rule, RuleError, suffix};
 use super::universe::Universe;
 use crate::games::budget::Budget;
 use crate::games::text::TextPosition;
@@ -30,13 +32,19 @@ pub struct Setup {
     pub default_model: DefaultModel,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum SetupError {
+    #[error("{0}: {1}")]
     FileRule(TextPosition, RuleError),
+    #[error("contradicts the rule's suffix {}", suffix::write(*.0))]
     ModelContradictsSuffix(Bounds),
+    #[error("contradicts the rule's suffix {}", suffix::write(*.0))]
     WidthContradictsSuffix(Bounds),
+    #[error("contradicts the rule's suffix {}", suffix::write(*.0))]
     HeightContradictsSuffix(Bounds),
+    #[error("is only for the plane; add \"model\": \"plane\"")]
     OriginNeedsPlane,
+    #[error(transparent)]
     Placement(PlacementError),
 }
 

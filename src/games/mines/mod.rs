@@ -8,6 +8,7 @@ pub mod formats;
 mod generate;
 pub mod layout;
 pub mod minefield;
+pub mod phrases;
 pub mod play;
 mod player;
 pub mod position;

@@ -3,6 +3,8 @@
 //! The player knows the mines only in order to turn cells over. Its reasoning is the solver's, which
 //! sees what any player sees: the open numbers, and the count of mines.
 
+use thiserror::Error;
+
 use super::difficulty::Difficulty;
 use super::minefield::{Cell, Minefield};
 use super::solver::SolveError;
@@ -17,17 +19,13 @@ const TURNING_COST: u64 = 60;
 /// The most work for weighing one part of the frontier, or all of it with the count.
 const MOST_WEIGHING_WORK: u64 = 400_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 pub enum PlayError {
     /// A verdict disagrees with the mines, which is a bug in the solver.
+    #[error("the solver made a wrong deduction")]
     WrongDeduction,
-    Budget(BudgetError),
-}
-
-impl From<BudgetError> for PlayError {
-    fn from(error: BudgetError) -> Self {
-        Self::Budget(error)
-    }
+    #[error(transparent)]
+    Budget(#[from] BudgetError),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! What makes a valid board, and making one.
 
 use strum::{IntoStaticStr, VariantArray};
+use thiserror::Error;
 
 use super::difficulty::Difficulty;
 use super::generate::NoGuessOrder;
@@ -81,33 +82,40 @@ impl Guessing {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 pub enum RecipeError {
+    #[error("must be at least 1 on a random board")]
     NoMines,
+    #[error(
+        "must be at most {most} on a {}x{} board{}",
+        size.width,
+        size.height,
+        start.map(|cell| format!(" that opens at {cell:?}")).unwrap_or_default()
+    )]
     TooManyMines { most: usize, size: Size, start: Option<Cell> },
+    #[error("is only for random boards, not for a design")]
     SeedOnDesign,
+    #[error("must be a safe cell, but {0:?} is a mine")]
     StartIsMine(Cell),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum MakeError {
-    NoBoardFound(Option<Difficulty>),
-    /// Each carries the position that play reached.
+    #[error("no board that needs no guess was found; lower mines, or move start")]
+    NoBoardFound,
+    #[error("no {0} board was found; change mines, the size or difficulty")]
+    NoBoardOfGrade(Difficulty),
+    /// This and the next carry the position that play reached.
+    #[error("this design needs a guess: deduction alone gets from start to position, and no further")]
     DesignNeedsGuess(Position),
+    #[error("this design is not proven: deduction gets from start to position, which is too tangled")]
     DesignTooTangled(Position),
-    WrongGrade {
-        asked: Difficulty,
-        found: Difficulty,
-    },
-    /// The solver has a bug.
+    #[error("this design is {found}, not {asked}")]
+    WrongGrade { asked: Difficulty, found: Difficulty },
+    #[error("the solver made a wrong deduction")]
     WrongDeduction,
-    Budget(BudgetError),
-}
-
-impl From<BudgetError> for MakeError {
-    fn from(error: BudgetError) -> Self {
-        Self::Budget(error)
-    }
+    #[error(transparent)]
+    Budget(#[from] BudgetError),
 }
 
 impl From<PlayError> for MakeError {
@@ -196,7 +204,9 @@ impl Recipe {
                     &mut seed.rng(&format!("no guess: {}x{}, {mines}, {x},{y}, {grade}", size.width, size.height));
                 match (NoGuessOrder { size, mines, start, difficulty }).generate(rng, budget) {
                     Ok(Some((field, grade))) => Ok((field, Some(grade))),
-                    Ok(None) | Err(PlayError::Budget(BudgetError::Work)) => Err(MakeError::NoBoardFound(difficulty)),
+                    Ok(None) | Err(PlayError::Budget(BudgetError::Work)) => {
+                        Err(difficulty.map_or(MakeError::NoBoardFound, MakeError::NoBoardOfGrade))
+                    }
                     Err(error) => Err(error.into()),
                 }
             }

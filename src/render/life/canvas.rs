@@ -1,9 +1,10 @@
 //! Chooses what a picture shows, and at what scale.
 
+use thiserror::Error;
+
 use crate::games::life::area::Area;
 use crate::games::life::cells::Strip;
 use crate::games::life::cells::raster::View;
-use crate::render::RenderError;
 
 /// An animation may have as many pixels in all as this many of the largest pictures.
 const ANIMATION_IN_PICTURES: u64 = 4;
@@ -63,11 +64,34 @@ pub enum FittingScale {
     CellsPerPixel(u64),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Error)]
+#[error(
+    "{}x{} pixels are over the limit of {} a frame and {} a side; {}",
+    canvas.pixels()[0],
+    canvas.pixels()[1],
+    limit.in_all,
+    limit.side,
+    self.remedy()
+)]
 pub struct TooManyPixels {
     pub canvas: Canvas,
     pub limit: PixelLimit,
     pub fitting: Option<FittingScale>,
+}
+
+impl TooManyPixels {
+    fn remedy(&self) -> String {
+        match self.fitting {
+            Some(FittingScale::CellSize(size)) => format!("lower cell_size to {size}"),
+            Some(FittingScale::CellsPerPixel(cells)) if self.canvas.cell_size > 1 => {
+                format!("leave out cell_size and raise cells_per_pixel to {cells}, or show a smaller viewport")
+            }
+            Some(FittingScale::CellsPerPixel(cells)) => {
+                format!("raise cells_per_pixel to {cells}, or show a smaller viewport")
+            }
+            None => "show a smaller viewport, or for a gif raise every".into(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,7 +102,7 @@ pub struct Canvas {
 
 impl Canvas {
     /// An empty plane is drawn as one dead cell, since a picture cannot be empty.
-    pub(super) fn new(area: Area, style: Style, limit: PixelLimit) -> Result<Self, RenderError> {
+    pub(super) fn new(area: Area, style: Style, limit: PixelLimit) -> Result<Self, TooManyPixels> {
         let area = if area.is_empty() { Area::sized(1, 1) } else { area };
         let view = View::covering(area, style.zoom.unwrap_or(0));
         let largest = limit.largest_cell_size(view);
@@ -97,7 +121,7 @@ impl Canvas {
             0 => advised.closest_view(area).map(|view| FittingScale::CellsPerPixel(view.cells_per_pixel())),
             size => Some(FittingScale::CellSize(size)),
         };
-        Err(RenderError::TooManyPixels(TooManyPixels { canvas, limit, fitting }))
+        Err(TooManyPixels { canvas, limit, fitting })
     }
 
     pub(super) fn pixels(&self) -> [u64; 2] {

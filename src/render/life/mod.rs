@@ -3,7 +3,8 @@
 pub mod canvas;
 
 use self::canvas::{Canvas, PixelLimit, Style};
-use super::{RenderError, Rgb, encoder_failed, hex, open_svg, write_png};
+use super::encode::{Rgb, hex, open_svg, write_png};
+use super::error::{RenderError, encoder_failed};
 use crate::games::budget::Budget;
 use crate::games::life::area::Area;
 use crate::games::life::cells::raster::View;
@@ -36,7 +37,7 @@ fn canvas_after(
     universe.advance(generations, budget)?;
     match known_canvas {
         Some(canvas) => Ok(canvas),
-        None => Canvas::new(area_on_plane(universe, budget)?, style, limit(budget)),
+        None => Ok(Canvas::new(area_on_plane(universe, budget)?, style, limit(budget))?),
     }
 }
 

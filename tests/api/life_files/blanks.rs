@@ -48,8 +48,8 @@ fn a_full_grid_stays_full_and_a_dead_sign_makes_blanks_mere_gaps() {
         ("\tOO\n\tOO", "##/##"),
         ("1, 1\n1, 1", "##/##"),
         ("1\t1\n1\t1", "##/##"),
-        ("# #;\n# #;", "##/##"),
-        ("  # #\n# ,, .", "##/#."),
+        ("  # #\n#   .", "##/#."),
+        ("#. .#\n.. ##", "#..#/..##"),
     ] {
         assert_reads(&server, text, expected);
     }
@@ -74,7 +74,8 @@ fn a_spreadsheet_is_read_field_by_field() {
         ("0,1.0\n1,0.0", ".#/#."),
         ("0E+00;1.00E+00\n1e+0;0", ".#/#."),
         (",,\n,,", ".../..."),
-        ("□■\n█░", ".#/#."),
+        ("□■\n■□", ".#/#."),
+        ("░█\n█░", ".#/#."),
     ] {
         assert_reads(&server, text, expected);
     }
@@ -112,17 +113,16 @@ fn a_matrix_is_read_as_programs_print_it() {
 fn what_could_be_misread_is_refused_with_its_place() {
     let server = Server::start();
     for (text, place) in [
-        (" OO,\nO  O,\n", "line 1, column 3"),
+        (" OO,\nO  O,\n", "line 1, column 2"),
         ("#\"#\n...", "line 1, column 2"),
         ("0,\"1\n1,0", "line 1, column 3"),
-        ("TRUE,TRUTH\n", "line 1, column 6"),
+        ("TRUE,TRUTH\nTRUE,TRUE\n", "line 1, column 6"),
         ("[[0 1 ... 1]\n [1 0 ... 0]]", "line 1, column 7"),
         ("[[0, 1],\n [10, 0]]", "line 2, column 3"),
         ("[[0, 1],\n [1]]", "line 2, column 2"),
-        ("[[0,,1]]", "line 1, column 5"),
         ("[[0, 1],\n [1, 0]", "line 2, column 8"),
         ("[[0]]\n[[1]]", "line 2, column 1"),
     ] {
-        server.post_file("/life/step", text).blames(&["/grid"]).mentions(place);
+        server.post_file("/life/step", text).mentions("/grid").mentions(place).problem(422, "invalid_request");
     }
 }

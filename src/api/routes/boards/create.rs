@@ -7,7 +7,6 @@ use actix_web::http::{Method, StatusCode, header};
 use serde_json::json;
 
 use super::answer::Board;
-use super::drawn;
 use super::idempotency::{self, fingerprint};
 use super::owner::{Email, Name};
 use super::spec::{ADVICE, BoardSpec, GeneratedBoard};
@@ -85,7 +84,7 @@ async fn create_board(mut call: Call<'_>) -> Result<HttpResponse, Problem> {
     let key = idempotency_key(&call)?;
     let drawn_seed = input.drawn_seed();
     let parse_job = move |budget: &mut Budget| {
-        let (owner, recipe) = input.parse_with_files(drawn::is_surely_a_board, budget, parse)?;
+        let (owner, recipe) = input.parse_with_files(crate::games::mines::formats::mbf::fits, budget, parse)?;
         let idempotency = key.clone().map(|key| Idempotency { key, request_hash: fingerprint(&owner, &recipe) });
         Ok((idempotency, owner, recipe))
     };

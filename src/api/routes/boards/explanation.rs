@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::wording::{cells, counted, listed};
 use crate::api::json::{ListWriter, answer};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::mines::minefield::Cell;
+use crate::games::mines::phrases::{cells, counted, listed};
 use crate::games::mines::position::Position;
 use crate::games::mines::solver::explain::{Clue, CountClue, ExplainedStep};
 

@@ -4,7 +4,6 @@ mod answer;
 mod change;
 mod create;
 mod delete;
-mod drawn;
 mod explanation;
 mod idempotency;
 mod layout;

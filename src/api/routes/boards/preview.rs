@@ -4,7 +4,6 @@ use actix_web::http::StatusCode;
 use serde_json::json;
 
 use super::answer::{BoardFacts, BoardMines};
-use super::drawn;
 use super::owner::{Email, Name};
 use super::spec::{ADVICE, BoardSpec, GeneratedBoard};
 use crate::api::answer::Answer;
@@ -49,7 +48,7 @@ answer! {
 }
 
 fn preview_board(input: &Input, budget: &mut Budget) -> Result<Answer, Problem> {
-    let recipe = input.parse_with_files(drawn::is_surely_a_board, budget, |fields, _, budget| {
+    let recipe = input.parse_with_files(crate::games::mines::formats::mbf::fits, budget, |fields, _, budget| {
         PreviewRequest::read(fields).board.into_recipe(fields, budget)
     })?;
     let GeneratedBoard { facts, mines, .. } = GeneratedBoard::of(&recipe, &input.drawn_seed(), budget)?;

@@ -5,7 +5,6 @@ use serde_json::json;
 
 use super::explanation::{HintStep, worded_steps};
 use super::source::{MOST_MINES, SIDE};
-use super::{drawn, wording};
 use crate::api::answer::Answer;
 use crate::api::input::kinds::{Boolean, Whole, named};
 use crate::api::input::{BodyKind, Deferred, Input, Request, RequestFields, ignored, optional, request};
@@ -13,10 +12,12 @@ use crate::api::json::{IfPresent, JsonWriter, ListWriter, answer};
 use crate::api::openapi::{OperationDoc, Tag};
 use crate::api::problem::{Code, Detail, Fault, Problem};
 use crate::api::route::Route;
+use crate::api::routes::drawing::Drawing;
 use crate::api::schema::{self, AnySchema, Schemas};
 use crate::games::budget::{Budget, BudgetError};
-use crate::games::mines::formats::position::{self, StatedPosition};
+use crate::games::mines::formats::position::{self, DrawnPosition};
 use crate::games::mines::minefield::{Cell, Size};
+use crate::games::mines::phrases as wording;
 use crate::games::mines::play::GameStatus;
 use crate::games::mines::position::Position;
 use crate::games::mines::solver::{Advice, Solution, SolveError};
@@ -99,11 +100,16 @@ struct Puzzle {
 fn parse(fields: &mut RequestFields, budget: &mut Budget) -> Result<Option<Puzzle>, Problem> {
     let request = SolveRequest::read(fields);
     let stated = match (fields.file, request.position) {
-        (Some(file), _) => drawn::of_file(file, "position", position::read, fields, budget)?,
-        (None, Some(rows)) => drawn::of_field(rows, position::read, fields, budget)?,
+        (Some(file), _) => Drawing::of_file(file, "position", fields),
+        (None, Some(rows)) => Drawing::of_field(rows, fields),
         (None, None) => fields.record("position", Err("is required".into())),
     };
-    let Some(StatedPosition { position, mines }) = stated else { return Ok(None) };
+    let Some(drawing) = stated else { return Ok(None) };
+    let DrawnPosition { position, mines, needs_line_breaks } =
+        position::read(&drawing.text, budget).map_err(|error| drawing.refuse(error, fields))?;
+    if needs_line_breaks {
+        drawing.require_line_breaks(fields);
+    }
     let Size { width, height } = position.size();
     for (name, given, side) in [("width", request.width, width), ("height", request.height, height)] {
         if given.is_some_and(|given| given != side) {
@@ -123,8 +129,7 @@ fn parse(fields: &mut RequestFields, budget: &mut Budget) -> Result<Option<Puzzl
 }
 
 fn solve_position(input: &Input, budget: &mut Budget) -> Result<Answer, Problem> {
-    let puzzle =
-        input.parse_with_files(drawn::is_an_array_of_rows, budget, |fields, _, budget| parse(fields, budget))?;
+    let puzzle = input.parse(budget, |fields, _, budget| parse(fields, budget))?;
     let solution = Solution::of(&puzzle.position, puzzle.mines, budget).map_err(|error| refusal(error, &puzzle))?;
     let safe_cells = ListWriter::of(solution.safe_cells(), budget)?;
     let mine_cells = ListWriter::of(solution.mine_cells(), budget)?;

@@ -1,13 +1,15 @@
 //! The fields that say where a board's mines come from.
 
-use super::drawn;
 use crate::api::choice::choice;
 use crate::api::input::kinds::{Kind, ListOf, Pair, Whole, named};
 use crate::api::input::{Deferred, RequestFields, optional, request};
+use crate::api::problem::Detail;
 use crate::api::problem::Problem;
+use crate::api::routes::drawing::Drawing;
 use crate::api::schema::{self, AnySchema, Schemas};
 use crate::games::budget::Budget;
-use crate::games::mines::formats::Design;
+use crate::games::mines::formats::design::Design;
+use crate::games::mines::formats::{self, error::BoardError, mbf};
 use crate::games::mines::minefield::{Cell, MAX_SIDE, Minefield, MinefieldBuilder, Size};
 use crate::games::mines::recipe::{MineSource, Preset};
 
@@ -64,7 +66,7 @@ impl From<MineSource> for GivenSource {
 }
 
 impl From<Design> for GivenSource {
-    fn from(Design { field, start }: Design) -> Self {
+    fn from(Design { field, start, .. }: Design) -> Self {
         Self { source: MineSource::Design(field), start }
     }
 }
@@ -86,9 +88,9 @@ impl<'a> SourceFields<'a> {
             None => None,
         };
         let (name, given) = if let Some(file) = fields.file {
-            ("the file", drawn::design_of_file(file, fields, budget)?.map(GivenSource::from))
+            ("the file", design_of_file(file, fields, budget)?.map(GivenSource::from))
         } else if let Some(layout) = self.layout {
-            (layout.name, drawn::design(layout, fields, budget)?.map(GivenSource::from))
+            (layout.name, design(Drawing::of_field(layout, fields), fields, budget)?.map(GivenSource::from))
         } else if let Some(list) = self.mine_positions {
             require(&["width", "height"], "is required", fields);
             (list.name, self.size().and(listed.take()).map(|field| MineSource::Design(field).into()))
@@ -145,4 +147,36 @@ fn read_positions<'a>(
         fields.record(path, builder.add(cell).map_err(|_| "repeats an earlier cell".into()))
     });
     Ok(listed.map(|_| builder.finish()))
+}
+
+fn design_of_file(
+    file: crate::api::input::BodyFile,
+    fields: &mut RequestFields,
+    budget: &mut Budget,
+) -> Result<Option<Design>, Problem> {
+    let is_binary = file.text.bytes().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    if !mbf::fits(file.bytes) && !is_binary {
+        return design(Drawing::of_file(file, "layout", fields), fields, budget);
+    }
+    Ok(fields.record("layout", mbf::read(file.bytes, budget).map(Design::from).map_err(|error| error.to_string())))
+}
+
+fn design(
+    drawing: Option<Drawing>,
+    fields: &mut RequestFields,
+    budget: &mut Budget,
+) -> Result<Option<Design>, Problem> {
+    let Some(drawing) = drawing else { return Ok(None) };
+    match formats::read(&drawing.text, budget) {
+        Ok(design) if design.needs_line_breaks => {
+            drawing.require_line_breaks(fields);
+            Ok(Some(design))
+        }
+        Ok(design) => Ok(Some(design)),
+        Err(BoardError::Grid(error)) => Err(drawing.refuse(error, fields)),
+        Err(error) => {
+            fields.fault("layout", Detail::Sentence(error.to_string()));
+            Ok(None)
+        }
+    }
 }

@@ -10,6 +10,7 @@ use crate::api::input::kinds::{AnySeed, ListOf, Pair, Text, Whole, named};
 use crate::api::input::{Deferred, RequestFields, ignored, optional, request};
 use crate::api::json::JsonValue;
 use crate::api::problem::{Place, Problem};
+use crate::api::routes::drawing::Drawing;
 use crate::config::Limits;
 use crate::games::budget::Budget;
 use crate::games::life::area::{MAX_COORDINATE, Point};
@@ -86,10 +87,7 @@ impl<'a> StartFields<'a> {
             rule_wording::note_rule_error(&error, "rule", None, fields)?;
         }
         let field = if self.live_cells.is_some() { "live_cells" } else { "grid" };
-        let given = match self.read_pattern(&setup, fields, budget) {
-            Ok(given) => given,
-            Err(error) => return Err(wording::read_problem(error, field, fields)),
-        };
+        let given = self.read_pattern(&setup, fields, budget)?;
         let GivenPattern { pattern, format } = fields.finish(given)?;
 
         let context = wording::SetupContext { setup, field, format, limit: limits.dense() };
@@ -100,8 +98,12 @@ impl<'a> StartFields<'a> {
 
     fn read_pattern(&self, setup: &Setup, fields: &mut RequestFields<'a>, budget: &mut Budget) -> pattern::Reading {
         match (fields.file, self.grid, self.live_cells) {
-            (Some(file), ..) => return pattern::read_file(file, setup.rule, fields, budget),
-            (None, Some(grid), None) => return pattern::read_grid(grid, setup.rule, fields, budget),
+            (Some(file), ..) => {
+                return pattern::read_drawing(Drawing::of_file(file, "grid", fields), setup.rule, fields, budget);
+            }
+            (None, Some(grid), None) => {
+                return pattern::read_drawing(Drawing::of_field(grid, fields), setup.rule, fields, budget);
+            }
             (None, None, Some(cells)) => return pattern::read_cells(cells, &cell_within(setup), fields, budget),
             (None, Some(_), Some(_)) => fields.fault("live_cells", "cannot be given together with grid"),
             (None, None, None) => fields.fault("grid", "is required, unless live_cells is given"),

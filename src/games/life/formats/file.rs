@@ -1,8 +1,8 @@
 //! What the readers of all formats share: the text, the rule that it states, and where its faults are.
 
 use super::error::{Alphabet, ReadError, SyntaxError};
-use super::fence;
-use super::states::States;
+use super::states::{BOUNDARY_STATE, States};
+use crate::games::grid::fence;
 use crate::games::life::area::{MAX_COORDINATE, Point};
 use crate::games::life::pattern::FileRule;
 use crate::games::life::rule::Rule;
@@ -59,6 +59,16 @@ impl<'a> OpenFile<'a> {
         if has_extra_states { States::History } else { States::Two }
     }
 
+    /// `part` is where the file gives the state.
+    pub fn is_live(&self, states: States, state: usize, part: &str) -> Result<bool, ReadError> {
+        match states {
+            States::Two if state > 1 => Err(self.error(part, SyntaxError::BadState(state))),
+            States::Two | States::Ages => Ok(state > 0),
+            States::History if state == BOUNDARY_STATE => Err(ReadError::BoundaryCell(self.position_of(part))),
+            States::History => Ok(state % 2 == 1),
+        }
+    }
+
     /// It reads all the text before `part`, so it is not for loops.
     pub fn position_of(&self, part: &str) -> TextPosition {
         self.sent.position_of(part)
@@ -70,7 +80,7 @@ impl<'a> OpenFile<'a> {
 
     /// The error of the sign that starts `part`.
     pub fn stray_sign(&self, part: &str, alphabet: Alphabet) -> ReadError {
-        self.error(part, SyntaxError::StraySign(part.chars().next().unwrap_or_default(), alphabet))
+        self.error(part, SyntaxError::StraySign(Excerpt::of(&part[..part.ceil_char_boundary(1)]), alphabet))
     }
 
     /// Reads two coordinates, with spaces or a comma between them.

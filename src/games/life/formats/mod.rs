@@ -1,73 +1,38 @@
 //! The ways a pattern is written as text: a file for each format, and here the choice among them.
 
 mod apgcode;
-mod brackets;
 mod dblife;
 mod dense;
 pub mod error;
-mod fence;
 mod file;
 mod life105;
 mod life106;
 mod macrocell;
 mod mcell;
 mod pen;
-pub mod picture;
+mod picture;
 mod recognise;
 mod rle;
 mod states;
 #[cfg(test)]
 mod tests;
+mod text_format;
 
-use strum::{IntoStaticStr, VariantArray};
+use thiserror::Error;
 
-use self::dense::Signs;
-pub use self::recognise::{PatternFile, read};
+pub use self::recognise::read;
+pub use self::text_format::TextFormat;
 use super::area::Area;
 use super::universe::{Engine, Universe};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::output::Output;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-pub enum TextFormat {
-    Display,
-    Snapshot,
-    Compact,
-    Plaintext,
-    Rle,
-    Life106,
-    Macrocell,
-}
-
-impl TextFormat {
-    /// The signs of a format that shows every cell, live or dead.
-    fn signs(self) -> Option<Signs> {
-        match self {
-            Self::Display => Some(Signs::DISPLAY),
-            Self::Snapshot => Some(Signs::SNAPSHOT),
-            Self::Compact => Some(Signs::COMPACT),
-            Self::Plaintext => Some(Signs::PLAINTEXT),
-            Self::Rle | Self::Life106 | Self::Macrocell => None,
-        }
-    }
-
-    /// For a format that shows every cell, how many bytes each takes.
-    pub fn bytes_per_cell(self) -> Option<u64> {
-        self.signs().map(|signs| signs.bytes_per_cell())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 pub enum WriteError {
+    #[error("cannot be macrocell, which is only for the plane; ask for rle")]
     MacrocellNeedsPlane,
-    Budget(BudgetError),
-}
-
-impl From<BudgetError> for WriteError {
-    fn from(error: BudgetError) -> Self {
-        Self::Budget(error)
-    }
+    #[error(transparent)]
+    Budget(#[from] BudgetError),
 }
 
 /// `area` is the universe's extent.

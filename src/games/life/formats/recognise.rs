@@ -2,13 +2,17 @@
 
 use super::error::{ReadError, SyntaxError};
 use super::file::OpenFile;
-use super::picture::{self, is_picture};
-use super::{TextFormat, apgcode, brackets, dblife, life105, life106, macrocell, mcell, rle};
+use super::text_format::TextFormat;
+use super::{apgcode, dblife, life105, life106, macrocell, mcell, picture, rle};
 use crate::games::budget::Budget;
 use crate::games::cost;
+use crate::games::grid::{self, symbols};
+use crate::games::life::cells::Cells;
 use crate::games::life::pattern::{FileRule, Pattern};
 use crate::games::life::rule::Rule;
 use crate::games::text::filled_lines;
+
+const RECOGNISING_BYTE_COST: u64 = 2;
 
 pub struct PatternFile {
     pub pattern: Pattern,
@@ -27,16 +31,19 @@ enum Syntax {
     Apgcode,
     Rle,
     Dblife,
-    Brackets,
+    EmptyPlaintext,
     Picture,
 }
 
 /// The caller's rule matters only in that it may give a meaning to state letters.
 pub fn read(text: &str, callers_rule: Option<Rule>, budget: &mut Budget) -> Result<PatternFile, ReadError> {
-    budget.spend(cost::BYTE_READ * text.len() as u64)?;
+    budget.spend(RECOGNISING_BYTE_COST * text.len() as u64)?;
     let file = &mut OpenFile::new(text, callers_rule);
     let syntax = recognise(file)?;
-    let needs_line_breaks = syntax == Syntax::Picture;
+    if syntax != Syntax::Picture {
+        budget.spend((cost::BYTE_READ - RECOGNISING_BYTE_COST) * text.len() as u64)?;
+    }
+    let mut needs_line_breaks = false;
     let (pattern, format) = match syntax {
         Syntax::Macrocell => (macrocell::read(file, budget), TextFormat::Macrocell),
         Syntax::Life105 => (life105::read(file, budget), TextFormat::Rle),
@@ -45,11 +52,15 @@ pub fn read(text: &str, callers_rule: Option<Rule>, budget: &mut Budget) -> Resu
         Syntax::Mcell => (mcell::read(file, budget), TextFormat::Rle),
         Syntax::Apgcode => (apgcode::read(file, budget), TextFormat::Rle),
         Syntax::Dblife => (dblife::read(file, budget), TextFormat::Rle),
-        Syntax::Brackets => (brackets::read(file, budget), TextFormat::Display),
+        Syntax::EmptyPlaintext => {
+            note_rule_in_titles(file.source.text, file);
+            (Ok(Pattern::from_top_left(Cells::default(), [0, 0])), TextFormat::Plaintext)
+        }
         Syntax::Picture => {
-            note_rule_in_comments(file);
-            let format = picture::format_of(file.source.text);
-            (picture::read(file, format, budget), format)
+            let picture = picture::read(text, file.source.text.trim_start().starts_with('!'), budget)?;
+            note_rule_in_titles(picture.titles, file);
+            needs_line_breaks = picture.needs_line_breaks;
+            (Ok(picture.pattern), picture.format)
         }
     };
     match (pattern, file.rule()) {
@@ -62,10 +73,9 @@ pub fn read(text: &str, callers_rule: Option<Rule>, budget: &mut Budget) -> Resu
 }
 
 /// A plaintext file states its rule as `!Rule: B36/S23`.
-fn note_rule_in_comments(file: &mut OpenFile) {
-    let comments = filled_lines(file.source.text).map_while(|line| line.strip_prefix('!'));
-    for (key, rule) in comments.filter_map(|comment| comment.split_once([':', '='])) {
-        if key.trim().eq_ignore_ascii_case("rule") {
+fn note_rule_in_titles<'a>(titles: &'a str, file: &mut OpenFile<'a>) {
+    for (key, rule) in filled_lines(titles).filter_map(|title| title.split_once([':', '='])) {
+        if key.trim_matches(['!', '#', ' ']).eq_ignore_ascii_case("rule") {
             file.note_rule(rule);
         }
     }
@@ -92,25 +102,23 @@ fn recognise(file: &OpenFile) -> Result<Syntax, ReadError> {
     if apgcode::is_apgcode(file.source.text) {
         return Ok(Syntax::Apgcode);
     }
-    if brackets::is_matrix(file.source.text) {
-        return Ok(Syntax::Brackets);
-    }
     let first_of_body = lines.clone().find(|line| !line.starts_with('#')).unwrap_or_default();
     if rle::is_header(first_of_body) {
         return Ok(Syntax::Rle);
     }
     let uncommented = lines.clone().filter(|line| !is_comment(line));
-    // An empty plane under another rule than Life is written as its rule alone.
-    let is_only_a_rule =
-        first.starts_with("!Rule: ") && lines.clone().nth(1).is_none() && file.source.text.ends_with('\n');
-    if !first.is_empty() && uncommented.clone().next().is_none() && !is_only_a_rule {
+    // An empty plane under another rule than Life is written in plaintext as its rule alone.
+    if first.starts_with("!Rule: ") && file.source.text.strip_prefix(first) == Some("\n") {
+        return Ok(Syntax::EmptyPlaintext);
+    }
+    if !first.is_empty() && uncommented.clone().next().is_none() {
         return Err(file.error(first, SyntaxError::OnlyComments));
     }
     if first.starts_with('!') {
         return Ok(if lines.clone().any(dblife::is_command) { Syntax::Dblife } else { Syntax::Picture });
     }
     let is_a_block = !first_of_body.is_empty() && first_of_body.bytes().all(|sign| b".*".contains(&sign));
-    if is_a_block && lines.clone().any(|line| line.starts_with("#P")) {
+    if is_a_block && lines.clone().any(|line| line.starts_with("#P") && !grid::has_word(line, &picture::PICTURE)) {
         return Ok(Syntax::Life105);
     }
     let closes_on_its_own_line = || rle::is_runs(first_of_body) && lines.clone().any(|line| line == "!");
@@ -134,6 +142,7 @@ fn has_marks_of_rle<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
 
 /// `#` is also a live cell, so it starts a comment only where words follow.
 fn is_comment(line: &str) -> bool {
-    let has_words = |rest: &str| rest.starts_with(|sign: char| sign.is_ascii_uppercase() || " cr".contains(sign));
-    line.starts_with('!') || line.strip_prefix('#').is_some_and(|rest| has_words(rest) && !is_picture(line))
+    let has_words = |rest: &str| rest.starts_with(|first: char| first.is_ascii_uppercase() || " cr".contains(first));
+    let is_foreign = |letter: char| letter.is_alphabetic() && !picture::PICTURE.is_cell(symbols::of_character(letter));
+    line.starts_with('!') || line.strip_prefix('#').is_some_and(|rest| has_words(rest) && rest.contains(is_foreign))
 }

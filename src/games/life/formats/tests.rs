@@ -1,6 +1,8 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use strum::VariantArray;
+
 use super::*;
 use crate::games::life::area::DenseLimit;
 use crate::games::life::edges::{Bounds, Edges, Model};

@@ -1,16 +1,7 @@
 //! Tells a real rule of another kind from a typing mistake.
 
+use super::error::Family;
 use super::{hensel, map};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    Triangular,
-    LargerThanLife,
-    Generations,
-    HexagonalWithLetters,
-    OneDimensional,
-    Table,
-}
 
 /// Parts of the names of well-known rule tables.
 const NAME_PARTS: &str = "banks bbm brain byl chou codd critters devore history hpp hutton immigration \

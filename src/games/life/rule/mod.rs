@@ -1,6 +1,7 @@
 //! What a rule is. Its submodules read and write the ways in which people spell one.
 
-pub mod families;
+mod error;
+mod families;
 mod hensel;
 mod map;
 mod names;
@@ -8,10 +9,8 @@ pub mod neighbours;
 pub mod notation;
 pub mod suffix;
 
-use self::families::Family;
+pub use self::error::RuleError;
 use self::neighbours::{Arrangements, Neighbourhood, Neighbours};
-use self::suffix::Topology;
-use crate::games::text::Excerpt;
 
 /// Any two-state rule on the 3x3 neighbourhood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,41 +72,4 @@ impl Rule {
     fn treats_alike(&self, class: Arrangements) -> bool {
         [self.birth, self.survival].iter().all(|set| set.includes(class) || !set.meets(class))
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum RuleError {
-    NotARule(Excerpt),
-    NotAGrid(Excerpt),
-    TooLong {
-        most_bytes: usize,
-    },
-    CountTooHigh(Excerpt, Neighbourhood),
-    NoSuchLetter {
-        rule: Excerpt,
-        count: usize,
-        letter: char,
-    },
-    BadMap {
-        rule: Excerpt,
-        has_spaces: bool,
-    },
-    /// Carries the name that was probably meant.
-    MisspeltName(Excerpt, &'static str),
-    OtherFamily(Excerpt, Family),
-    OtherTopology(Excerpt, Topology),
-    /// A file names a rule that is not known, which is most likely one of Golly's rule tables.
-    UnknownName(Excerpt),
-}
-
-impl RuleError {
-    /// Whether the rule is a real one that cannot be run, and so no mistake.
-    pub fn is_unsupported(&self) -> bool {
-        matches!(self, Self::OtherFamily(..) | Self::OtherTopology(..) | Self::UnknownName(_))
-    }
-}
-
-/// In lower case and without spaces, neither of which matters in a rule.
-fn squeezed(text: &str) -> String {
-    text.split_whitespace().collect::<String>().to_ascii_lowercase()
 }

@@ -106,11 +106,6 @@ fn read_letters(signs: &str, count: usize) -> Result<Arrangements, NotationFault
     Ok(named)
 }
 
-/// The letters that may follow a count.
-pub fn letters_of(count: usize) -> String {
-    hensel::letters(count).iter().map(|letter| letter.sign).collect()
-}
-
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let neighbourhood = match self.spelling {
@@ -149,7 +144,7 @@ fn spell_letters(half: Arrangements, count: usize) -> String {
 mod tests {
     use proptest::prelude::*;
 
-    use super::families::Family;
+    use super::super::error::Family;
     use super::*;
     use crate::games::life::reference::any_rule_text;
 

@@ -1,18 +1,8 @@
 //! Golly's suffixes for bounded grids, such as the `:T30,20` of `B3/S23:T30,20`.
 
-use super::{RuleError, squeezed};
+use super::error::{RuleError, Topology};
 use crate::games::life::edges::{Bounds, Edges};
 use crate::games::text::Excerpt;
-
-/// The grids that Golly has and Parlor does not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topology {
-    ShiftedTorus,
-    KleinBottle,
-    CrossSurface,
-    Sphere,
-    EndlessSide,
-}
 
 /// Splits `B3/S23:T8,6` into its rule and its suffix, which may be empty.
 pub fn split(text: &str) -> (&str, &str) {
@@ -21,7 +11,7 @@ pub fn split(text: &str) -> (&str, &str) {
 
 /// Reads what follows a rule's colon.
 pub fn parse(suffix: &str) -> Result<Option<Bounds>, RuleError> {
-    let plain = squeezed(suffix);
+    let plain = suffix.split_whitespace().collect::<String>().to_ascii_lowercase();
     let mut signs = plain.chars();
     let Some(letter) = signs.next() else { return Ok(None) };
     let size = signs.as_str();

@@ -2,7 +2,9 @@
 
 mod part;
 
-use super::area::{Area, Point};
+use thiserror::Error;
+
+use super::area::{Area, MAX_COORDINATE, Point};
 use super::bounded::Bounded;
 use super::cells::Cells;
 use super::edges::{Bounds, Model};
@@ -33,17 +35,14 @@ pub struct Extent {
     pub population: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 pub enum RunError {
+    #[error("the pattern travels beyond ±{MAX_COORDINATE}")]
     BeyondPlane,
+    #[error("the population is over {MAX_POPULATION}")]
     PopulationTooLarge,
-    Budget(BudgetError),
-}
-
-impl From<BudgetError> for RunError {
-    fn from(error: BudgetError) -> Self {
-        Self::Budget(error)
-    }
+    #[error(transparent)]
+    Budget(#[from] BudgetError),
 }
 
 impl Universe {

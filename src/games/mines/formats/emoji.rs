@@ -1,17 +1,16 @@
 //! Boards for chat: emoji or their `:names:`, perhaps hidden in Discord's `||spoilers||`.
 
-use super::FormReading;
-use super::drawing::lettered_mark;
-use super::lines::{TextLine, filled};
-use super::sketch::{self, CellMark};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::mines::layout::{Layout, MINE};
 use crate::games::mines::minefield::Cell;
 use crate::games::mines::play::Game;
 use crate::games::output::Output;
+use crate::games::text::{filled_lines, lines};
 
 pub const MESSAGE_CHARACTERS: usize = 2000;
 pub const MESSAGE_SPOILERS: usize = 99;
+
+const BYTE_COST: u64 = 12;
 
 const SPOILER: &str = "||";
 const BOMB: &str = "💣";
@@ -34,38 +33,44 @@ const BLANKS: [&str; 10] = [
     ":white_medium_small_square:",
 ];
 
-fn mark_of(word: &str) -> Option<CellMark> {
-    if let Some(count) = NUMBERS.iter().position(|&name| name == word) {
-        return Some(CellMark::Count(count as u8));
-    }
-    if MINES.contains(&word) {
-        return Some(CellMark::Mine);
-    }
-    if BLANKS.contains(&word) { Some(CellMark::Safe) } else { lettered_mark(word) }
+pub fn has_emoji(text: &str) -> bool {
+    let is_hidden =
+        |line: &str| line.starts_with(SPOILER) && line.ends_with(SPOILER) && line.contains(|bar| bar != '|');
+    let mut emoji = [&NUMBERS[..], &MINES, &BLANKS, &["\u{20e3}"]].into_iter().flatten();
+    let may_have_emoji = !text.is_ascii() || text.contains(':');
+    (may_have_emoji && emoji.any(|emoji| text.contains(emoji)))
+        || (text.contains("||||") && filled_lines(text).all(is_hidden))
 }
 
-/// Each name or sign, without the bars, spaces and modifiers round it.
-fn words(mut row: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        row = row.trim_start_matches(|sign: char| {
-            sign.is_whitespace() || "|`\u{200b}".contains(sign) || KEYCAP.contains(sign)
-        });
-        let name_length = row.strip_prefix(':').and_then(|name| name.find(':')).map(|length| length + 2);
-        let (word, rest) = row.split_at(name_length.unwrap_or(row.ceil_char_boundary(1)));
-        row = rest;
-        Some(word).filter(|word| !word.is_empty())
-    })
+/// The same lines with a character in place of each emoji, and without the spoilers and spaces round them.
+pub fn as_drawing(text: &str, budget: &mut Budget) -> Result<String, BudgetError> {
+    budget.spend(BYTE_COST * text.len() as u64)?;
+    let mut drawing = String::new();
+    for mut line in lines(text) {
+        // A size or a title keeps its spaces.
+        let is_row = !line.is_ascii() || line.contains([':', '|']);
+        while let Some(character) = line.chars().next() {
+            let (symbol, rest) = leading_emoji(line).unwrap_or((character, &line[character.len_utf8()..]));
+            let is_decoration = symbol.is_whitespace() || symbol == '|' || KEYCAP.contains(symbol);
+            if !(is_row && is_decoration) {
+                drawing.push(symbol);
+            }
+            line = rest;
+        }
+        drawing.push('\n');
+    }
+    Ok(drawing)
 }
 
-pub fn read(lines: &[TextLine], budget: &mut Budget) -> FormReading {
-    let rows = filled(lines);
-    let first = rows.first()?.text.trim_start();
-    let starts_with_emoji = words(first).next().is_some_and(|word| word.len() > 1 && mark_of(word).is_some());
-    let looks_so = starts_with_emoji
-        || first.contains(SPOILER)
-        || first.contains(|sign| KEYCAP.contains(sign))
-        || first.contains(BOMB);
-    looks_so.then(|| sketch::read(&rows, words, mark_of, budget))
+/// The character for the emoji with which `text` starts, and the text after it.
+fn leading_emoji(text: &str) -> Option<(char, &str)> {
+    if text.starts_with(|first: char| first.is_ascii() && first != ':') {
+        return None;
+    }
+    let mines = MINES.iter().map(|emoji| ('*', emoji));
+    let blanks = BLANKS.iter().map(|emoji| ('.', emoji));
+    let mut all = mines.chain(('0'..).zip(&NUMBERS)).chain(blanks);
+    all.find_map(|(symbol, emoji)| Some((symbol, text.strip_prefix(emoji)?)))
 }
 
 /// Whether Discord can send this text as one message, and hide all its spoilers.

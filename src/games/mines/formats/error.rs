@@ -1,68 +1,48 @@
-//! Why a text is not a board, or not a position.
+//! Why a file is not a board.
+
+use thiserror::Error;
 
 use crate::games::budget::BudgetError;
-use crate::games::mines::minefield::{Cell, Size};
-use crate::games::text::{Excerpt, TextPosition};
+use crate::games::grid::GridError;
+use crate::games::mines::minefield::{Cell, MAX_SIDE};
+use crate::games::text::TextPosition;
 
-/// The forms beside the plain drawing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    Tatham,
-    Emoji,
-    Frame,
-    SizeLine,
-    MbfHex,
-    Counts,
-    Letters,
-    Bits,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum BoardError {
-    SizeOutOfRange,
-    At(TextPosition, TextFault),
-    Ambiguous(Form, Form),
-    Mbf(MbfError),
-    Budget(BudgetError),
+    #[error(transparent)]
+    Grid(#[from] GridError),
+    #[error("{0}: {1}")]
+    GameId(TextPosition, GameIdError),
+    #[error("this looks like MBF, but {0}")]
+    Mbf(#[from] MbfError),
 }
 
 impl From<BudgetError> for BoardError {
     fn from(error: BudgetError) -> Self {
-        Self::Budget(error)
+        Self::Grid(error.into())
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum TextFault {
-    NotACell(Excerpt),
-    Ragged {
-        length: usize,
-        first_length: usize,
-    },
-    WrongCount {
-        shown: u8,
-        count: u8,
-    },
-    /// The first line disagrees with the rows under it, which have this size and these mines.
-    WrongSizeLine {
-        size: Size,
-        mines: Option<usize>,
-    },
-    FrameNotClosed,
-    NotAGameId,
-    GameIdLength {
-        digits: usize,
-    },
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+pub enum GameIdError {
+    #[error("a game id is WxH:, perhaps x,y, for the first click, u or m, and hex digits; a random seed is not read")]
+    Malformed,
+    #[error("the sides of a board must be from 1 to {MAX_SIDE}")]
+    SizeOutOfRange,
+    #[error("a game id of this size has {0} hex digits")]
+    Length(usize),
+    #[error("the first click is off the board")]
     StartOffBoard,
-    NotACellOfAPosition(Excerpt),
-    /// A `.` would be an open zero, in a position that writes those as `0`.
-    DotBesideZero,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 pub enum MbfError {
+    #[error("has {found} bytes where its header calls for {expected}")]
     Length { found: usize, expected: usize },
+    #[error("its width or height is 0")]
     NoCells,
+    #[error("its mine at {0:?} is off the board")]
     MineOffBoard(Cell),
+    #[error("it has the mine at {0:?} twice")]
     RepeatedMine(Cell),
 }

@@ -1,15 +1,12 @@
 //! MBF, the format of Minesweeper Arbiter and its kin: a width byte, a height byte, a big-endian
 //! 16-bit count, and then an x and a y byte for each mine.
 
-use super::FormReading;
 use super::error::{BoardError, MbfError};
-use super::lines::TextLine;
 use crate::games::budget::Budget;
 use crate::games::mines::minefield::{Minefield, MinefieldBuilder, Size};
 
 const HEADER_BYTES: usize = 4;
 const LONGEST_FILE: usize = HEADER_BYTES + 2 * u16::MAX as usize;
-const DIGIT_COST: u64 = 10;
 
 /// The length that a file with this start must have.
 fn stated_length(bytes: &[u8]) -> usize {
@@ -39,28 +36,25 @@ pub fn read(bytes: &[u8], budget: &mut Budget) -> Result<Minefield, BoardError> 
     Ok(builder.finish())
 }
 
-pub(super) fn read_hex(lines: &[TextLine], budget: &mut Budget) -> FormReading {
+/// The bytes of a text that is MBF in hex. Rows of digits are hex too, and are left to the reader of drawings.
+pub fn bytes_in_hex(text: &str) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
-    for word in lines.iter().flat_map(|line| line.text.split_whitespace()) {
-        if let Err(error) = budget.spend(DIGIT_COST * word.len() as u64) {
-            return Some(Err(error.into()));
-        }
-        if word.len() % 2 == 1 || bytes.len() + word.len() / 2 > LONGEST_FILE {
+    for word in text.split_whitespace() {
+        let (pairs, []) = word.as_bytes().as_chunks::<2>() else { return None };
+        if bytes.len() + pairs.len() > LONGEST_FILE {
             return None;
         }
-        for pair in word.as_bytes().as_chunks::<2>().0 {
+        for pair in pairs {
             let [high, low] = pair.map(|digit| char::from(digit).to_digit(16));
             bytes.push((high? * 16 + low?) as u8);
         }
     }
-    // Rows of digits are hex too. Only a file of the right length, or one in pairs on a line, is taken for MBF.
-    let is_in_pairs = lines.len() == 1 && lines[0].text.split_whitespace().count() == bytes.len();
-    let looks_so = bytes.len() >= HEADER_BYTES && (is_in_pairs || bytes.len() == stated_length(&bytes));
-    looks_so.then(|| read(&bytes, budget).map(Into::into))
-}
-
-pub fn is_in_hex(lines: &[TextLine], budget: &mut Budget) -> bool {
-    matches!(read_hex(lines, budget), Some(Ok(_)))
+    let has_only = |digits: &str| text.chars().all(|digit| digit.is_whitespace() || digits.contains(digit));
+    let is_spaced = text.contains(' ');
+    let is_in_pairs = is_spaced && text.split_whitespace().count() == bytes.len();
+    let could_be_rows = text.contains(['\n', '\r']) && !is_spaced && has_only("0123456789");
+    let is_mbf = is_in_pairs || (bytes.len() == stated_length(&bytes) && !could_be_rows);
+    (is_mbf && bytes.len() >= HEADER_BYTES && !has_only("01")).then_some(bytes)
 }
 
 /// `None` for a board with a side over 255.

@@ -1,47 +1,55 @@
-//! Reads a position: a digit for an open cell, and `?`, `H`, `#` or `F` for a covered one.
+//! A drawn position: a digit for each open cell, and another symbol for each covered one.
 
-use super::error::{BoardError, TextFault};
-use super::lines::{TextLine, any_has, filled, signs, signs_but_spaces};
-use super::size_line::SizeLine;
-use super::sketch::read_grid;
+use super::cells::DrawnCells;
 use crate::games::budget::Budget;
+use crate::games::grid::symbols::{BLANK, ELEVEN, MINUS_ONE, Symbol, SymbolSet, TEN};
+use crate::games::grid::{Grid, GridError, MistakeKind, Notation, Spaces};
 use crate::games::mines::position::Position;
-use crate::games::text::Excerpt;
 
-/// A position, and the count of mines if its first line gives one.
-pub struct StatedPosition {
-    pub position: Position,
-    pub mines: Option<usize>,
+/// A `.` is here only in case it is covered. Where it is an open zero, blanks are margins anyway.
+const COVERED: &[Symbol] = &[b'?', b'H', b'h', b'#', b'F', b'f', b'X', b'x', b'-', b'_', b'.', MINUS_ONE, TEN, ELEVEN];
+
+const POSITION: Notation = Notation {
+    symbols: &[
+        b'?', b'H', b'h', b'#', b'F', b'f', b'X', b'x', b'-', b'_', b'.', MINUS_ONE, TEN, ELEVEN, // covered
+        b'0', b'1', b'2', b'3', b'4', b'5', b'6', b'7', b'8', // open
+    ],
+    expected: "an open one is 0 to 8 or a blank, and covered are ?, H, #, F, X, -, _, -1, 10 and 11",
+    has_empty_symbol: |symbols| symbols.has(b'0') || dots_are_zeros(symbols),
+    spaces: Spaces::CellsUnlessAligned,
+    keeps_empty_lines: |_| false,
+    comment: None,
+    prefers_size: false,
+};
+
+fn dots_are_zeros(symbols: &SymbolSet) -> bool {
+    symbols.has(b'.') && symbols.has_any(b"?Hh#")
 }
 
-pub fn read(lines: &[TextLine], budget: &mut Budget) -> Result<StatedPosition, BoardError> {
-    let lines = filled(lines);
-    let size_line =
-        lines.first().filter(|first| first.text.contains('x')).and_then(|first| SizeLine::parse(first.text));
-    let rows = &lines[usize::from(size_line.is_some())..];
+pub struct DrawnPosition {
+    pub position: Position,
+    /// The count of mines, if a size above it gives one.
+    pub mines: Option<usize>,
+    /// Whether it would be read as another position if its line breaks were lost.
+    pub needs_line_breaks: bool,
+}
 
-    let dots_are_zeros = any_has(rows, &['?', 'H', '#']);
-    let has_zeros = any_has(rows, &['0']);
-    let read_cell = |sign: &str| match sign.as_bytes() {
-        b"?" | b"H" | b"#" | b"F" => Ok(None),
-        b"." if !dots_are_zeros => Ok(None),
-        b"." if has_zeros => Err(TextFault::DotBesideZero),
-        b"." => Ok(Some(0)),
-        &[digit @ b'0'..=b'8'] => Ok(Some(digit - b'0')),
-        _ => Err(TextFault::NotACellOfAPosition(Excerpt::of(sign))),
-    };
-    // Some programs leave a zero blank. So spaces are passed over only where they cannot be cells.
-    let is_spaced = |row: &TextLine| row.text.trim().split(' ').all(|word| word.len() == 1);
-    let has_a_sign_for_zero = has_zeros || (dots_are_zeros && any_has(rows, &['.']));
-    let (size, cells) = if has_a_sign_for_zero || rows.iter().all(is_spaced) {
-        read_grid(rows, signs_but_spaces, read_cell, budget)?
-    } else {
-        read_grid(rows, |row| signs(row.trim_end()), read_cell, budget)?
-    };
-    if size_line.as_ref().is_some_and(|stated| !stated.fits(size)) {
-        return Err(lines[0].fault(lines[0].text, TextFault::WrongSizeLine { size, mines: None }));
+pub fn read(text: &str, budget: &mut Budget) -> Result<DrawnPosition, GridError> {
+    let grid = Grid::read(text, &POSITION, budget)?;
+    let dots_are_zeros = dots_are_zeros(&grid.symbols);
+    if dots_are_zeros
+        && grid.symbols.has(b'0')
+        && let Some(dot) = grid.find(budget, |symbol| symbol == b'.')?
+    {
+        return Err(grid.mistake_at(dot, MistakeKind::DotBesideZero).into());
     }
-    let mut cells = cells.into_iter();
-    let position = Position::from_fn(size, |_| cells.next().flatten());
-    Ok(StatedPosition { position, mines: size_line.and_then(|stated| stated.mines) })
+    let cells = DrawnCells::of(&grid, COVERED, budget)?;
+    let position = Position::from_fn(cells.size, |cell| match cells.at(cell) {
+        digit @ b'0'..=b'8' => Some(digit - b'0'),
+        BLANK => Some(0),
+        b'.' if dots_are_zeros => Some(0),
+        _ => None,
+    });
+    let mines = grid.stated_total.map(|(total, _)| total);
+    Ok(DrawnPosition { position, mines, needs_line_breaks: grid.needs_line_breaks() })
 }

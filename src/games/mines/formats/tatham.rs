@@ -1,55 +1,72 @@
-//! The game ids of Simon Tatham's Mines: `WxH:x,y,`, then `u` or `m`, then a bit for each cell in hex.
+//! The game ids of Simon Tatham's Mines: `WxH:`, perhaps `x,y,`, perhaps `u` or `m`, and a bit for each cell in hex.
 //!
 //! After `m` the bits are masked, so that a glance at the id gives nothing away.
 
 use sha1::{Digest, Sha1};
 
-use super::error::{BoardError, TextFault};
-use super::lines::{TextLine, filled};
-use super::{Design, FormReading};
+use super::design::Design;
+use super::error::{BoardError, GameIdError};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::mines::minefield::{Cell, Minefield, Size};
 use crate::games::output::Output;
+use crate::games::text::SourceText;
 
 const CELL_COST: u64 = 6;
 const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
 
-pub(super) fn read(lines: &[TextLine], budget: &mut Budget) -> FormReading {
-    let [line] = filled(lines)[..] else { return None };
-    let (sides, game) = line.text.trim().split_once(':')?;
-    let (width, height) = sides.split_once('x')?;
-    // The full form also has the count of mines after an `n`, which the bits give again.
-    let height = height.split(['n', 'a']).next()?;
-    let size = Size::new(width.parse().ok()?, height.parse().ok()?).ok_or(BoardError::SizeOutOfRange);
-    Some(size.and_then(|size| read_game(&line, game, size, budget)))
+pub struct GameId<'a> {
+    text: &'a str,
+    sides: [usize; 2],
+    /// What follows the colon.
+    game: &'a str,
 }
 
-fn read_game(line: &TextLine, game: &str, size: Size, budget: &mut Budget) -> Result<Design, BoardError> {
-    let not_an_id = |part: &str| line.fault(part, TextFault::NotAGameId);
-    let [x, y, bitmap] = game.splitn(3, ',').collect::<Vec<_>>()[..] else { return Err(not_an_id(game)) };
-    let start = [x.parse().map_err(|_| not_an_id(x))?, y.parse().map_err(|_| not_an_id(y))?];
-    if !size.contains(start) {
-        return Err(line.fault(x, TextFault::StartOffBoard));
+impl<'a> GameId<'a> {
+    /// Its signature is one word that starts like `9x9:`.
+    pub fn find(text: &'a str) -> Option<Self> {
+        let (sides, game) = text.split_once(':').filter(|_| !text.contains(['\n', '\r']))?;
+        let (width, height) = sides.split_once('x')?;
+        // The full form also has the count of mines after an `n`, which the bits give again.
+        let height = height.split(['n', 'a']).next()?;
+        Some(Self { text, sides: [width.parse().ok()?, height.parse().ok()?], game })
     }
-    let hex = bitmap.strip_prefix(['u', 'm']).ok_or_else(|| not_an_id(bitmap))?;
-    let digits = size.cells().div_ceil(4);
-    if hex.len() != digits {
-        return Err(line.fault(hex, TextFault::GameIdLength { digits }));
+
+    /// The id is a part of `source`.
+    pub fn read(&self, source: SourceText, budget: &mut Budget) -> Result<Design, BoardError> {
+        let error = |part: &str, error| BoardError::GameId(source.position_of(part), error);
+        let malformed = |part: &str| error(part, GameIdError::Malformed);
+        let [width, height] = self.sides;
+        let size = Size::new(width, height).ok_or_else(|| error(self.text, GameIdError::SizeOutOfRange))?;
+        let (start, bitmap) = match self.game.splitn(3, ',').collect::<Vec<_>>()[..] {
+            [bitmap] => (None, bitmap),
+            [x, y, bitmap] => {
+                (Some([x.parse().map_err(|_| malformed(x))?, y.parse().map_err(|_| malformed(y))?]), bitmap)
+            }
+            _ => return Err(malformed(self.game)),
+        };
+        if start.is_some_and(|start| !size.contains(start)) {
+            return Err(error(self.game, GameIdError::StartOffBoard));
+        }
+        let hex = bitmap.strip_prefix(['u', 'm']).unwrap_or(bitmap);
+        let digits = size.cells().div_ceil(4);
+        if hex.len() != digits {
+            return Err(error(hex, GameIdError::Length(digits)));
+        }
+        budget.spend(CELL_COST * size.cells() as u64)?;
+        let mut bytes = vec![0; size.cells().div_ceil(8)];
+        for (at, digit) in hex.char_indices() {
+            let digit = digit.to_digit(16).ok_or_else(|| malformed(&hex[at..]))? as u8;
+            bytes[at / 2] |= if at % 2 == 0 { digit << 4 } else { digit };
+        }
+        if bitmap.starts_with('m') {
+            unmask(&mut bytes, size.cells());
+        }
+        let field = Minefield::from_fn(size, |[x, y]| {
+            let bit = usize::from(y) * usize::from(size.width) + usize::from(x);
+            bytes[bit / 8] & (0x80 >> (bit % 8)) != 0
+        });
+        Ok(Design { start, ..field.into() })
     }
-    budget.spend(CELL_COST * size.cells() as u64)?;
-    let mut bytes = vec![0; size.cells().div_ceil(8)];
-    for (at, sign) in hex.char_indices() {
-        let digit = sign.to_digit(16).ok_or_else(|| not_an_id(&hex[at..]))? as u8;
-        bytes[at / 2] |= if at % 2 == 0 { digit << 4 } else { digit };
-    }
-    if bitmap.starts_with('m') {
-        unmask(&mut bytes, size.cells());
-    }
-    let field = Minefield::from_fn(size, |[x, y]| {
-        let bit = usize::from(y) * usize::from(size.width) + usize::from(x);
-        bytes[bit / 8] & (0x80 >> (bit % 8)) != 0
-    });
-    Ok(Design { field, start: Some(start) })
 }
 
 /// The first half was masked by the second, and then the second by the first.

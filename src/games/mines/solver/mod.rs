@@ -14,35 +14,34 @@ pub(super) mod steps;
 #[cfg(test)]
 mod tests;
 
+use thiserror::Error;
+
 use self::exact::Odds;
 use self::explain::ExplainedStep;
 use self::knowledge::{Cover, Knowledge, Verdict};
 use self::steps::Step;
 use super::difficulty::Difficulty;
 use super::minefield::Cell;
+use super::phrases;
 use super::position::Position;
 use crate::games::budget::{Budget, BudgetError, Reservation};
 
 const VERDICT_COST: u64 = 50;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum SolveError {
-    /// No layout fits these numbers.
+    #[error("no layout of mines fits the {} at {}", if .0.len() == 1 { "number" } else { "numbers" }, phrases::cells(.0))]
     Clash(Vec<Cell>),
-    /// The numbers fit layouts, but none with this many mines. Not every count between these need fit.
-    WrongTotal {
-        least: usize,
-        most: usize,
-    },
+    /// The numbers fit layouts, but none with the total. Not every count between these two need fit.
+    #[error(
+        "no layout fits that count of mines; the position holds from {least} to {most}, or some of the counts between"
+    )]
+    WrongTotal { least: usize, most: usize },
     /// The solver gave up. That says nothing of whether anything follows.
+    #[error("this position is too tangled to solve exactly")]
     TooTangled,
-    Budget(BudgetError),
-}
-
-impl From<BudgetError> for SolveError {
-    fn from(error: BudgetError) -> Self {
-        Self::Budget(error)
-    }
+    #[error(transparent)]
+    Budget(#[from] BudgetError),
 }
 
 pub enum Advice {

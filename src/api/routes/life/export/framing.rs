@@ -12,7 +12,7 @@ use crate::games::life::area::{Area, MAX_COORDINATE, PLANE_SIDE};
 use crate::games::life::cells::raster::View;
 use crate::games::life::universe::Universe;
 use crate::render::RenderError;
-use crate::render::life::canvas::{Canvas, FittingScale, Style, TooManyPixels};
+use crate::render::life::canvas::Style;
 
 const ANY_VIEWPORT: Viewport = Viewport { corner: -MAX_COORDINATE..=MAX_COORDINATE, side: 1..=PLANE_SIDE as i64 };
 const CELLS_PER_PIXEL: Whole<u64> = Whole(1..=1 << View::MAX_ZOOM);
@@ -93,28 +93,9 @@ fn written(Area { left, top, width, height }: Area) -> String {
 impl From<RenderError> for Problem {
     fn from(error: RenderError) -> Self {
         match error {
-            RenderError::TooManyPixels(picture) => Self::new(Code::WorkLimitExceeded, too_many_pixels(picture)),
+            RenderError::TooManyPixels(picture) => Self::new(Code::WorkLimitExceeded, picture.to_string()),
             RenderError::Run(error) => error.into(),
             RenderError::Encoder(cause) => Self::internal(cause),
         }
     }
-}
-
-fn too_many_pixels(TooManyPixels { canvas, limit, fitting }: TooManyPixels) -> String {
-    let Canvas { view, cell_size } = canvas;
-    let remedy = match fitting {
-        Some(FittingScale::CellSize(size)) => format!("lower cell_size to {size}"),
-        Some(FittingScale::CellsPerPixel(cells)) if cell_size > 1 => {
-            format!("leave out cell_size and raise cells_per_pixel to {cells}, or show a smaller viewport")
-        }
-        Some(FittingScale::CellsPerPixel(cells)) => {
-            format!("raise cells_per_pixel to {cells}, or show a smaller viewport")
-        }
-        None => "show a smaller viewport, or for a gif raise every".into(),
-    };
-    let [width, height] = view.pixels.size().map(|side| side * cell_size);
-    format!(
-        "{width}x{height} pixels are over the limit of {} a frame and {} a side; {remedy}",
-        limit.in_all, limit.side
-    )
 }

@@ -1,15 +1,11 @@
 //! Words Life's errors for callers, and points each to its field.
 
-mod reading;
-
-pub use self::reading::{USE_DATA_BINARY, read_problem, syntax};
 use super::grid::GridFormat;
 use super::rule_wording::file_rule_problem;
 use crate::api::input::RequestFields;
 use crate::api::problem::{Code, Detail, Problem};
 use crate::games::life::area::{Area, DenseLimit, MAX_COORDINATE};
 use crate::games::life::edges::Bounds;
-use crate::games::life::pattern::RaggedRow;
 use crate::games::life::placement::PlacementError;
 use crate::games::life::rule::suffix;
 use crate::games::life::setup::{Setup, SetupError};
@@ -40,20 +36,19 @@ impl SetupContext {
 
     fn placement_problem(&self, error: PlacementError, fields: &RequestFields) -> Problem {
         let fault = match error {
-            PlacementError::Ragged(RaggedRow { at, length, first_length }) => {
-                let lengths = format!("has {length} cells, but the first row has {first_length}");
-                if matches!(self.format, GridFormat::Text(_)) {
-                    fields.locate(self.field, Detail::at(at, format!("this row {lengths}")))
+            PlacementError::Ragged(mistake) => {
+                let path = if matches!(self.format, GridFormat::Text(_)) {
+                    "grid".into()
                 } else {
-                    let row = format!("{}/{}", self.field, at.line - 1);
-                    fields.locate(&row, Detail::Sentence(format!("line {} {lengths}", at.line)))
-                }
+                    format!("grid/{}", mistake.indices[0])
+                };
+                fields.locate(&path, Detail::Sentence(mistake.to_string()))
             }
             PlacementError::SizeMissing => {
                 fields.locate("width", "and height are required for live_cells on a torus or box")
             }
             PlacementError::EmptyGrid => fields.locate(self.field, "is empty, which only the plane can be"),
-            PlacementError::SizeOutOfRange(bounds) => {
+            PlacementError::SizeOutOfRange { bounds, .. } => {
                 let detail = format!(
                     "makes the grid {}x{}; a torus or box has from 1 to {}",
                     bounds.width,

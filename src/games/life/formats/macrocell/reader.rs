@@ -127,7 +127,7 @@ impl Squares {
 
     /// In a node of level 1 each number is a cell's state, as Golly's many-state algorithms write it.
     fn cell(&mut self, state: usize, word: &str, file: &OpenFile) -> Result<Id, ReadError> {
-        let is_live = self.states.get_or_insert_with(|| file.states()).is_live(state, word, file)?;
+        let is_live = file.is_live(*self.states.get_or_insert_with(|| file.states()), state, word)?;
         let mut cell = Leaf::default();
         cell.add(0, is_live.into());
         Ok(self.store.add_leaf(&cell))

@@ -44,7 +44,7 @@ pub fn read<'a>(
                 ('A', Some(States::Two)) => pen.draw(true, here, budget)?,
                 ('A'..='X', Some(states @ (States::History | States::Ages))) => {
                     let state = STATE_LETTERS * std::mem::take(&mut prefix) + (sign as usize - 'A' as usize) + 1;
-                    pen.draw(states.is_live(state, here, file)?, here, budget)?;
+                    pen.draw(file.is_live(states, state, here)?, here, budget)?;
                 }
                 ('$', _) => pen.end_row(here)?,
                 ('!', _) => {

@@ -1,6 +1,5 @@
 //! Drops the Markdown fence or the `[code]` tags with which a file was copied from a post.
 
-use super::{picture, rle};
 use crate::games::text::is_line_end;
 
 /// The text within the fence or the tags, or else all of it.
@@ -19,7 +18,9 @@ fn within_fence(text: &str) -> Option<&str> {
 
 /// A word such as `rle` or `life106`. Some people start the file itself on the fence's line.
 fn names_a_language(word: &str) -> bool {
-    word.chars().all(|sign| sign.is_ascii_alphanumeric()) && !picture::is_picture(word) && !rle::is_runs(word)
+    const LETTERS_OF_CELLS: &str = "boxOXMEHF";
+    let is_a_row = word.chars().all(|letter| letter.is_ascii_digit() || LETTERS_OF_CELLS.contains(letter));
+    !is_a_row && word.chars().all(|letter| letter.is_ascii_alphanumeric())
 }
 
 fn within_tags(text: &str) -> Option<&str> {

@@ -1,0 +1,112 @@
+//! What stands in one cell, as one byte.
+
+/// An ASCII character stands for itself, and a number from 0 to 9 for its digit. The rest are named below.
+pub type Symbol = u8;
+
+pub const BLANK: Symbol = b' ';
+pub const MINUS_ONE: Symbol = 128;
+pub const TEN: Symbol = 129;
+pub const ELEVEN: Symbol = 130;
+pub const TRUE: Symbol = 131;
+pub const FALSE: Symbol = 132;
+pub const BLACK_SQUARE: Symbol = 133;
+pub const WHITE_SQUARE: Symbol = 134;
+pub const FULL_BLOCK: Symbol = 135;
+pub const LIGHT_SHADE: Symbol = 136;
+/// Anything else. No game has it.
+pub const UNKNOWN: Symbol = 255;
+
+/// Longer than any number that numpy prints.
+const LONGEST_NUMBER: usize = 32;
+
+/// Whitespace, and the characters of no width that editors leave behind.
+pub fn is_space(character: char) -> bool {
+    character.is_whitespace() || character == '\u{200b}' || character == '\u{feff}'
+}
+
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(is_space)
+}
+
+pub fn of_character(character: char) -> Symbol {
+    match character {
+        '■' => BLACK_SQUARE,
+        '□' => WHITE_SQUARE,
+        '█' => FULL_BLOCK,
+        '░' => LIGHT_SHADE,
+        _ if is_space(character) => BLANK,
+        _ if character.is_ascii() => character as u8,
+        _ => UNKNOWN,
+    }
+}
+
+/// A field is one cell, whatever its length.
+pub fn of_field(field: &str) -> Symbol {
+    let field = trim(field);
+    let unquoted = ['"', '\''].into_iter().find_map(|quote| field.strip_prefix(quote)?.strip_suffix(quote));
+    let field = unquoted.map_or(field, trim);
+    let mut characters = field.chars();
+    match (characters.next(), characters.next()) {
+        (None, _) => BLANK,
+        (Some(only), None) => of_character(only),
+        _ if field.eq_ignore_ascii_case("true") => TRUE,
+        _ if field.eq_ignore_ascii_case("false") => FALSE,
+        _ => of_number(field).unwrap_or(UNKNOWN),
+    }
+}
+
+fn of_number(field: &str) -> Option<Symbol> {
+    let digits = field.strip_prefix(['-', '+']).unwrap_or(field).as_bytes();
+    // `01` is two cells that lack their separator, and `1,` a cell with the wrong one.
+    let is_two_cells = matches!(digits, [b'0', b'0'..=b'9', ..]) || field.ends_with(',');
+    if is_two_cells || field.len() > LONGEST_NUMBER || !digits.first()?.is_ascii_digit() {
+        return None;
+    }
+    let number: f64 = field.parse().or_else(|_| field.replace(',', ".").parse()).ok()?;
+    match number {
+        -1.0 => Some(MINUS_ONE),
+        10.0 => Some(TEN),
+        11.0 => Some(ELEVEN),
+        0.0..=9.0 if number.fract() == 0.0 => Some(b'0' + number as u8),
+        _ => None,
+    }
+}
+
+#[derive(Clone)]
+pub struct SymbolSet([bool; 256]);
+
+impl Default for SymbolSet {
+    fn default() -> Self {
+        Self([false; 256])
+    }
+}
+
+impl SymbolSet {
+    pub fn add(&mut self, symbols: &[Symbol]) {
+        for &symbol in symbols {
+            self.0[usize::from(symbol)] = true;
+        }
+    }
+
+    #[inline]
+    pub fn has(&self, symbol: Symbol) -> bool {
+        self.0[usize::from(symbol)]
+    }
+
+    pub fn has_any(&self, symbols: &[Symbol]) -> bool {
+        symbols.iter().any(|&symbol| self.has(symbol))
+    }
+
+    /// Blanks aside.
+    pub fn has_only(&self, symbols: &[Symbol]) -> bool {
+        (0..=Symbol::MAX).all(|symbol| !self.has(symbol) || symbol == BLANK || symbols.contains(&symbol))
+    }
+}
+
+impl From<&[Symbol]> for SymbolSet {
+    fn from(symbols: &[Symbol]) -> Self {
+        let mut set = Self::default();
+        set.add(symbols);
+        set
+    }
+}

@@ -16,7 +16,7 @@ use crate::signals::stop_signal;
 use crate::store::Store;
 use crate::telemetry;
 
-/// Longer than a request's two waits for a turn and the dearest request together.
+/// Longer than a request's two waits for a turn and the most expensive request together.
 const SHUTDOWN_SECONDS: u64 = 25;
 
 pub async fn serve(settings: &Settings) -> Result<(), Box<dyn Error>> {

@@ -63,7 +63,7 @@ impl Comparison {
         converted.json()["grid"].take()
     }
 
-    /// Checks that the two agree, and that Golly reads Parlor's answer. False if the rule is unsupported.
+    /// Checks that the two agree, and that Golly reads Parlor's response. False if the rule is unsupported.
     fn runs_alike(&self, path: &str) -> bool {
         let file = std::fs::read(path).unwrap();
         let reply = self.server.post_file(&format!("/life/step?generations={GENERATIONS}&format=rle"), &file);

@@ -27,7 +27,7 @@ fn swaps(count: u64) -> Value {
     (0..count).map(|index| [index % 3, (index + 1) % 3].to_vec()).collect()
 }
 
-pub fn dearest_requests() {
+pub fn worst_case_requests() {
     let noise = "x = 3, y = 3, rule = B3/S23\nb2o$2o$bo!".as_bytes();
     let doubling: String = (4..50).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     let largest = "width=8192&height=8192";
@@ -113,15 +113,15 @@ pub fn dearest_requests() {
     ];
     table(&["Request", "Answer", "Time", "Peak memory"]);
     for (name, path, body) in &requests {
-        let (server, mut answer) = (Server::start(), String::new());
+        let (server, mut response) = (Server::start(), String::new());
         let time = milliseconds(|| {
             let reply = server.send("POST", path, &[], body);
-            answer = match reply.status {
+            response = match reply.status {
                 200 => format!("200, {:.1} MB", reply.bytes.len() as f64 / 1e6),
                 _ => format!("`{}`", serde_json::from_slice::<Value>(&reply.bytes).unwrap()["code"].as_str().unwrap()),
             };
         });
-        println!("| {name} | {answer} | {:.2} s | {:.0} MiB |", time / 1000.0, server.peak_mebibytes());
+        println!("| {name} | {response} | {:.2} s | {:.0} MiB |", time / 1000.0, server.peak_mebibytes());
     }
     let server = Server::start();
     let stall = milliseconds(|| server.begin_post("/life/step", 100, "{").peek(&mut [0]).unwrap());

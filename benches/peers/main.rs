@@ -25,7 +25,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("games", solver::games),
     ("service", service::throughput),
     ("crowd", service::crowd),
-    ("limits", limits::dearest_requests),
+    ("limits", limits::worst_case_requests),
     ("scaling", limits::scaling),
     ("budget", budget::run),
 ];

@@ -89,11 +89,11 @@ impl Sweeper {
     /// Opens safe cells until there are none. Gives the guess that is then hinted, unless the game is won.
     pub fn play_to_a_guess(&mut self, server: &Server) -> Option<[usize; 2]> {
         while self.safe_left > 0 {
-            let answer = server.post("/boards/solve?hint=true", &self.request()).json();
-            if answer["hint"]["certain"] == false {
-                return Some(cell_of(&answer["hint"]["cell"]));
+            let response = server.post("/boards/solve?hint=true", &self.request()).json();
+            if response["hint"]["certain"] == false {
+                return Some(cell_of(&response["hint"]["cell"]));
             }
-            answer["safe_cells"].as_array().unwrap().iter().for_each(|cell| self.open(cell_of(cell)));
+            response["safe_cells"].as_array().unwrap().iter().for_each(|cell| self.open(cell_of(cell)));
         }
         None
     }

@@ -32,7 +32,7 @@ pub fn is_accepted(request: &HttpRequest) -> bool {
 }
 
 pub fn gzip(answer: &Answer, budget: &mut Budget) -> Result<Output, Problem> {
-    budget.foresee(answer.len() as u64 * BYTE_COST)?;
+    budget.estimate(answer.len() as u64 * BYTE_COST)?;
     // The plain answer is counted in its own job's share. Here it only takes from what may be used.
     let room = budget.allowance().total_bytes().saturating_sub(answer.len() as u64);
     let _memory = budget.reserve(ENCODER_BYTES)?;

@@ -14,7 +14,7 @@ pub struct Limits {
     #[arg(long = "max-body-bytes", env = "PARLOR_MAX_BODY_BYTES", default_value_t = 32 << 20, value_name = "N")]
     pub body_bytes: usize,
 
-    /// The most cells in a torus, a box, or an answer that shows every cell
+    /// The most cells in a torus, a box, or a response that shows every cell
     #[arg(long = "max-grid-cells", env = "PARLOR_MAX_GRID_CELLS", default_value_t = 8192 * 8192, value_parser = value_parser!(u64).range(1..1 << 40), value_name = "N")]
     grid_cells: u64,
 
@@ -46,9 +46,9 @@ pub struct Limits {
     #[arg(long = "max-engine-bytes", env = "PARLOR_MAX_ENGINE_BYTES", default_value_t = 192 << 20, value_parser = value_parser!(u64).range(..1 << 37), value_name = "N")]
     engine_bytes: u64,
 
-    /// The largest answer
+    /// The largest response
     #[arg(long = "max-answer-bytes", env = "PARLOR_MAX_ANSWER_BYTES", default_value_t = 160 << 20, value_name = "N")]
-    answer_bytes: u64,
+    response_bytes: u64,
 
     /// The most memory for all requests together
     #[arg(long = "max-bytes-in-flight", env = "PARLOR_MAX_BYTES_IN_FLIGHT", default_value_t = 640 << 20, value_name = "N")]
@@ -69,7 +69,7 @@ pub struct Limits {
 
 impl Limits {
     pub fn allowance(&self) -> Allowance {
-        Allowance { work: self.work, engine_bytes: self.engine_bytes, answer_bytes: self.answer_bytes }
+        Allowance { work: self.work, engine_bytes: self.engine_bytes, response_bytes: self.response_bytes }
     }
 
     pub fn dense(&self) -> DenseLimit {

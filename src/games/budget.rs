@@ -17,7 +17,7 @@ pub struct Allowance {
     pub work: u64,
     /// What an engine that can trade memory for time plans with.
     pub engine_bytes: u64,
-    pub answer_bytes: u64,
+    pub response_bytes: u64,
 }
 
 impl Allowance {
@@ -26,9 +26,9 @@ impl Allowance {
         self.engine_bytes / 2
     }
 
-    /// For everything together: a full list of cells, beside a full engine or a full answer.
+    /// For everything together: a full list of cells, beside a full engine or a full response.
     pub fn total_bytes(self) -> u64 {
-        self.list_bytes().saturating_add(self.engine_bytes.max(self.answer_bytes))
+        self.list_bytes().saturating_add(self.engine_bytes.max(self.response_bytes))
     }
 }
 
@@ -40,7 +40,7 @@ pub enum BudgetError {
     #[error("this needs more memory than one request may have")]
     Memory,
     #[error("this needs a larger response than one request may have")]
-    AnswerSize,
+    ResponseSize,
     /// The [`Supervisor`] said no. That says nothing about the request itself.
     #[error("the work was stopped")]
     Interrupted,
@@ -57,7 +57,7 @@ const WORK_BETWEEN_CHECKS: u64 = 100_000;
 #[derive(Debug, Default)]
 struct Ledger {
     total: AtomicU64,
-    for_answers: AtomicU64,
+    for_responses: AtomicU64,
 }
 
 pub struct Budget<'job> {
@@ -98,7 +98,7 @@ impl<'job> Budget<'job> {
     }
 
     /// Refuses at once work that is known to be coming, and known to be too much.
-    pub fn foresee(&self, units: u64) -> Result<(), BudgetError> {
+    pub fn estimate(&self, units: u64) -> Result<(), BudgetError> {
         if units <= self.work_left() { Ok(()) } else { Err(BudgetError::Work) }
     }
 
@@ -118,8 +118,8 @@ impl<'job> Budget<'job> {
         self.allowance.total_bytes().saturating_sub(self.ledger.total.load(Relaxed))
     }
 
-    pub fn free_answer_bytes(&self) -> u64 {
-        self.allowance.answer_bytes.saturating_sub(self.ledger.for_answers.load(Relaxed))
+    pub fn free_response_bytes(&self) -> u64 {
+        self.allowance.response_bytes.saturating_sub(self.ledger.for_responses.load(Relaxed))
     }
 
     #[cold]
@@ -139,13 +139,13 @@ impl<'job> Budget<'job> {
 pub struct Reservation {
     ledger: Option<Arc<Ledger>>,
     bytes: u64,
-    is_for_answer: bool,
+    is_for_response: bool,
 }
 
 impl Reservation {
-    /// An empty reservation that also counts against the limit on answers.
-    pub fn for_answer() -> Self {
-        Self { ledger: None, bytes: 0, is_for_answer: true }
+    /// An empty reservation that also counts against the limit on responses.
+    pub fn for_response() -> Self {
+        Self { ledger: None, bytes: 0, is_for_response: true }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -171,11 +171,11 @@ impl Reservation {
 
     fn take(&mut self, needed: u64, extra: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         let mut free = budget.free_bytes();
-        if self.is_for_answer {
-            if needed > budget.free_answer_bytes() {
-                return Err(BudgetError::AnswerSize);
+        if self.is_for_response {
+            if needed > budget.free_response_bytes() {
+                return Err(BudgetError::ResponseSize);
             }
-            free = free.min(budget.free_answer_bytes());
+            free = free.min(budget.free_response_bytes());
         }
         if needed > free {
             return Err(BudgetError::Memory);
@@ -184,8 +184,8 @@ impl Reservation {
 
         let ledger = self.ledger.get_or_insert_with(|| budget.ledger.clone());
         self.bytes += granted;
-        if self.is_for_answer {
-            ledger.for_answers.fetch_add(granted, Relaxed);
+        if self.is_for_response {
+            ledger.for_responses.fetch_add(granted, Relaxed);
         }
         let total = ledger.total.fetch_add(granted, Relaxed) + granted;
         if total <= budget.peak_bytes {
@@ -200,8 +200,8 @@ impl Drop for Reservation {
     fn drop(&mut self) {
         let Some(ledger) = &self.ledger else { return };
         ledger.total.fetch_sub(self.bytes, Relaxed);
-        if self.is_for_answer {
-            ledger.for_answers.fetch_sub(self.bytes, Relaxed);
+        if self.is_for_response {
+            ledger.for_responses.fetch_sub(self.bytes, Relaxed);
         }
     }
 }
@@ -217,7 +217,7 @@ impl Budget<'static> {
     }
 
     pub fn with_memory(engine_bytes: u64) -> Self {
-        Self::new(Allowance { work: 4_000_000_000, engine_bytes, answer_bytes: engine_bytes }, None)
+        Self::new(Allowance { work: 4_000_000_000, engine_bytes, response_bytes: engine_bytes }, None)
     }
 }
 
@@ -236,11 +236,11 @@ mod tests {
     }
 
     #[test]
-    fn the_parts_of_an_answer_share_its_limit() {
+    fn the_parts_of_a_response_share_its_limit() {
         let budget = &mut Budget::with_memory(1000);
-        let mut first = Reservation::for_answer();
+        let mut first = Reservation::for_response();
         first.grow_to(600, budget).unwrap();
-        assert_eq!(Reservation::for_answer().grow_to(401, budget), Err(BudgetError::AnswerSize));
-        assert_eq!(Reservation::for_answer().grow_to(400, budget), Ok(()));
+        assert_eq!(Reservation::for_response().grow_to(401, budget), Err(BudgetError::ResponseSize));
+        assert_eq!(Reservation::for_response().grow_to(400, budget), Ok(()));
     }
 }

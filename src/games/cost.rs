@@ -6,7 +6,7 @@
 /// Looking at one byte of text in a reader.
 pub const BYTE_READ: u64 = 8;
 
-/// Writing one byte of an answer, and sending it.
+/// Writing one byte of a response, and sending it.
 pub const BYTE_WRITTEN: u64 = 2;
 
 /// Splitting a line into words and reading two or three numbers from it.

@@ -1,4 +1,4 @@
-//! The bytes of an answer, paid for before they are written.
+//! The bytes of a response, charged before they are written.
 
 use std::io;
 
@@ -12,20 +12,20 @@ pub struct Output {
 
 impl Default for Output {
     fn default() -> Self {
-        Self { bytes: Vec::new(), memory: Reservation::for_answer() }
+        Self { bytes: Vec::new(), memory: Reservation::for_response() }
     }
 }
 
 impl Output {
-    /// Reserves memory for `more` bytes. An answer known to be too large is so refused at once.
+    /// Reserves memory for `more` bytes. A response known to be too large is so refused at once.
     #[inline]
     pub fn reserve(&mut self, more: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         self.memory.grow_to(more.saturating_add(self.bytes.len() as u64), budget)
     }
 
-    /// Pays the memory and the work for about `more` bytes, which the caller then writes.
+    /// Charges the memory and the work for about `more` bytes, which the caller then writes.
     #[inline]
-    pub fn pay(&mut self, more: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+    pub fn charge(&mut self, more: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         self.reserve(more, budget)?;
         budget.spend(more.saturating_mul(cost::BYTE_WRITTEN))
     }

@@ -22,7 +22,11 @@ pub fn nearest_typo<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Opt
 
 /// `noGuess`, `no-guess` and `no_guess` are all alike.
 fn comparable(name: &str) -> String {
-    name.chars().take(LONGEST_COMPARED).filter(|sign| !"_- ".contains(*sign)).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .take(LONGEST_COMPARED)
+        .filter(|character| !"_- ".contains(*character))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// Close names differ in at most a third of their letters, or one starts or ends the other.

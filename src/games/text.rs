@@ -1,4 +1,4 @@
-//! Lines of users' text, and the place of a fault in it.
+//! Lines of users' text, and the place of an error in it.
 
 use std::fmt::{self, Write};
 
@@ -6,8 +6,8 @@ const UNICODE_LINE_ENDS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 const BYTE_ORDER_MARK: char = '\u{feff}';
 const DOS_END_OF_FILE: char = '\u{1a}';
 
-pub fn is_line_end(sign: char) -> bool {
-    sign == '\n' || sign == '\r' || UNICODE_LINE_ENDS.contains(&sign)
+pub fn is_line_end(character: char) -> bool {
+    character == '\n' || character == '\r' || UNICODE_LINE_ENDS.contains(&character)
 }
 
 /// Splits at `\n`, `\r\n`, `\r`, and the `\r\r\n` of a file converted twice. Unicode's line ends
@@ -132,8 +132,8 @@ mod tests {
         let text = "a\nb\r\nc\rd\r\r\né\u{2028}\n\nxéz";
         assert_eq!(lines(text).collect::<Vec<_>>(), ["a", "b", "c", "d", "é\u{2028}", "", "xéz"]);
         assert_eq!(lines("a\u{85}b\u{2028}").collect::<Vec<_>>(), ["a", "b"]);
-        for (sign, line, column) in [('a', 1, 1), ('d', 4, 1), ('z', 7, 3)] {
-            let part = &text[text.find(sign).unwrap()..];
+        for (character, line, column) in [('a', 1, 1), ('d', 4, 1), ('z', 7, 3)] {
+            let part = &text[text.find(character).unwrap()..];
             assert_eq!(SourceText::new(text).position_of(part), TextPosition { line, column });
         }
     }

@@ -70,7 +70,7 @@ pub struct Load {
     pub most_job_bytes: u64,
 }
 
-/// What a job gave, with the memory that its answer may go on using.
+/// What a job gave, with the memory that its response may go on using.
 pub struct Done<T> {
     pub value: T,
     pub memory: PoolShare,

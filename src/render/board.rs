@@ -43,12 +43,12 @@ pub fn svg(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(),
     let [width, height] = sides(layout);
     open_svg([width, height], cell_size(layout) as u64, PALETTE[usize::from(GROUND)], out);
     if layout.size.cells() <= MOST_SHAPES {
-        out.pay(60 * layout.size.cells() as u64, budget)?;
+        out.charge(60 * layout.size.cells() as u64, budget)?;
         add_shapes(layout, out);
     } else {
         let mut picture = Output::default();
         png(layout, &mut picture, budget)?;
-        out.pay(3 * picture.bytes.len() as u64, budget)?;
+        out.charge(3 * picture.bytes.len() as u64, budget)?;
         out.text(&format!("<image width=\"{width}\" height=\"{height}\" image-rendering=\"pixelated\" href=\""));
         out.text("data:image/png;base64,").text(&BASE64_STANDARD.encode(picture.bytes)).text("\"/>");
     }

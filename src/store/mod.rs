@@ -62,9 +62,9 @@ async fn execute<T>(pool: &DatabaseConnection, access: Access, query: impl Store
     if is_postgres {
         transaction.execute_unprepared(postgres::TRANSACTION_SETTINGS).await?;
     }
-    let answer = query(&(&transaction).into()).await?;
+    let outcome = query(&(&transaction).into()).await?;
     transaction.commit().await?;
-    Ok(answer)
+    Ok(outcome)
 }
 
 pub struct Store {
@@ -94,7 +94,7 @@ impl Store {
             execute(&pool, access, query).await
         };
         match self.runtime.spawn(async { tokio::time::timeout(DEADLINE, task).await }).await {
-            Ok(Ok(answer)) => Ok(answer?),
+            Ok(Ok(outcome)) => Ok(outcome?),
             Ok(Err(_)) => {
                 Err(StoreError::Unavailable(Outage::Unreachable, "the database did not answer in time".into()))
             }

@@ -40,11 +40,11 @@ fn heavy_work_queues_and_is_then_refused_while_small_work_goes_on() {
 }
 
 #[test]
-fn an_answer_that_is_not_read_counts_against_the_memory_in_flight() {
+fn a_response_that_is_not_read_counts_against_the_memory_in_flight() {
     let server = Server::with(&[("PARLOR_MAX_BYTES_IN_FLIGHT", "40000000")]);
     let large = || server.post("/life/random", &json!({"width": 3000, "height": 3000}));
     let slow_reader = server.begin_post("/life/random?width=4000&height=4000", 0, "");
-    eventually("the answer is begun", || slow_reader.peek(&mut [0]).is_ok());
+    eventually("the response is begun", || slow_reader.peek(&mut [0]).is_ok());
     std::thread::scope(|scope| {
         let work_before = server.metric("parlor_work_units_total");
         let waiting = scope.spawn(large);
@@ -91,7 +91,7 @@ fn what_is_known_to_be_too_large_is_refused_before_any_work() {
         ("/life/step?generations=0&format=rle", &doubling[..], "format macrocell"),
         ("/life/step?format=matrix&generations=0", "o100000bo!", "rle or macrocell"),
         ("/life/step?history=true&generations=1000000000", GLIDER, "raise every"),
-        ("/life/step?history=true&generations=1000&width=1000&height=1000&format=rows", GLIDER, "larger answer"),
+        ("/life/step?history=true&generations=1000&width=1000&height=1000&format=rows", GLIDER, "larger response"),
         ("/life/export?format=png&cell_size=64&width=1000&height=1000", GLIDER, "lower cell_size to 8"),
         (
             "/life/export?format=png&cell_size=64&width=1000&height=1000&generations=4000&rule=B2/S",
@@ -213,7 +213,7 @@ fn slow_readers_and_slow_uploads_leave_room_for_ordinary_boards() {
     let mut slow_callers = Vec::new();
     for _ in 0..4 {
         let reader = server.begin_post("/life/random?width=3500&height=3400", 0, "");
-        eventually("the answer is begun", || reader.peek(&mut [0]).is_ok());
+        eventually("the response is begun", || reader.peek(&mut [0]).is_ok());
         slow_callers.push(reader);
     }
     for _ in 0..6 {

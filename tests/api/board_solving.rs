@@ -21,11 +21,11 @@ fn without_the_total_only_the_numbers_are_weighed() {
 
 #[test]
 fn probabilities_count_the_layouts_of_the_whole_board() {
-    let answer = solve(&Server::start(), json!({"position": ["?1?1???"], "mines": 2})).json();
+    let response = solve(&Server::start(), json!({"position": ["?1?1???"], "mines": 2})).json();
     // Either [2, 0] and one of the last two cells, or [0, 0] and [4, 0].
     let thirds = [1.0, 0.0, 2.0, 0.0, 1.0, 1.0, 1.0];
-    for (found, expected) in answer["probabilities"][0].as_array().unwrap().iter().zip(thirds) {
-        assert!((found.as_f64().unwrap() - expected / 3.0).abs() < 1e-12, "{answer}");
+    for (found, expected) in response["probabilities"][0].as_array().unwrap().iter().zip(thirds) {
+        assert!((found.as_f64().unwrap() - expected / 3.0).abs() < 1e-12, "{response}");
     }
 }
 
@@ -33,8 +33,8 @@ fn probabilities_count_the_layouts_of_the_whole_board() {
 fn a_hint_says_why_in_plain_words() {
     let server = Server::start();
     let texts = |request: Value| -> Vec<String> {
-        let answer = solve(&server, crate::with(request, json!({"hint": true}))).json();
-        answer["hint"]["steps"].as_array().unwrap().iter().map(|step| step["text"].as_str().unwrap().into()).collect()
+        let response = solve(&server, crate::with(request, json!({"hint": true}))).json();
+        response["hint"]["steps"].as_array().unwrap().iter().map(|step| step["text"].as_str().unwrap().into()).collect()
     };
     assert_eq!(
         texts(json!({"position": ["1?1?"]})),
@@ -55,10 +55,10 @@ fn a_hint_says_why_in_plain_words() {
 fn a_guess_is_no_certain_mine_and_is_the_same_each_time() {
     let server = Server::start();
     let request = json!({"position": ["3????", "?????", "?????"], "mines": 6, "hint": true});
-    let answer = solve(&server, request.clone()).json();
-    assert_has(&answer["hint"], json!({"certain": false, "steps": []}));
-    assert!(!answer["mine_cells"].as_array().unwrap().contains(&answer["hint"]["cell"]));
-    assert_eq!(solve(&server, request).json(), answer);
+    let response = solve(&server, request.clone()).json();
+    assert_has(&response["hint"], json!({"certain": false, "steps": []}));
+    assert!(!response["mine_cells"].as_array().unwrap().contains(&response["hint"]["cell"]));
+    assert_eq!(solve(&server, request).json(), response);
     assert_has(&solve(&server, json!({"position": ["1?"], "mines": 1, "hint": true})).json(), json!({"hint": null}));
 }
 
@@ -87,9 +87,9 @@ fn a_position_that_nothing_fits_names_the_numbers_or_the_count() {
 fn counts_beyond_any_float_give_probabilities_that_sum_to_the_total() {
     let mut rows = vec!["?".repeat(400); 400];
     rows[7].replace_range(5..8, "1?3");
-    let answer = solve(&Server::start(), json!({"position": rows, "mines": 30_000, "hint": true})).json();
-    let rows = answer["probabilities"].as_array().unwrap();
+    let response = solve(&Server::start(), json!({"position": rows, "mines": 30_000, "hint": true})).json();
+    let rows = response["probabilities"].as_array().unwrap();
     let sum: f64 = rows.iter().flat_map(|row| row.as_array().unwrap()).map(|cell| cell.as_f64().unwrap()).sum();
     assert!((sum - 30_000.0).abs() < 1e-5, "{sum}");
-    assert_has(&answer, json!({"safe_cells": [], "mine_cells": []}));
+    assert_has(&response, json!({"safe_cells": [], "mine_cells": []}));
 }

@@ -46,7 +46,7 @@ fn retries_that_race_on_two_replicas_make_one_board() {
                 .map(|replica| scope.spawn(|| create(replica, key, &beginner()).ok().text()));
             retries.collect::<Vec<_>>().into_iter().map(|retry| retry.join().unwrap()).collect()
         });
-        assert!(answers.iter().all(|answer| *answer == answers[0]));
+        assert!(answers.iter().all(|response| *response == answers[0]));
     }
     assert_eq!(database.value::<i64>("SELECT count(*) FROM boards"), 4);
 }

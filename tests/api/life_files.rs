@@ -38,8 +38,8 @@ fn every_format_is_recognised_however_it_was_saved() {
             gzip(marked.as_bytes()),
         ];
         for saved in savings {
-            let answer = server.post_file("/life/step?generations=0&model=plane&format=rows", saved).json();
-            assert_has(&answer, json!({"grid": [".#.", "..#", "###"], "origin": [0, 0]}));
+            let response = server.post_file("/life/step?generations=0&model=plane&format=rows", saved).json();
+            assert_has(&response, json!({"grid": [".#.", "..#", "###"], "origin": [0, 0]}));
         }
         assert_eq!(server.post("/life/step", &json!({"grid": marked})).json()["format"], format, "{file}");
     }
@@ -210,12 +210,12 @@ fn neither_letter_case_nor_the_way_of_sending_changes_a_pictures_model() {
 }
 
 #[test]
-fn an_answer_is_exported_as_it_stands_unless_the_query_runs_it_on() {
+fn a_response_is_exported_as_it_stands_unless_the_query_runs_it_on() {
     let server = Server::start();
     let run =
         |generations: u32| server.post_file(&format!("/life/step?generations={generations}"), "b2o$2o$bo!").json();
-    let answer = run(100);
-    let sent_back = crate::with(answer.clone(), json!({"every": 5}));
-    assert_eq!(answer["grid"], server.post("/life/export", &sent_back).ok().text());
-    assert_eq!(run(103)["grid"], server.post("/life/export?generations=3", &answer).ok().text());
+    let response = run(100);
+    let sent_back = crate::with(response.clone(), json!({"every": 5}));
+    assert_eq!(response["grid"], server.post("/life/export", &sent_back).ok().text());
+    assert_eq!(run(103)["grid"], server.post("/life/export?generations=3", &response).ok().text());
 }

@@ -50,8 +50,8 @@ fn beginner() -> Value {
 
 /// Checks the fields that `expected` has, and no others.
 #[track_caller]
-fn assert_has(answer: &Value, expected: Value) {
+fn assert_has(response: &Value, expected: Value) {
     for (name, value) in expected.as_object().unwrap() {
-        assert_eq!(answer.get(name), Some(value), "{name} in {:.400}", answer.to_string());
+        assert_eq!(response.get(name), Some(value), "{name} in {:.400}", response.to_string());
     }
 }

@@ -79,8 +79,8 @@ fn every_documented_field_and_parameter_is_one_that_the_route_knows() {
         let query: String = parameters.map(|parameter| format!("{}=&", parameter["name"].as_str().unwrap())).collect();
         // With one field that is surely unknown, the request is refused whatever the route requires.
         let path = format!("{}?{query}unknown=", path.replace("{id}", "1"));
-        let answer = server.post(&path, &body).problem(422, "invalid_request")["errors"].to_string();
-        assert!(answer.matches("not a known").count() == 1 && !answer.contains("belongs in"), "{answer}");
+        let response = server.post(&path, &body).problem(422, "invalid_request")["errors"].to_string();
+        assert!(response.matches("not a known").count() == 1 && !response.contains("belongs in"), "{response}");
     }
 }
 

@@ -42,15 +42,15 @@ fn help_names_the_variables_but_not_their_secrets() {
 #[test]
 fn sigterm_and_sigint_finish_the_requests_in_flight() {
     for signal in ["TERM", "INT"] {
-        let (mut server, mut answer) = (Server::start(), String::new());
+        let (mut server, mut response) = (Server::start(), String::new());
         let body = format!("{}{}", " ".repeat(500_000), beginner());
         let mut caller = server.begin_post("/boards", body.len(), &body[..500_000]);
         eventually("the request is in flight", || server.metric("parlor_memory_in_flight_bytes") > 0.0);
         server.signal(signal);
         eventually("it stops listening", || TcpStream::connect(&server.address).is_err());
         caller.write_all(&body.as_bytes()[500_000..]).unwrap();
-        caller.read_to_string(&mut answer).unwrap();
-        assert!(answer.starts_with("HTTP/1.1 201"), "{answer}");
+        caller.read_to_string(&mut response).unwrap();
+        assert!(response.starts_with("HTTP/1.1 201"), "{response}");
         assert!(server.wait().success());
         eventually("the log is flushed", || server.log().contains("status=201"));
     }
@@ -146,9 +146,9 @@ fn a_signal_stops_a_start_that_waits_for_its_database() {
 #[test]
 fn an_idle_connection_is_closed_after_the_time_that_is_set() {
     let server = Server::with(&[("PARLOR_KEEP_ALIVE_SECONDS", "1")]);
-    let mut answer = String::new();
-    server.begin("GET /healthz HTTP/1.1\r\nHost: parlor\r\n\r\n").read_to_string(&mut answer).unwrap();
-    assert!(answer.starts_with("HTTP/1.1 200") && !answer.contains("connection: close"), "{answer}");
+    let mut response = String::new();
+    server.begin("GET /healthz HTTP/1.1\r\nHost: parlor\r\n\r\n").read_to_string(&mut response).unwrap();
+    assert!(response.starts_with("HTTP/1.1 200") && !response.contains("connection: close"), "{response}");
 }
 
 #[test]

@@ -113,9 +113,9 @@ fn the_limit_on_bodies_counts_unpacked_bytes() {
 
 #[test]
 fn a_stalled_body_times_out() {
-    let (server, mut answer) = (Server::start(), String::new());
-    server.begin_post("/shells/find", 100, "{").read_to_string(&mut answer).unwrap();
-    assert!(answer.starts_with("HTTP/1.1 408") && answer.contains("body_timeout"), "{answer}");
+    let (server, mut response) = (Server::start(), String::new());
+    server.begin_post("/shells/find", 100, "{").read_to_string(&mut response).unwrap();
+    assert!(response.starts_with("HTTP/1.1 408") && response.contains("body_timeout"), "{response}");
 }
 
 #[test]
@@ -158,9 +158,9 @@ fn a_chunked_body_that_is_not_read_to_its_end_closes_its_connection() {
         )
     });
     for (mut caller, status) in callers {
-        let mut answer = String::new();
-        caller.read_to_string(&mut answer).unwrap();
-        assert!(answer.starts_with(&format!("HTTP/1.1 {status}")), "{answer}");
+        let mut response = String::new();
+        caller.read_to_string(&mut response).unwrap();
+        assert!(response.starts_with(&format!("HTTP/1.1 {status}")), "{response}");
     }
 }
 
@@ -177,7 +177,7 @@ fn a_file_is_read_under_whatever_type_a_browser_makes_up_for_it() {
 }
 
 #[test]
-fn a_large_text_answer_is_gzipped_for_a_caller_who_accepts_that() {
+fn a_large_text_response_is_gzipped_for_a_caller_who_accepts_that() {
     let server = Server::start();
     let soup = "/life/random?width=300&height=300&seed=1";
     let ask = |method, path, accepted| server.send(method, path, &[("accept-encoding", accepted)], "").ok();
@@ -199,7 +199,7 @@ fn a_large_text_answer_is_gzipped_for_a_caller_who_accepts_that() {
 }
 
 #[test]
-fn an_answer_that_cannot_afford_gzip_is_sent_as_it_is() {
+fn a_response_that_cannot_afford_gzip_is_sent_as_it_is() {
     let server = Server::with(&[("PARLOR_MAX_WORK", "10000000")]);
     let reply = server.send("POST", "/life/random?width=1000&height=1000", &[("accept-encoding", "gzip")], "");
     assert_eq!(reply.header("content-encoding"), "");

@@ -19,7 +19,7 @@ use games::{life, mines};
 use serde_json::value::RawValue;
 
 /// Small, so that any input that takes long has got round the budget.
-const ALLOWANCE: Allowance = Allowance { work: 2_000_000, engine_bytes: 16 << 20, answer_bytes: 16 << 20 };
+const ALLOWANCE: Allowance = Allowance { work: 2_000_000, engine_bytes: 16 << 20, response_bytes: 16 << 20 };
 
 fn budget() -> Budget<'static> {
     Budget::new(ALLOWANCE, None)

@@ -140,7 +140,7 @@ impl From<BudgetError> for Problem {
         let need = match error {
             BudgetError::Work => "more work",
             BudgetError::Memory => "more memory",
-            BudgetError::AnswerSize => "a larger answer",
+            BudgetError::ResponseSize => "a larger answer",
             BudgetError::Interrupted => return Code::Overloaded.into(),
         };
         let detail = format!("this needs {need} than one request may have");

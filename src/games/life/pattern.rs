@@ -75,7 +75,7 @@ impl Pattern {
     }
 }
 
-/// A file's rule. Its faults count only if the caller does not override it.
+/// A file's rule. Its errors count only if the caller does not override it.
 #[derive(Clone)]
 pub struct FileRule {
     pub at: TextPosition,
@@ -95,7 +95,7 @@ impl FileRule {
         let (name, grid) = suffix::split(text);
         let name = name.trim();
         // Golly lets a file name any rule table, so a word is not taken for a typing mistake.
-        let is_a_word = name.chars().take(2).filter(|sign| sign.is_alphabetic()).count() == 2;
+        let is_a_word = name.chars().take(2).filter(|character| character.is_alphabetic()).count() == 2;
         let rule = match notation::parse(name) {
             Err(_) if name.is_empty() => Ok(Rule::LIFE),
             Err(RuleError::NotARule(_)) if is_a_word => Err(RuleError::UnknownName(Excerpt::of(name))),

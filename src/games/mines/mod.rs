@@ -12,8 +12,8 @@ pub mod phrases;
 pub mod play;
 mod player;
 pub mod position;
-pub mod recipe;
 #[cfg(test)]
 mod reference;
 pub mod solver;
+pub mod spec;
 pub mod stats;

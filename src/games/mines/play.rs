@@ -145,7 +145,7 @@ impl<'a> Game<'a> {
     /// every mine is an `F`. When it is lost, an opened mine is an `X` and any other unflagged one a `*`.
     pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = u8>> {
         let status = self.status();
-        let sign = move |(&surface, &shown): (&Surface, &u8)| match surface {
+        let character = move |(&surface, &shown): (&Surface, &u8)| match surface {
             Surface::Flagged => b'F',
             Surface::Open if shown == MINE => b'X',
             Surface::Open => b'0' + shown,
@@ -153,11 +153,14 @@ impl<'a> Game<'a> {
             Surface::Covered if status == GameStatus::Lost && shown == MINE => b'*',
             Surface::Covered => b'?',
         };
-        self.layout.size.rows().map(move |row| self.surface[row.clone()].iter().zip(&self.layout.padded[row]).map(sign))
+        self.layout
+            .size
+            .rows()
+            .map(move |row| self.surface[row.clone()].iter().zip(&self.layout.padded[row]).map(character))
     }
 
     pub fn flags(&self) -> usize {
-        self.rows().flatten().filter(|&sign| sign == b'F').count()
+        self.rows().flatten().filter(|&character| character == b'F').count()
     }
 }
 
@@ -191,7 +194,7 @@ mod tests {
             let mut referee = Referee::new(&field);
             prop_assert_eq!(game.play(&moves, budget).unwrap(), referee.play(&moves));
             prop_assert_eq!(game.status(), referee.status());
-            prop_assert_eq!(game.rows().flatten().collect::<Vec<u8>>(), referee.signs());
+            prop_assert_eq!(game.rows().flatten().collect::<Vec<u8>>(), referee.symbols());
         }
     }
 }

@@ -30,7 +30,7 @@ impl Position {
 
     /// A digit for an open cell, and `?` for a covered one.
     pub fn rows(&self) -> Vec<String> {
-        let sign = |&shown: &u8| if shown == COVERED { '?' } else { char::from(b'0' + shown) };
-        self.cells.chunks(self.size.width.into()).map(|row| row.iter().map(sign).collect()).collect()
+        let character = |&shown: &u8| if shown == COVERED { '?' } else { char::from(b'0' + shown) };
+        self.cells.chunks(self.size.width.into()).map(|row| row.iter().map(character).collect()).collect()
     }
 }

@@ -162,8 +162,8 @@ impl<'a> Referee<'a> {
         played
     }
 
-    pub fn signs(&self) -> Vec<u8> {
-        let sign = |cell: Cell| match (self.open.contains(&cell), self.is_mine(cell), self.status()) {
+    pub fn symbols(&self) -> Vec<u8> {
+        let character = |cell: Cell| match (self.open.contains(&cell), self.is_mine(cell), self.status()) {
             (true, true, _) => b'X',
             (true, false, _) => b'0' + number(self.field, cell),
             _ if self.flags.contains(&cell) => b'F',
@@ -171,6 +171,6 @@ impl<'a> Referee<'a> {
             (false, true, GameStatus::Lost) => b'*',
             _ => b'?',
         };
-        self.field.size().all_cells().map(sign).collect()
+        self.field.size().all_cells().map(character).collect()
     }
 }

@@ -78,7 +78,7 @@ pub fn svg(
     open_svg(area.size(), cell_size, PALETTE[0], out);
     out.text(&format!("<g shape-rendering=\"crispEdges\" fill=\"{}\"><path d=\"", hex(PALETTE[1])));
     for (index, run) in universe.pixels(view, budget)?.runs().enumerate() {
-        out.pay(USUAL_RUN_BYTES, budget)?;
+        out.charge(USUAL_RUN_BYTES, budget)?;
         if index > 0 && index % RUNS_PER_PATH == 0 {
             out.text("\"/>\n<path d=\"");
         }
@@ -102,7 +102,7 @@ pub fn gif(
     let canvas = canvas_of_run(universe, first_generation, schedule, style, budget)?;
     let [width, height] = canvas.pixels();
     let frame_cost = FRAME_COST + FRAME_PIXEL_COST * width * height;
-    budget.foresee(frame_cost.saturating_mul(schedule.frames()))?;
+    budget.estimate(frame_cost.saturating_mul(schedule.frames()))?;
     // A frame's pixels, and at worst half as much again once they are compressed.
     let _frame_memory = budget.reserve(width * height / 2 * 3)?;
     let mut frame = gif::Frame {

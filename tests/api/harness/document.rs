@@ -53,7 +53,7 @@ fn assert_fits(value: &Value, described: &Value) {
     }
 }
 
-/// A request that was accepted must fit its schema, and so must its answer.
+/// A request that was accepted must fit its schema, and so must its response.
 #[track_caller]
 pub fn check_exchange(method: &str, address: &str, body: &Value, reply: &Reply) {
     if !IS_CHECKING.load(Ordering::Relaxed) || reply.status >= 300 {

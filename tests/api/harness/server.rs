@@ -98,7 +98,7 @@ impl Server {
         self.send("GET", path, &[], "")
     }
 
-    /// Sends plain JSON. If it is accepted, it must fit the OpenAPI document, and so must its answer.
+    /// Sends plain JSON. If it is accepted, it must fit the OpenAPI document, and so must its response.
     #[track_caller]
     pub fn send_json(&self, method: &str, path: &str, body: &Value) -> Reply {
         let reply = self.send(method, path, &[("content-type", "application/json")], body.to_string());

@@ -104,8 +104,8 @@ fn a_matrix_is_read_as_programs_print_it() {
         "[0, 1]\n[1, 0]\n",
     ] {
         let as_curl_sends = [("content-type", "application/x-www-form-urlencoded")];
-        let answer = server.send("POST", "/life/step?generations=0&format=rows", &as_curl_sends, text).json();
-        crate::assert_has(&answer, json!({"grid": [".#", "#."], "model": "torus"}));
+        let response = server.send("POST", "/life/step?generations=0&format=rows", &as_curl_sends, text).json();
+        crate::assert_has(&response, json!({"grid": [".#", "#."], "model": "torus"}));
     }
 }
 

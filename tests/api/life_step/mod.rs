@@ -45,7 +45,7 @@ fn long_runs_skip_ahead_exactly() {
 }
 
 #[test]
-fn every_answer_continues_the_run() {
+fn every_response_continues_the_run() {
     let server = Server::start();
     let formats = ["matrix", "rows", "display", "snapshot", "compact", "plaintext", "rle", "life106", "macrocell"];
     for (model, formats) in [("torus", &formats[..8]), ("box", &formats[..8]), ("plane", &formats)] {

@@ -40,9 +40,9 @@ fn a_viewport_as_text_is_a_pattern_on_the_plane_at_its_own_position() {
     }
     for format in ["rle", "life106", "macrocell"] {
         let request = json!({"grid": ["#...", "..#.", "...#"], "viewport": [1, 1, 2, 2], "format": format});
-        let answer =
+        let response =
             server.post_file("/life/step?generations=0", server.post("/life/export", &request).ok().bytes).json();
-        crate::assert_has(&answer, json!({"model": "plane", "origin": [2, 1], "population": 1}));
+        crate::assert_has(&response, json!({"model": "plane", "origin": [2, 1], "population": 1}));
     }
 }
 

@@ -85,7 +85,7 @@ impl BoardMines {
         let mine_positions = ListWriter::of(field.mines().iter().copied(), budget)?;
         let mut rows = ListWriter::default();
         for row in layout.rows() {
-            let write_row = |json: &mut JsonWriter| json.string_with(|out| out.bytes.extend(text::signs(row)));
+            let write_row = |json: &mut JsonWriter| json.string_with(|out| out.bytes.extend(text::symbols(row)));
             rows.push_with(write_row, budget)?;
         }
         Ok(Self { seed, mine_positions, layout: rows })

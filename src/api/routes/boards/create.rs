@@ -9,7 +9,7 @@ use serde_json::json;
 use super::answer::Board;
 use super::idempotency::{self, fingerprint};
 use super::owner::{Email, Name};
-use super::spec::{ADVICE, BoardSpec, GeneratedBoard};
+use super::spec::{ADVICE, GeneratedBoard, SpecFields};
 use super::stored;
 use crate::api::answer::Answer;
 use crate::api::call::Call;
@@ -20,7 +20,7 @@ use crate::api::route::Route;
 use crate::api::schema;
 use crate::config::Limits;
 use crate::games::budget::Budget;
-use crate::games::mines::recipe::Recipe;
+use crate::games::mines::spec::BoardSpec;
 use crate::jobs::Done;
 use crate::store::{Idempotency, Owner, PackedMines, Summary};
 
@@ -69,11 +69,11 @@ request! {
         name: Option<String> = required(Name).or_in_query(),
         /// Trimmed, with a dot in its domain.
         email: Option<String> = required(Email).or_in_query(),
-        board: BoardSpec<'a> = flattened(),
+        board: SpecFields<'a> = flattened(),
     }
 }
 
-fn parse(fields: &mut RequestFields, _: &Limits, budget: &mut Budget) -> Result<Option<(Owner, Recipe)>, Problem> {
+fn parse(fields: &mut RequestFields, _: &Limits, budget: &mut Budget) -> Result<Option<(Owner, BoardSpec)>, Problem> {
     let BoardRequest { name, email, board } = BoardRequest::read(fields);
     let owner = name.zip(email).map(|(name, email)| Owner { name, email });
     Ok(owner.zip(board.into_recipe(fields, budget)?))

@@ -4,7 +4,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use crate::games::mines::minefield::Size;
-use crate::games::mines::recipe::{Guessing, Recipe};
+use crate::games::mines::spec::{BoardSpec, Guessing};
 use crate::games::seed::Seed;
 use crate::store::Owner;
 
@@ -19,7 +19,7 @@ pub fn spellings(key: &str) -> [String; 2] {
 }
 
 /// Equal for requests with the same meaning. It is stored, so it must never change.
-pub fn fingerprint(owner: &Owner, recipe: &Recipe) -> Vec<u8> {
+pub fn fingerprint(owner: &Owner, recipe: &BoardSpec) -> Vec<u8> {
     let Size { width, height } = recipe.source().size();
     let design = recipe.source().design();
     let meaning = json!([

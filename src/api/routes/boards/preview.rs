@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::answer::{BoardFacts, BoardMines};
 use super::owner::{Email, Name};
-use super::spec::{ADVICE, BoardSpec, GeneratedBoard};
+use super::spec::{ADVICE, GeneratedBoard, SpecFields};
 use crate::api::answer::Answer;
 use crate::api::input::{BodyKind, Input, Request, flattened, optional, request};
 use crate::api::json::{Flattened, answer};
@@ -29,7 +29,7 @@ pub fn route() -> Route {
 request! {
     /// The mines come from one source, as when a board is created.
     struct PreviewRequest<'a> {
-        board: BoardSpec<'a> = flattened(),
+        board: SpecFields<'a> = flattened(),
     }
     unused {
         /// Checked as when a board is created, and not used.

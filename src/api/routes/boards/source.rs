@@ -11,7 +11,7 @@ use crate::games::budget::Budget;
 use crate::games::mines::formats::design::Design;
 use crate::games::mines::formats::{self, error::BoardError, mbf};
 use crate::games::mines::minefield::{Cell, MAX_SIDE, Minefield, MinefieldBuilder, Size};
-use crate::games::mines::recipe::{MineSource, Preset};
+use crate::games::mines::spec::{MineSource, Preset};
 
 pub const SIDE: Whole<u16> = Whole(1..=MAX_SIDE);
 pub const MOST_MINES: usize = MAX_SIDE as usize * MAX_SIDE as usize;

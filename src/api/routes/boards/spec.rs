@@ -11,7 +11,7 @@ use crate::games::budget::Budget;
 use crate::games::mines::difficulty::Difficulty;
 use crate::games::mines::layout::Layout;
 use crate::games::mines::minefield::{Minefield, Size};
-use crate::games::mines::recipe::{Guessing, Recipe};
+use crate::games::mines::spec::{BoardSpec, Guessing};
 use crate::games::mines::stats::Stats;
 use crate::games::seed::Seed;
 use crate::store::Facts;
@@ -26,7 +26,7 @@ choice!(
 );
 
 request! {
-    pub struct BoardSpec<'a> {
+    pub struct SpecFields<'a> {
         source: SourceFields<'a> = flattened(),
         /// For a random board. The same size, mines, `start` and seed give the same board in every
         /// release; with `no_guess`, within one release. Left out, one is drawn. It gives the mines away.
@@ -40,8 +40,12 @@ request! {
     }
 }
 
-impl<'a> BoardSpec<'a> {
-    pub fn into_recipe(self, fields: &mut RequestFields<'a>, budget: &mut Budget) -> Result<Option<Recipe>, Problem> {
+impl<'a> SpecFields<'a> {
+    pub fn into_recipe(
+        self,
+        fields: &mut RequestFields<'a>,
+        budget: &mut Budget,
+    ) -> Result<Option<BoardSpec>, Problem> {
         let given = self.source.resolve(fields, budget)?;
         let size = given.as_ref().map_or(self.source.largest_size(), |given| given.source.size());
         let start = self.start.and_then(|start| start.read(&cell_on(size), fields));
@@ -54,7 +58,7 @@ impl<'a> BoardSpec<'a> {
         // A start that is at fault must not give way to the default one, which may have faults of its own.
         let is_start_at_fault = self.start.is_some() && start.is_none();
         let guessing = if is_start_at_fault { Guessing::Allowed } else { guessing };
-        match Recipe::new(given.source, start.or(given.start), guessing, self.seed) {
+        match BoardSpec::new(given.source, start.or(given.start), guessing, self.seed) {
             Ok(recipe) => Ok(Some(recipe)),
             Err(errors) => {
                 errors.into_iter().for_each(|error| wording::note_recipe_error(error, fields));
@@ -84,9 +88,9 @@ pub struct GeneratedBoard {
 
 impl GeneratedBoard {
     /// `drawn` stands in for a seed that was left out.
-    pub fn of(recipe: &Recipe, drawn: &Seed, budget: &mut Budget) -> Result<Self, Problem> {
+    pub fn of(recipe: &BoardSpec, drawn: &Seed, budget: &mut Budget) -> Result<Self, Problem> {
         let seed = recipe.seed().unwrap_or(drawn);
-        let (field, difficulty) = recipe.make(seed, budget)?;
+        let (field, difficulty) = recipe.generate(seed, budget)?;
         let layout = Layout::of(&field, budget)?;
         let facts = Facts {
             size: field.size(),

@@ -2,26 +2,26 @@
 
 use crate::api::input::RequestFields;
 use crate::api::problem::{Code, Problem};
-use crate::games::mines::recipe::{MakeError, RecipeError};
+use crate::games::mines::spec::{GenerateError, SpecError};
 
-pub fn note_recipe_error(error: RecipeError, fields: &mut RequestFields) {
+pub fn note_recipe_error(error: SpecError, fields: &mut RequestFields) {
     let field = match error {
-        RecipeError::NoMines | RecipeError::TooManyMines { .. } => "mines",
-        RecipeError::SeedOnDesign => "seed",
-        RecipeError::StartIsMine(_) => "start",
+        SpecError::NoMines | SpecError::TooManyMines { .. } => "mines",
+        SpecError::SeedOnDesign => "seed",
+        SpecError::StartIsMine(_) => "start",
     };
     fields.fault(field, error.to_string());
 }
 
-impl From<MakeError> for Problem {
-    fn from(error: MakeError) -> Self {
+impl From<GenerateError> for Problem {
+    fn from(error: GenerateError) -> Self {
         let problem = Self::new(Code::NoGuessUnreachable, error.to_string());
         match error {
-            MakeError::DesignNeedsGuess(position) | MakeError::DesignTooTangled(position) => {
+            GenerateError::DesignNeedsGuess(position) | GenerateError::DesignTooTangled(position) => {
                 problem.with_position(position.rows())
             }
-            MakeError::WrongDeduction => Self::internal(error.to_string()),
-            MakeError::Budget(error) => error.into(),
+            GenerateError::WrongDeduction => Self::internal(error.to_string()),
+            GenerateError::Budget(error) => error.into(),
             _ => problem,
         }
     }

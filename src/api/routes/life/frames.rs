@@ -56,7 +56,7 @@ pub fn record(
 ) -> Result<ListWriter<Frame>, Problem> {
     check_count(schedule, limits)?;
     // The last grid is in the answer twice.
-    format.foresee(universe, schedule.frames() + 1, budget)?;
+    format.estimate(universe, schedule.frames() + 1, budget)?;
     let mut frames = ListWriter::default();
     schedule.play(universe, budget, |generation, universe, budget| -> Result<(), Problem> {
         budget.spend(FRAME_COST)?;

@@ -65,13 +65,13 @@ impl GridFormat {
     }
 
     /// Refuses, before any work, `count` grids of a torus or box that cannot fit one answer.
-    pub fn foresee(self, universe: &Universe, count: u64, budget: &Budget) -> Result<(), BudgetError> {
+    pub fn estimate(self, universe: &Universe, count: u64, budget: &Budget) -> Result<(), BudgetError> {
         let grid_bytes = universe.bounds().and_then(|bounds| self.dense_bytes(bounds.area())).unwrap_or(0);
         let bytes = grid_bytes.saturating_mul(count);
-        if bytes > budget.free_answer_bytes() {
-            return Err(BudgetError::AnswerSize);
+        if bytes > budget.free_response_bytes() {
+            return Err(BudgetError::ResponseSize);
         }
-        budget.foresee(bytes)
+        budget.estimate(bytes)
     }
 
     pub fn suits(self, universe: &Universe) -> bool {
@@ -177,10 +177,10 @@ fn within_limits(
         return Err(too_large(universe, extent, format, budget));
     }
     // Where earlier frames have filled the answer, this grid is not to blame for its size.
-    let had_room = budget.free_answer_bytes() > budget.allowance().answer_bytes / 100 * 99;
+    let had_room = budget.free_response_bytes() > budget.allowance().response_bytes / 100 * 99;
     match write(universe, extent.area, budget) {
         Ok(()) => Ok(()),
-        Err(WriteError::Budget(BudgetError::Memory | BudgetError::AnswerSize)) if had_room => {
+        Err(WriteError::Budget(BudgetError::Memory | BudgetError::ResponseSize)) if had_room => {
             Err(too_large(universe, extent, format, budget))
         }
         Err(WriteError::Budget(error)) => Err(error.into()),
@@ -191,7 +191,7 @@ fn within_limits(
 fn too_large(universe: &Universe, extent: Extent, format: GridFormat, budget: &Budget) -> Problem {
     let Extent { area: Area { width, height, .. }, population } = extent;
     // At worst each live cell takes a strip of its own, and as much again in the text.
-    let room = budget.allowance().list_bytes().min(budget.allowance().answer_bytes);
+    let room = budget.allowance().list_bytes().min(budget.allowance().response_bytes);
     let rle_holds_it = population.saturating_mul(Strip::BYTES) <= room;
     let remedy = match format {
         _ if universe.bounds().is_some() => "ask for format rle, or use a smaller grid",

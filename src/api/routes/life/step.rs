@@ -105,7 +105,7 @@ fn step_life(input: &Input, budget: &mut Budget) -> Result<Answer, Problem> {
     let frames = match history {
         Some(schedule) => Some(frames::record(&mut universe, schedule, format, &input.limits, budget)?),
         None => {
-            format.foresee(&universe, 1, budget)?;
+            format.estimate(&universe, 1, budget)?;
             universe.advance(generations, budget)?;
             None
         }

@@ -98,7 +98,7 @@ pub fn of_whole(universe: &mut Universe, fate: Fate, budget: &mut Budget) -> Res
 }
 
 fn consider_phases(universe: &mut Universe, period: u64, budget: &mut Budget) -> Result<ApgcodeWriter, RunError> {
-    budget.foresee(period.saturating_mul(PHASE_COST))?;
+    budget.estimate(period.saturating_mul(PHASE_COST))?;
     let mut writer = ApgcodeWriter::default();
     for phase in 0..period {
         if phase > 0 {

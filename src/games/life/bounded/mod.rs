@@ -84,11 +84,11 @@ impl Bounded {
     fn new_buffer(&mut self, budget: &mut Budget) -> Result<Vec<Line>, BudgetError> {
         let lines_in_all = self.lines.len() + self.next.len() + self.checkpoint.len() + self.bands.lines();
         self.memory.grow_to((lines_in_all * size_of::<Line>()) as u64, budget)?;
-        self.pay_per_line(NEW_LINE_COST, budget)?;
+        self.charge_per_line(NEW_LINE_COST, budget)?;
         Ok(vec![Line::default(); self.bands.lines()])
     }
 
-    fn pay_per_line(&self, cost: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+    fn charge_per_line(&self, cost: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         budget.spend(self.bands.lines() as u64 * cost)
     }
 
@@ -132,7 +132,7 @@ impl Bounded {
         if self.checkpoint.is_empty() {
             self.checkpoint = self.new_buffer(budget)?;
         }
-        self.pay_per_line(LINE_PASS_COST, budget)?;
+        self.charge_per_line(LINE_PASS_COST, budget)?;
         self.checkpoint.copy_from_slice(&self.lines);
         Ok(())
     }
@@ -144,7 +144,7 @@ impl Bounded {
         let column_cost = COLUMN_COST + self.bands.column_lines() as u64 * self.circuit.cost();
         budget.spend(GENERATION_COST + self.bands.columns as u64 * column_cost)?;
         if self.bands.lines() > CACHED_LINES {
-            self.pay_per_line(UNCACHED_LINE_COST, budget)?;
+            self.charge_per_line(UNCACHED_LINE_COST, budget)?;
         }
 
         let Self { bands, circuit, vectors, lines, next, .. } = self;
@@ -155,7 +155,7 @@ impl Bounded {
     }
 
     pub fn cells(&self, budget: &mut Budget) -> Result<Cells, BudgetError> {
-        self.pay_per_line(LINE_LISTING_COST, budget)?;
+        self.charge_per_line(LINE_LISTING_COST, budget)?;
         let mut cells = CellsBuilder::default();
         for row in 0..self.bands.bounds.height as usize {
             for (column, bits) in self.words(row).enumerate() {
@@ -166,7 +166,7 @@ impl Bounded {
     }
 
     pub fn population(&self, budget: &mut Budget) -> Result<u64, BudgetError> {
-        self.pay_per_line(LINE_COUNTING_COST, budget)?;
+        self.charge_per_line(LINE_COUNTING_COST, budget)?;
         let mut population = 0;
         self.visit_live_strips(|strip| population += u64::from(strip.bits.count_ones()));
         Ok(population)
@@ -174,7 +174,7 @@ impl Bounded {
 
     /// The bounding box of the live cells.
     pub fn live_area(&self, budget: &mut Budget) -> Result<Area, BudgetError> {
-        self.pay_per_line(LINE_COUNTING_COST, budget)?;
+        self.charge_per_line(LINE_COUNTING_COST, budget)?;
         let mut rows = [i64::MAX, i64::MIN];
         let mut bits_by_column = vec![0; self.bands.columns];
         self.visit_live_strips(|Strip { x, y, bits }| {
@@ -219,7 +219,7 @@ impl Bounded {
     }
 
     pub fn fingerprint(&self, budget: &mut Budget) -> Result<u64, BudgetError> {
-        self.pay_per_line(LINE_PASS_COST, budget)?;
+        self.charge_per_line(LINE_PASS_COST, budget)?;
         Ok(foldhash::quality::FixedState::default().hash_one(&self.lines))
     }
 }

@@ -1,6 +1,6 @@
 //! Reads an apgcode such as `xq4_153`, the name by which Catagolue knows an object.
 //!
-//! After the `_` come strips of five rows, joined by `z`. Each sign of a strip is a column, with its top
+//! After the `_` come strips of five rows, joined by `z`. Each character of a strip is a column, with its top
 //! cell in the lowest bit, or else stands for some empty columns.
 
 use super::error::{Alphabet, ReadError, SyntaxError};
@@ -10,17 +10,17 @@ use crate::games::life::cells::CellsBuilder;
 use crate::games::life::pattern::Pattern;
 
 const STRIP_ROWS: i64 = 5;
-const SIGN_COST: u64 = 10;
+const CHARACTER_COST: u64 = 10;
 
 /// Splits `xs4_33` into `xs4` and `33`.
 fn parts(code: &str) -> Option<(&str, &str)> {
     let number_on = code.strip_prefix('x')?.strip_prefix(['s', 'p', 'q'])?;
-    let after_number = number_on.trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let after_number = number_on.trim_start_matches(|character: char| character.is_ascii_digit());
     let body = after_number.strip_prefix('_').filter(|_| after_number.len() < number_on.len())?;
     Some((&code[..code.len() - after_number.len()], body))
 }
 
-/// No other format starts so, and a fault in the rest is best told as an apgcode's.
+/// No other format starts so, and an error in the rest is best told as an apgcode's.
 pub fn is_apgcode(text: &str) -> bool {
     parts(text.trim()).is_some_and(|(_, body)| !body.is_empty())
 }
@@ -54,24 +54,24 @@ fn read_row<'a>(
     cells: &mut CellsBuilder,
     budget: &mut Budget,
 ) -> Result<Option<&'a str>, ReadError> {
-    let number_of = |at: usize, sign: char| {
-        let number = sign.to_digit(36).filter(|_| !sign.is_ascii_uppercase());
-        number.map(i64::from).ok_or_else(|| file.stray_sign(&text[at..], Alphabet::Apgcode))
+    let number_of = |at: usize, character: char| {
+        let number = character.to_digit(36).filter(|_| !character.is_ascii_uppercase());
+        number.map(i64::from).ok_or_else(|| file.stray_character(&text[at..], Alphabet::Apgcode))
     };
-    let mut signs = text.char_indices();
+    let mut symbols = text.char_indices();
     let mut x = 0;
-    while let Some((at, sign)) = signs.next() {
-        budget.spend(SIGN_COST)?;
-        match sign {
-            'z' => return Ok(Some(signs.as_str())),
+    while let Some((at, character)) = symbols.next() {
+        budget.spend(CHARACTER_COST)?;
+        match character {
+            'z' => return Ok(Some(symbols.as_str())),
             'w' => x += 2,
             'x' => x += 3,
             'y' => {
-                let (at, length) = signs.next().ok_or_else(|| file.error(&text[at..], SyntaxError::UnfinishedGap))?;
+                let (at, length) = symbols.next().ok_or_else(|| file.error(&text[at..], SyntaxError::UnfinishedGap))?;
                 x += 4 + number_of(at, length)?;
             }
             _ => {
-                let column = number_of(at, sign)?;
+                let column = number_of(at, character)?;
                 cells.add([x, top + row], (column >> row & 1) as u64, budget)?;
                 x += 1;
             }

@@ -8,14 +8,14 @@ use crate::games::output::Output;
 const ROW_COST: u64 = 10;
 
 #[derive(Clone, Copy)]
-pub struct Signs {
+pub struct Symbols {
     dead: &'static str,
     live: u8,
-    /// Where in `dead` the sign stands that `live` replaces.
+    /// Where in `dead` the character stands that `live` replaces.
     live_at: usize,
 }
 
-impl Signs {
+impl Symbols {
     pub const DISPLAY: Self = Self { dead: " .", live: b'#', live_at: 1 };
     pub const SNAPSHOT: Self = Self { dead: "- ", live: b'@', live_at: 0 };
     pub const COMPACT: Self = Self { dead: "-", live: b'@', live_at: 0 };
@@ -30,19 +30,19 @@ impl Signs {
 pub fn write(
     cells: &Cells,
     area: Area,
-    signs: Signs,
+    symbols: Symbols,
     out: &mut Output,
     budget: &mut Budget,
 ) -> Result<(), BudgetError> {
-    let bytes = area.cells().saturating_mul(signs.bytes_per_cell()).saturating_add(area.height);
+    let bytes = area.cells().saturating_mul(symbols.bytes_per_cell()).saturating_add(area.height);
     out.reserve(bytes, budget)?;
-    let dead_row = signs.dead.repeat(area.width as usize) + "\n";
+    let dead_row = symbols.dead.repeat(area.width as usize) + "\n";
     for strips in cells.rows(area) {
         budget.spend(ROW_COST + dead_row.len() as u64)?;
-        let first_sign = out.bytes.len() + signs.live_at;
+        let first_character = out.bytes.len() + symbols.live_at;
         out.text(&dead_row);
         for x in strips.iter().flat_map(|strip| strip.columns()) {
-            out.bytes[first_sign + (x - area.left) as usize * signs.dead.len()] = signs.live;
+            out.bytes[first_character + (x - area.left) as usize * symbols.dead.len()] = symbols.live;
         }
     }
     Ok(())

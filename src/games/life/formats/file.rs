@@ -1,4 +1,4 @@
-//! What the readers of all formats share: the text, the rule that it states, and where its faults are.
+//! What the readers of all formats share: the text, the rule that it states, and where its errors are.
 
 use super::error::{Alphabet, ReadError, SyntaxError};
 use super::states::{BOUNDARY_STATE, States};
@@ -78,14 +78,15 @@ impl<'a> OpenFile<'a> {
         ReadError::Syntax(self.position_of(part), error)
     }
 
-    /// The error of the sign that starts `part`.
-    pub fn stray_sign(&self, part: &str, alphabet: Alphabet) -> ReadError {
+    /// The error of the character that starts `part`.
+    pub fn stray_character(&self, part: &str, alphabet: Alphabet) -> ReadError {
         self.error(part, SyntaxError::StraySign(Excerpt::of(&part[..part.ceil_char_boundary(1)]), alphabet))
     }
 
     /// Reads two coordinates, with spaces or a comma between them.
     pub fn read_point(&self, part: &str) -> Result<Point, ReadError> {
-        let mut words = part.split(|sign: char| sign.is_whitespace() || sign == ',').filter(|word| !word.is_empty());
+        let mut words =
+            part.split(|character: char| character.is_whitespace() || character == ',').filter(|word| !word.is_empty());
         let mut coordinate = || {
             let word = words.next().ok_or_else(|| self.error(&part[part.len()..], SyntaxError::MissingCoordinate))?;
             let number = word.parse().ok().filter(|number| (-MAX_COORDINATE..=MAX_COORDINATE).contains(number));

@@ -21,12 +21,12 @@ pub fn read(file: &mut OpenFile, budget: &mut Budget) -> Result<Pattern, ReadErr
         } else if line == "#N" {
             file.forget_rule();
         } else if !line.starts_with('#') {
-            let signs = line.char_indices().filter(|(_, sign)| !sign.is_whitespace());
-            for (x, (at, sign)) in (left..).zip(signs) {
-                match sign {
+            let symbols = line.char_indices().filter(|(_, character)| !character.is_whitespace());
+            for (x, (at, character)) in (left..).zip(symbols) {
+                match character {
                     '*' => cells.add([x, y], 1, budget)?,
                     '.' => {}
-                    _ => return Err(file.stray_sign(&line[at..], Alphabet::Life105)),
+                    _ => return Err(file.stray_character(&line[at..], Alphabet::Life105)),
                 }
             }
             y += 1;

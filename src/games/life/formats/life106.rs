@@ -41,7 +41,7 @@ pub fn write(
         out.text(&format!("#R {rule}")).end_line();
     }
     for [x, y] in cells.points() {
-        out.pay(USUAL_LINE_BYTES, budget)?;
+        out.charge(USUAL_LINE_BYTES, budget)?;
         out.number(x - middle_x).text(" ").number(y - middle_y).end_line();
     }
     Ok(())

@@ -51,8 +51,8 @@ pub fn write(
     if format == TextFormat::Plaintext && !universe.rule.is_life() {
         out.text(&format!("!Rule: {}", universe.rule)).end_line();
     }
-    match format.signs() {
-        Some(signs) => dense::write(&cells, area, signs, out, budget)?,
+    match format.symbols() {
+        Some(symbols) => dense::write(&cells, area, symbols, out, budget)?,
         None if format == TextFormat::Life106 => life106::write(cells, universe.rule, universe.bounds(), out, budget)?,
         None => rle::write(&cells, area, universe.rule, universe.bounds(), out, budget)?,
     }

@@ -13,7 +13,7 @@ struct Count<'a> {
     start: &'a str,
 }
 
-/// It starts at `[0, 0]`. Every `here` that its methods take is the text from the present sign on.
+/// It starts at `[0, 0]`. Every `here` that its methods take is the text from the present character on.
 pub struct Pen<'a> {
     file: &'a OpenFile<'a>,
     cells: CellsBuilder,
@@ -41,7 +41,7 @@ impl<'a> Pen<'a> {
         let [x, y] = [self.x as i64, self.y as i64];
         self.x += length;
         if y == self.strip.y && self.x as i64 - self.strip.x <= 64 {
-            // Without a branch on the state, which no processor could foresee.
+            // Without a branch on the state, which no processor could estimate.
             let run = (u64::MAX >> (64 - length)) * u64::from(is_live);
             self.strip.bits |= run << (x - self.strip.x);
             return Ok(());
@@ -66,7 +66,7 @@ impl<'a> Pen<'a> {
         Ok(())
     }
 
-    /// How far the present sign goes, which starts at the coordinate `from`. Never 0.
+    /// How far the present character goes, which starts at the coordinate `from`. Never 0.
     #[inline]
     fn take_count(&mut self, from: u64, here: &'a str) -> Result<u64, ReadError> {
         let Count { number, start } = self.count.take().unwrap_or(Count { number: 1, start: here });

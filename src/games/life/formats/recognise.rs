@@ -16,7 +16,7 @@ const RECOGNISING_BYTE_COST: u64 = 2;
 
 pub struct PatternFile {
     pub pattern: Pattern,
-    /// The format in which to answer it: its own, or else RLE for one that is only read.
+    /// The format in which to write it back: its own, or else RLE for one that is only read.
     pub format: TextFormat,
     /// Whether it would be read as another pattern if its line breaks were lost.
     pub needs_line_breaks: bool,
@@ -117,7 +117,7 @@ fn recognise(file: &OpenFile) -> Result<Syntax, ReadError> {
     if first.starts_with('!') {
         return Ok(if lines.clone().any(dblife::is_command) { Syntax::Dblife } else { Syntax::Picture });
     }
-    let is_a_block = !first_of_body.is_empty() && first_of_body.bytes().all(|sign| b".*".contains(&sign));
+    let is_a_block = !first_of_body.is_empty() && first_of_body.bytes().all(|character| b".*".contains(&character));
     if is_a_block && lines.clone().any(|line| line.starts_with("#P") && !grid::has_word(line, &picture::PICTURE)) {
         return Ok(Syntax::Life105);
     }
@@ -128,7 +128,7 @@ fn recognise(file: &OpenFile) -> Result<Syntax, ReadError> {
     Ok(Syntax::Picture)
 }
 
-/// A `$`, or a `!` that closes the text or some runs. Any other `!` is a stray sign in a picture.
+/// A `$`, or a `!` that closes the text or some runs. Any other `!` is a stray character in a picture.
 fn has_marks_of_rle<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     let mut last = "";
     for line in lines {

@@ -16,12 +16,12 @@ pub enum States {
 impl States {
     /// For a letter that may stand before a state's letter: which of them it is, from 1.
     #[inline]
-    pub fn prefix_number(self, sign: char) -> Option<usize> {
+    pub fn prefix_number(self, character: char) -> Option<usize> {
         let letters = match self {
             Self::Two => return None,
             Self::History => 'p'..='y',
             Self::Ages => 'a'..='j',
         };
-        letters.contains(&sign).then(|| sign as usize - *letters.start() as usize + 1)
+        letters.contains(&character).then(|| character as usize - *letters.start() as usize + 1)
     }
 }

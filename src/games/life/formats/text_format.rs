@@ -2,7 +2,7 @@
 
 use strum::{IntoStaticStr, VariantArray};
 
-use super::dense::Signs;
+use super::dense::Symbols;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -17,19 +17,19 @@ pub enum TextFormat {
 }
 
 impl TextFormat {
-    /// The signs of a format that shows every cell, live or dead.
-    pub(super) fn signs(self) -> Option<Signs> {
+    /// The symbols of a format that shows every cell, live or dead.
+    pub(super) fn symbols(self) -> Option<Symbols> {
         match self {
-            Self::Display => Some(Signs::DISPLAY),
-            Self::Snapshot => Some(Signs::SNAPSHOT),
-            Self::Compact => Some(Signs::COMPACT),
-            Self::Plaintext => Some(Signs::PLAINTEXT),
+            Self::Display => Some(Symbols::DISPLAY),
+            Self::Snapshot => Some(Symbols::SNAPSHOT),
+            Self::Compact => Some(Symbols::COMPACT),
+            Self::Plaintext => Some(Symbols::PLAINTEXT),
             Self::Rle | Self::Life106 | Self::Macrocell => None,
         }
     }
 
     /// For a format that shows every cell, how many bytes each takes.
     pub fn bytes_per_cell(self) -> Option<u64> {
-        self.signs().map(|signs| signs.bytes_per_cell())
+        self.symbols().map(|symbols| symbols.bytes_per_cell())
     }
 }

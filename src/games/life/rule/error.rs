@@ -43,7 +43,7 @@ impl RuleError {
 }
 
 fn letters_of(count: usize) -> String {
-    let letters: String = hensel::letters(count).iter().map(|letter| letter.sign).collect();
+    let letters: String = hensel::letters(count).iter().map(|letter| letter.character).collect();
     if letters.is_empty() { "no letters".into() } else { format!("only the letters {letters}") }
 }
 

@@ -9,7 +9,8 @@ const NAME_PARTS: &str = "banks bbm brain byl chou codd critters devore history 
 
 /// `text` is in lower case, with no spaces.
 pub(super) fn recognise(text: &str) -> Option<Family> {
-    let has_only = |signs: &str| text.chars().all(|sign| sign.is_ascii_digit() || signs.contains(sign));
+    let has_only =
+        |symbols: &str| text.chars().all(|character| character.is_ascii_digit() || symbols.contains(character));
     let digit_at = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
     let is_numbered = |letter: char| text.starts_with(letter) && digit_at(1);
 
@@ -17,7 +18,7 @@ pub(super) fn recognise(text: &str) -> Option<Family> {
     if is_numbered('r') || has_five_numbers {
         return Some(Family::LargerThanLife);
     }
-    let has_counts = text.contains(|sign: char| sign.is_ascii_digit());
+    let has_counts = text.contains(|character: char| character.is_ascii_digit());
     let is_of_counts_and_letters = has_counts && has_only(&format!("{}bsg/_-hvmop", hensel::ALPHABET));
     let has_three_parts = text.matches(['/', '_']).count() == 2;
     let counts_its_states =
@@ -27,7 +28,7 @@ pub(super) fn recognise(text: &str) -> Option<Family> {
         return Some(Family::Generations);
     }
     let is_rule_shaped = text.contains(['/', '_']) || is_numbered('b') || is_numbered('s');
-    let has_letters = text.contains(|sign| "mop".contains(sign) || hensel::ALPHABET.contains(sign));
+    let has_letters = text.contains(|character| "mop".contains(character) || hensel::ALPHABET.contains(character));
     if is_rule_shaped && is_of_counts_and_letters && has_letters && text.ends_with('h') {
         return Some(Family::HexagonalWithLetters);
     }
@@ -38,7 +39,7 @@ pub(super) fn recognise(text: &str) -> Option<Family> {
     if is_numbered('w') && has_only("w") {
         return Some(Family::OneDimensional);
     }
-    let is_a_name = text.ends_with(|sign: char| sign.is_ascii_alphanumeric());
+    let is_a_name = text.ends_with(|character: char| character.is_ascii_alphanumeric());
     (is_a_name && NAME_PARTS.split(' ').any(|part| text.contains(part))).then_some(Family::Table)
 }
 

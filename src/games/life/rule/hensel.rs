@@ -29,7 +29,7 @@ const EXAMPLES: [&[(char, Neighbours)]; 5] = [
 ];
 
 pub struct Letter {
-    pub sign: char,
+    pub character: char,
     pub arrangements: Arrangements,
 }
 
@@ -40,8 +40,8 @@ pub fn letters(count: usize) -> &'static [Letter] {
 }
 
 fn work_out_letters(count: usize) -> Vec<Letter> {
-    let letter = |&(sign, example): &(char, Neighbours)| Letter {
-        sign,
+    let letter = |&(character, example): &(char, Neighbours)| Letter {
+        character,
         arrangements: in_every_orientation(if count > 4 { !example } else { example }),
     };
     EXAMPLES[count.min(8 - count)].iter().map(letter).collect()
@@ -68,7 +68,7 @@ mod tests {
         for count in 1..8 {
             let mut covered = Arrangements::NONE;
             for letter in letters(count) {
-                assert!(!covered.meets(letter.arrangements), "{count}{}", letter.sign);
+                assert!(!covered.meets(letter.arrangements), "{count}{}", letter.character);
                 covered = covered.union(letter.arrangements);
             }
             assert_eq!(covered, Neighbourhood::Moore.by_count()[count]);

@@ -49,12 +49,12 @@ fn entries(neighbourhood: Neighbourhood) -> impl Iterator<Item = (bool, Neighbou
 
 /// `text` has no spaces.
 pub fn parse(text: &str) -> Option<Rule> {
-    let (prefix, signs) = text.split_at_checked(PREFIX.len())?;
+    let (prefix, symbols) = text.split_at_checked(PREFIX.len())?;
     if !prefix.eq_ignore_ascii_case(PREFIX) {
         return None;
     }
-    let signs = signs.strip_suffix("==").unwrap_or(signs);
-    let table = BASE64.decode(signs).ok()?;
+    let symbols = symbols.strip_suffix("==").unwrap_or(symbols);
+    let table = BASE64.decode(symbols).ok()?;
     let neighbourhood = Neighbourhood::ALL.into_iter().find(|&one| table_bytes(one) == table.len())?;
     let mut birth = Arrangements::NONE;
     let mut survival = Arrangements::NONE;
@@ -64,18 +64,18 @@ pub fn parse(text: &str) -> Option<Rule> {
             arrangements.insert(neighbours);
         }
     }
-    let last_sign = signs.bytes().last()?;
-    Some(Rule::new(birth, survival, Spelling::Map { neighbourhood, last_sign }))
+    let last_character = symbols.bytes().last()?;
+    Some(Rule::new(birth, survival, Spelling::Map { neighbourhood, last_character }))
 }
 
-pub fn write(rule: &Rule, neighbourhood: Neighbourhood, last_sign: u8, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+pub fn write(rule: &Rule, neighbourhood: Neighbourhood, last_character: u8, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let mut table = vec![0; table_bytes(neighbourhood)];
     for (alive, neighbours, byte, bit) in entries(neighbourhood) {
         if rule.next(alive, neighbours) {
             table[byte] |= bit;
         }
     }
-    let mut signs = BASE64.encode(table);
-    signs.pop();
-    write!(f, "{PREFIX}{signs}{}", char::from(last_sign))
+    let mut symbols = BASE64.encode(table);
+    symbols.pop();
+    write!(f, "{PREFIX}{symbols}{}", char::from(last_character))
 }

@@ -25,10 +25,10 @@ pub struct Rule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Spelling {
     Counts(Neighbourhood),
-    /// The last sign has spare bits, so it is kept in order to write the rule as it came.
+    /// The last character has spare bits, so it is kept in order to write the rule as it came.
     Map {
         neighbourhood: Neighbourhood,
-        last_sign: u8,
+        last_character: u8,
     },
 }
 

@@ -52,7 +52,7 @@ const NAMES: &[(&str, &str)] = &[
     ("Walled Cities", "b45678/s2345"),
 ];
 
-/// Signs that may join the words of a name.
+/// Symbols that may join the words of a name.
 const JOINERS: [char; 5] = [' ', '-', '_', '\'', '’'];
 
 fn comparable(name: &str) -> String {

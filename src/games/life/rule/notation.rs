@@ -13,7 +13,7 @@ const NEIGHBOURHOOD_LETTERS: [(char, Neighbourhood); 2] =
     [('H', Neighbourhood::Hexagonal), ('V', Neighbourhood::VonNeumann)];
 
 /// Why a text is not in birth/survival notation.
-enum NotationFault {
+enum NotationError {
     Shape,
     CountTooHigh(Neighbourhood),
     NoSuchLetter(usize, char),
@@ -29,26 +29,26 @@ pub fn parse(text: &str) -> Result<Rule, RuleError> {
     let beneath = EXTRA_STATES.iter().find_map(|ending| plain.strip_suffix(ending)).unwrap_or(&plain);
     let parsed = match map::parse(&unspaced[..beneath.len()]) {
         Some(rule) => Ok(rule),
-        None => from_counts(beneath).or_else(|fault| names::notation_of(beneath).map_or(Err(fault), from_counts)),
+        None => from_counts(beneath).or_else(|error| names::notation_of(beneath).map_or(Err(error), from_counts)),
     };
-    let fault = match parsed {
+    let error = match parsed {
         Ok(rule) => return Ok(Rule { has_extra_states: beneath.len() < plain.len(), ..rule }),
-        Err(fault) => fault,
+        Err(error) => error,
     };
     let rule = Excerpt::of(text.trim());
     if let Some(name) = names::nearest(beneath) {
         return Err(RuleError::MisspeltName(rule, name));
     }
-    Err(match (families::recognise(&plain), fault) {
-        (_, NotationFault::CountTooHigh(neighbourhood)) => RuleError::CountTooHigh(rule, neighbourhood),
+    Err(match (families::recognise(&plain), error) {
+        (_, NotationError::CountTooHigh(neighbourhood)) => RuleError::CountTooHigh(rule, neighbourhood),
         (Some(family), _) => RuleError::OtherFamily(rule, family),
-        (None, NotationFault::NoSuchLetter(count, letter)) => RuleError::NoSuchLetter { rule, count, letter },
+        (None, NotationError::NoSuchLetter(count, letter)) => RuleError::NoSuchLetter { rule, count, letter },
         _ if unspaced.starts_with(map::PREFIX) => RuleError::BadMap { rule, has_spaces: text.trim().contains(' ') },
         _ => RuleError::NotARule(rule),
     })
 }
 
-fn from_counts(text: &str) -> Result<Rule, NotationFault> {
+fn from_counts(text: &str) -> Result<Rule, NotationError> {
     let (text, neighbourhood) = NEIGHBOURHOOD_LETTERS
         .iter()
         .find_map(|&(letter, neighbourhood)| Some((text.strip_suffix(letter.to_ascii_lowercase())?, neighbourhood)))
@@ -58,7 +58,7 @@ fn from_counts(text: &str) -> Result<Rule, NotationFault> {
         (Some(halves), _) => halves,
         (None, Some(at)) => text.split_at(at),
         (None, None) if text.starts_with(['b', 's']) => (text, ""),
-        (None, None) => return Err(NotationFault::Shape),
+        (None, None) => return Err(NotationError::Shape),
     };
     // With no letters, survival comes first.
     let birth_first = first.starts_with('b') || second.starts_with('s');
@@ -66,9 +66,10 @@ fn from_counts(text: &str) -> Result<Rule, NotationFault> {
     let birth = birth.strip_prefix('b').unwrap_or(birth);
     let survival = survival.strip_prefix('s').unwrap_or(survival);
 
-    let is_a_letter = |sign| neighbourhood == Neighbourhood::Moore && (sign == '-' || hensel::ALPHABET.contains(sign));
-    if !birth.chars().chain(survival.chars()).all(|sign| sign.is_digit(9) || is_a_letter(sign)) {
-        return Err(NotationFault::Shape);
+    let is_a_letter =
+        |character| neighbourhood == Neighbourhood::Moore && (character == '-' || hensel::ALPHABET.contains(character));
+    if !birth.chars().chain(survival.chars()).all(|character| character.is_digit(9) || is_a_letter(character)) {
+        return Err(NotationError::Shape);
     }
     let birth = read_half(birth, neighbourhood)?;
     let survival = read_half(survival, neighbourhood)?;
@@ -76,16 +77,16 @@ fn from_counts(text: &str) -> Result<Rule, NotationFault> {
 }
 
 /// Reads counts, each with the letters that follow it.
-fn read_half(mut text: &str, neighbourhood: Neighbourhood) -> Result<Arrangements, NotationFault> {
+fn read_half(mut text: &str, neighbourhood: Neighbourhood) -> Result<Arrangements, NotationError> {
     let mut half = Arrangements::NONE;
     while let Some(digit) = text.chars().next() {
-        let count = digit.to_digit(10).ok_or(NotationFault::Shape)? as usize;
-        let all = *neighbourhood.by_count().get(count).ok_or(NotationFault::CountTooHigh(neighbourhood))?;
+        let count = digit.to_digit(10).ok_or(NotationError::Shape)? as usize;
+        let all = *neighbourhood.by_count().get(count).ok_or(NotationError::CountTooHigh(neighbourhood))?;
         let rest = &text[1..];
         let letters;
-        (letters, text) = rest.split_at(rest.find(|sign: char| sign.is_ascii_digit()).unwrap_or(rest.len()));
+        (letters, text) = rest.split_at(rest.find(|character: char| character.is_ascii_digit()).unwrap_or(rest.len()));
         half = half.union(match letters.strip_prefix('-') {
-            Some("") => return Err(NotationFault::Shape),
+            Some("") => return Err(NotationError::Shape),
             Some(missing) => all.without(read_letters(missing, count)?),
             None if letters.is_empty() => all,
             None => read_letters(letters, count)?,
@@ -94,13 +95,13 @@ fn read_half(mut text: &str, neighbourhood: Neighbourhood) -> Result<Arrangement
     Ok(half)
 }
 
-fn read_letters(signs: &str, count: usize) -> Result<Arrangements, NotationFault> {
+fn read_letters(symbols: &str, count: usize) -> Result<Arrangements, NotationError> {
     let mut named = Arrangements::NONE;
-    for sign in signs.chars() {
-        match hensel::letters(count).iter().find(|letter| letter.sign == sign) {
+    for character in symbols.chars() {
+        match hensel::letters(count).iter().find(|letter| letter.character == character) {
             Some(letter) => named = named.union(letter.arrangements),
-            None if sign == '-' => return Err(NotationFault::Shape),
-            None => return Err(NotationFault::NoSuchLetter(count, sign)),
+            None if character == '-' => return Err(NotationError::Shape),
+            None => return Err(NotationError::NoSuchLetter(count, character)),
         }
     }
     Ok(named)
@@ -110,7 +111,9 @@ impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let neighbourhood = match self.spelling {
             Spelling::Counts(neighbourhood) => neighbourhood,
-            Spelling::Map { neighbourhood, last_sign } => return map::write(self, neighbourhood, last_sign, f),
+            Spelling::Map { neighbourhood, last_character } => {
+                return map::write(self, neighbourhood, last_character, f);
+            }
         };
         for (label, half) in [("B", self.birth), ("/S", self.survival)] {
             f.write_str(label)?;
@@ -135,7 +138,7 @@ fn spell_letters(half: Arrangements, count: usize) -> String {
     let mut missing = String::from("-");
     for letter in hensel::letters(count) {
         let list = if half.includes(letter.arrangements) { &mut present } else { &mut missing };
-        list.push(letter.sign);
+        list.push(letter.character);
     }
     if present.len() <= missing.len() { present } else { missing }
 }

@@ -12,12 +12,12 @@ pub fn split(text: &str) -> (&str, &str) {
 /// Reads what follows a rule's colon.
 pub fn parse(suffix: &str) -> Result<Option<Bounds>, RuleError> {
     let plain = suffix.split_whitespace().collect::<String>().to_ascii_lowercase();
-    let mut signs = plain.chars();
-    let Some(letter) = signs.next() else { return Ok(None) };
-    let size = signs.as_str();
+    let mut symbols = plain.chars();
+    let Some(letter) = symbols.next() else { return Ok(None) };
+    let size = symbols.as_str();
     let excerpt = || Excerpt::of(&format!(":{}", suffix.trim()));
     let unsupported = |topology| Err(RuleError::OtherTopology(excerpt(), topology));
-    if !size.chars().all(|sign| sign.is_ascii_digit() || ",+-*".contains(sign)) {
+    if !size.chars().all(|character| character.is_ascii_digit() || ",+-*".contains(character)) {
         return Err(RuleError::NotAGrid(excerpt()));
     }
     let edges = match letter {

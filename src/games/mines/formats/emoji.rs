@@ -88,7 +88,7 @@ pub fn write_spoilers(
 ) -> Result<(), BudgetError> {
     const LONGEST_CELL_BYTES: usize = 2 * SPOILER.len() + 1 + KEYCAP.len();
     for (y, row) in (top..).zip(part.rows()) {
-        out.pay((LONGEST_CELL_BYTES * row.len() + 1) as u64, budget)?;
+        out.charge((LONGEST_CELL_BYTES * row.len() + 1) as u64, budget)?;
         for (x, &shown) in (left..).zip(row) {
             let cover = if game.is_open([x, y]) { "" } else { SPOILER };
             out.text(cover);

@@ -92,7 +92,7 @@ fn apply_mask(bytes: &mut [u8], key: &[u8]) {
 pub fn write(field: &Minefield, [x, y]: Cell, out: &mut Output, budget: &mut Budget) -> Result<(), BudgetError> {
     let Size { width, height } = field.size();
     let mut digits = vec![0; field.size().cells().div_ceil(4)];
-    out.pay(digits.len() as u64, budget)?;
+    out.charge(digits.len() as u64, budget)?;
     for &[x, y] in field.mines() {
         let bit = usize::from(y) * usize::from(width) + usize::from(x);
         digits[bit / 4] |= 8 >> (bit % 4);

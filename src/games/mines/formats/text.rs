@@ -5,14 +5,14 @@ use crate::games::mines::layout::{Layout, MINE};
 use crate::games::output::Output;
 
 /// `*` for a mine, and else the cell's number.
-pub fn signs(row: &[u8]) -> impl Iterator<Item = u8> {
+pub fn symbols(row: &[u8]) -> impl Iterator<Item = u8> {
     row.iter().map(|&shown| if shown == MINE { b'*' } else { b'0' + shown })
 }
 
 pub fn write(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(), BudgetError> {
     for row in layout.rows() {
-        out.pay(row.len() as u64 + 1, budget)?;
-        out.bytes.extend(signs(row));
+        out.charge(row.len() as u64 + 1, budget)?;
+        out.bytes.extend(symbols(row));
         out.end_line();
     }
     Ok(())

@@ -114,7 +114,7 @@ impl<'a> Repairer<'a> {
     /// Deals with safe cells that are walled in by mines: fills a small pocket, and breaches a large one.
     fn open_pockets(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
         let size = self.player.knowledge.size;
-        self.player.knowledge.pay_for_scan(budget)?;
+        self.player.knowledge.charge_for_scan(budget)?;
         let mut is_seen = vec![false; size.padded_cells()];
         for first in size.rows().flatten() {
             if self.player.knowledge.cover(first) != Cover::Undecided || is_seen[first] {

@@ -101,7 +101,7 @@ impl Proof {
             uses_count,
             verdicts: vec![Verdict { cell, is_mine: false }],
         };
-        knowledge.pay_for_scan(budget)?;
+        knowledge.charge_for_scan(budget)?;
         let touched =
             solved.cells_that_are(Cover::Safe).filter_map(|cell| Some((cell, knowledge.numbers_around(cell).next()?)));
         let mut targets: Vec<(usize, usize)> = touched.collect();

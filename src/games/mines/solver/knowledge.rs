@@ -163,13 +163,13 @@ impl Knowledge {
         (0..self.tiles.len()).filter(move |&cell| self.cover(cell) == cover)
     }
 
-    /// Pays for one pass over the whole board.
-    pub fn pay_for_scan(&self, budget: &mut Budget) -> Result<(), BudgetError> {
+    /// Charges for one pass over the whole board.
+    pub fn charge_for_scan(&self, budget: &mut Budget) -> Result<(), BudgetError> {
         budget.spend(SCANNING_COST * self.tiles.len() as u64)
     }
 
     pub fn frontier(&self, budget: &mut Budget) -> Result<Vec<usize>, BudgetError> {
-        self.pay_for_scan(budget)?;
+        self.charge_for_scan(budget)?;
         Ok((0..self.tiles.len()).filter(|&cell| self.is_frontier(cell)).collect())
     }
 

@@ -122,7 +122,7 @@ fn weigh(
     let frontier = settle_locally(knowledge, budget)?;
     let Some(total) = total else { return Ok((exact::certain_cells(knowledge, &frontier, budget)?, None)) };
     let odds = exact::odds(knowledge, &frontier, total, budget)?;
-    knowledge.pay_for_scan(budget)?;
+    knowledge.charge_for_scan(budget)?;
     Ok((odds.verdicts(knowledge), Some(odds)))
 }
 
@@ -133,7 +133,7 @@ fn settle_locally(knowledge: &mut Knowledge, budget: &mut Budget) -> Result<Vec<
         budget.spend(VERDICT_COST * step.verdicts.len() as u64)?;
         step.verdicts.iter().for_each(|&verdict| knowledge.apply(verdict));
     }
-    knowledge.pay_for_scan(budget)?;
+    knowledge.charge_for_scan(budget)?;
     if let Some(broken) = knowledge.cells_that_are(Cover::Open).find(|&number| knowledge.is_broken(number)) {
         return Err(SolveError::Clash(vec![knowledge.size.cell_at(broken)]));
     }

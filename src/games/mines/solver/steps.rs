@@ -170,7 +170,7 @@ impl Step {
         self.numbers.extend(numbers);
         self.uses_count = mines_left.is_some();
         if self.uses_count {
-            knowledge.pay_for_scan(budget)?;
+            knowledge.charge_for_scan(budget)?;
         }
         Ok(true)
     }

@@ -18,7 +18,7 @@ pub fn after(
     budget: &mut Budget,
 ) -> Result<Output, Problem> {
     let Some(area) = viewport else {
-        GridFormat::Text(format).foresee(universe, 1, budget)?;
+        GridFormat::Text(format).estimate(universe, 1, budget)?;
         universe.advance(generations, budget)?;
         return grid::text_file(universe, None, format, limit, budget);
     };

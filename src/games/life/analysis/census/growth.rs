@@ -46,8 +46,8 @@ impl PopulationRecord {
     }
 
     /// Refuses at once a record that is known to cost too much.
-    pub fn foresee(&self, last: u64, budget: &Budget) -> Result<(), BudgetError> {
-        budget.foresee((last - self.first).saturating_mul(GENERATION_COST))
+    pub fn estimate(&self, last: u64, budget: &Budget) -> Result<(), BudgetError> {
+        budget.estimate((last - self.first).saturating_mul(GENERATION_COST))
     }
 
     /// The last generation recorded, and its population.

@@ -70,7 +70,7 @@ pub fn take(mut universe: Universe, length: RunLength, budget: &mut Budget) -> R
     // A record that may be cut short starts from 0, so that it has the last half of any run.
     let mut record = PopulationRecord::starting_at(if length.may_end_sooner { 0 } else { reached.generation / 2 });
     let filled =
-        record.foresee(reached.generation, budget).and_then(|()| record.fill(timeline, reached.generation, budget));
+        record.estimate(reached.generation, budget).and_then(|()| record.fill(timeline, reached.generation, budget));
     if let Err(error) = filled
         && !only_shortens(error)
     {

@@ -73,8 +73,8 @@ impl Squares {
         let mut leaf = Leaf::default();
         let mut x = 0;
         let mut y = 0;
-        for (at, sign) in line.char_indices() {
-            match sign {
+        for (at, character) in line.char_indices() {
+            match character {
                 '$' => {
                     x = 0;
                     y += 1;
@@ -85,7 +85,7 @@ impl Squares {
                     x += 1;
                 }
                 '*' => return Err(file.error(&line[at..], SyntaxError::CellOutsideLeaf)),
-                _ => return Err(file.stray_sign(&line[at..], Alphabet::MacrocellLeaf)),
+                _ => return Err(file.stray_character(&line[at..], Alphabet::MacrocellLeaf)),
             }
         }
         Ok(Square { level: PICTURE_LEVEL, id: self.store.add_leaf(&leaf) })

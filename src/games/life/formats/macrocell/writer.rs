@@ -97,7 +97,7 @@ impl LineWriter<'_, '_> {
     }
 
     fn end_line(&mut self, key: LineKey) -> Result<u32, BudgetError> {
-        self.out.end_line().pay(LONGEST_LINE_BYTES, self.budget)?;
+        self.out.end_line().charge(LONGEST_LINE_BYTES, self.budget)?;
         self.written += 1;
         self.memory.grow_to(u64::from(self.written) * ENTRY_BYTES, self.budget)?;
         self.numbers.insert(key, self.written);

@@ -51,14 +51,14 @@ pub fn read<'a>(file: &mut OpenFile<'a>, budget: &mut Budget) -> Result<RleHeade
     Ok(header)
 }
 
-fn is_separator(sign: char) -> bool {
-    sign.is_whitespace() || sign == ','
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || character == ','
 }
 
 /// Splits `key = …` into the key and all that follows.
 fn setting(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start_matches(is_separator);
-    let key_length = text.find(|sign: char| !sign.is_ascii_alphabetic()).filter(|&length| length > 0)?;
+    let key_length = text.find(|character: char| !character.is_ascii_alphabetic()).filter(|&length| length > 0)?;
     let (key, rest) = text.split_at(key_length);
     Some((key, rest.trim_start().strip_prefix('=')?.trim_start()))
 }
@@ -72,7 +72,8 @@ fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
 fn read_comment<'a>(file: &mut OpenFile<'a>, line: &'a str, budget: &mut Budget) -> Result<Option<Point>, ReadError> {
     budget.spend(COMMENT_COST)?;
     let Some((mark, rest)) = line.split_at_checked(2) else { return Ok(None) };
-    let is_numeric = rest.trim_start().starts_with(|sign: char| sign.is_ascii_digit() || "+-".contains(sign));
+    let is_numeric =
+        rest.trim_start().starts_with(|character: char| character.is_ascii_digit() || "+-".contains(character));
     if mark.eq_ignore_ascii_case("#R") {
         budget.spend(RULE_COST)?;
     }
@@ -100,7 +101,7 @@ fn starts_like_a_rule(text: &str) -> bool {
     let text = text.trim_start();
     let start = &text[..text.floor_char_boundary(FileRule::LONGEST)];
     let first_word = start.split_whitespace().next().unwrap_or_default();
-    let has_counts = first_word.contains(|sign: char| sign.is_ascii_digit());
+    let has_counts = first_word.contains(|character: char| character.is_ascii_digit());
     let (rule, _) = suffix::split(start);
     has_counts && !matches!(notation::parse(rule), Err(RuleError::NotARule(_)))
 }
@@ -108,7 +109,7 @@ fn starts_like_a_rule(text: &str) -> bool {
 /// Reads `x = 3`, and gives what follows it too.
 fn read_side<'a>(file: &OpenFile, key: &'static str, text: &'a str) -> Result<(u64, &'a str), ReadError> {
     let value = value_of(key, text).ok_or_else(|| file.error(text, SyntaxError::MissingSide(key)))?;
-    let digit_count = value.find(|sign: char| !sign.is_ascii_digit()).unwrap_or(value.len());
+    let digit_count = value.find(|character: char| !character.is_ascii_digit()).unwrap_or(value.len());
     let (digits, rest) = value.split_at(digit_count);
     match digits.parse() {
         Ok(side) if side <= PLANE_SIDE => Ok((side, rest)),

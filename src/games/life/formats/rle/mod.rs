@@ -16,7 +16,7 @@ use crate::games::text::filled_lines;
 
 pub fn read(file: &mut OpenFile, budget: &mut Budget) -> Result<Pattern, ReadError> {
     let header = header::read(file, budget)?;
-    // With nothing to say that it is RLE, a text with `.` or `A` is more likely a picture at fault.
+    // With nothing to say that it is RLE, a text with `.` or `A` is more likely a picture with a mistake.
     let states = Some(file.states()).filter(|&states| header.size.is_some() || states != States::Two);
     let lines = filled_lines(header.body).filter(|line| !line.starts_with('#'));
     let [_, promised_rows] = header.size.unwrap_or_default();

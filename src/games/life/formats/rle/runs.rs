@@ -11,7 +11,10 @@ use crate::games::life::formats::states::States;
 const STATE_LETTERS: usize = 24;
 
 pub fn is_runs(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|sign| sign.is_ascii_digit() || sign.is_whitespace() || "bo$".contains(sign))
+    !text.is_empty()
+        && text
+            .chars()
+            .all(|character| character.is_ascii_digit() || character.is_whitespace() || "bo$".contains(character))
 }
 
 /// `lines` are trimmed, and none is empty. With no `states`, there are no state letters and no `.`.
@@ -27,23 +30,23 @@ pub fn read<'a>(
     let mut lines = lines.peekable();
     let mut prefix = 0;
     while let Some(line) = lines.next() {
-        for (at, sign) in line.char_indices() {
+        for (at, character) in line.char_indices() {
             let here = &line[at..];
-            if let Some(number) = states.and_then(|states| states.prefix_number(sign))
+            if let Some(number) = states.and_then(|states| states.prefix_number(character))
                 && has_a_state_letter_next(here, lines.peek().copied())
             {
                 prefix = number;
                 continue;
             }
-            match (sign, states) {
-                ('0'..='9', _) => pen.add_digit(sign, here),
-                ('b' | 'o', _) => pen.draw(sign == 'o', here, budget)?,
+            match (character, states) {
+                ('0'..='9', _) => pen.add_digit(character, here),
+                ('b' | 'o', _) => pen.draw(character == 'o', here, budget)?,
                 ('.', Some(_)) => pen.draw(false, here, budget)?,
                 // Some collections mark a part of the pattern with x or y.
                 ('x' | 'y', _) => pen.draw(true, here, budget)?,
                 ('A', Some(States::Two)) => pen.draw(true, here, budget)?,
                 ('A'..='X', Some(states @ (States::History | States::Ages))) => {
-                    let state = STATE_LETTERS * std::mem::take(&mut prefix) + (sign as usize - 'A' as usize) + 1;
+                    let state = STATE_LETTERS * std::mem::take(&mut prefix) + (character as usize - 'A' as usize) + 1;
                     pen.draw(file.is_live(states, state, here)?, here, budget)?;
                 }
                 ('$', _) => pen.end_row(here)?,
@@ -51,9 +54,9 @@ pub fn read<'a>(
                     pen.drop_count();
                     return pen.finish(budget);
                 }
-                _ if sign.is_whitespace() => {}
-                (_, None | Some(States::Two)) => return Err(file.stray_sign(here, Alphabet::Rle)),
-                _ => return Err(file.stray_sign(here, Alphabet::RleWithStates)),
+                _ if character.is_whitespace() => {}
+                (_, None | Some(States::Two)) => return Err(file.stray_character(here, Alphabet::Rle)),
+                _ => return Err(file.stray_character(here, Alphabet::RleWithStates)),
             }
         }
     }
@@ -70,5 +73,5 @@ pub fn read<'a>(
 fn has_a_state_letter_next(here: &str, next_line: Option<&str>) -> bool {
     let rest = here[1..].trim_start();
     let rest = if rest.is_empty() { next_line.unwrap_or_default() } else { rest };
-    rest.starts_with(|sign| matches!(sign, 'A'..='X'))
+    rest.starts_with(|character| matches!(character, 'A'..='X'))
 }

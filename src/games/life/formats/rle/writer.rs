@@ -22,7 +22,7 @@ pub fn write(
     budget: &mut Budget,
 ) -> Result<(), BudgetError> {
     let Area { left, top, width, height } = area;
-    out.pay(HEADER_BYTES, budget)?;
+    out.charge(HEADER_BYTES, budget)?;
     if bounds.is_none() {
         out.text(&format!("#CXRLE Pos={left},{top}")).end_line();
     }
@@ -32,7 +32,7 @@ pub fn write(
     let mut x = left;
     let mut y = top;
     for run in cells.runs() {
-        text.out.pay(USUAL_RUN_BYTES, budget)?;
+        text.out.charge(USUAL_RUN_BYTES, budget)?;
         if run.y > y {
             text.add(run.y - y, b'$');
             x = left;
@@ -55,7 +55,7 @@ struct WrappedLines<'a> {
 
 impl WrappedLines<'_> {
     #[inline]
-    fn add(&mut self, count: i64, sign: u8) {
+    fn add(&mut self, count: i64, character: u8) {
         if count == 0 {
             return;
         }
@@ -71,6 +71,6 @@ impl WrappedLines<'_> {
         } else {
             self.out.number(count);
         }
-        self.out.bytes.push(sign);
+        self.out.bytes.push(character);
     }
 }

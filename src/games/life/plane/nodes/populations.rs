@@ -1,7 +1,7 @@
 //! The population of every generation, counted sixteen generations at a time.
 //!
 //! The next sixteen populations of a region depend only on the cells around it, so they are worked
-//! out once for each distinct block of four squares. A block answers for a region the size of one
+//! out once for each distinct block of four squares. A block stands for a region the size of one
 //! square that starts 16 cells in from its top left. For leaves that is the middle, and four such
 //! regions make up the region of the level above.
 

@@ -22,7 +22,7 @@ pub fn best_cell(knowledge: &Knowledge, total: usize, budget: &mut Budget) -> Re
     if knowledge.undecided > MOST_CELLS {
         return Err(BudgetError::Work);
     }
-    knowledge.pay_for_scan(budget)?;
+    knowledge.charge_for_scan(budget)?;
     // The cells that numbers touch go first, since they are the ones that cut the listing short.
     let mut cells: Vec<usize> = knowledge.cells_that_are(Cover::Undecided).collect();
     cells.sort_by_key(|&cell| knowledge.numbers_around(cell).next().is_none());

@@ -126,7 +126,7 @@ fn after_opening(
     total: usize,
     budget: &mut Budget,
 ) -> Result<Option<Sequel>, SolveError> {
-    knowledge.pay_for_scan(budget)?;
+    knowledge.charge_for_scan(budget)?;
     let mut later = knowledge.clone();
     later.open(cell, number);
     let weighed = settle_locally(&mut later, budget).and_then(|frontier| exact::odds(&later, &frontier, total, budget));

@@ -39,7 +39,7 @@ impl Series {
         mines.checked_sub(self.first).and_then(|index| self.weights.get(index)).copied().unwrap_or(Wide::ZERO)
     }
 
-    fn pay_for_product(&self, other: &Self, budget: &mut Budget) -> Result<(), BudgetError> {
+    fn charge_for_product(&self, other: &Self, budget: &mut Budget) -> Result<(), BudgetError> {
         budget.spend(NODE_COST + PRODUCT_COST * (self.weights.len() * other.weights.len()) as u64)
     }
 
@@ -99,7 +99,7 @@ impl PartTree {
                 let (left, right) = parts.split_at(parts.len() / 2);
                 let left = Self::of(left, tilt, budget)?;
                 let right = Self::of(right, tilt, budget)?;
-                left.counts.pay_for_product(&right.counts, budget)?;
+                left.counts.charge_for_product(&right.counts, budget)?;
                 let possible = left.possible.sums_with(&right.possible, budget)?;
                 (left.counts.joined(&right.counts), possible, Some(Box::new([left, right])))
             }
@@ -123,7 +123,7 @@ impl PartTree {
             return Ok(());
         };
         for (half, sibling) in [(left, right), (right, left)] {
-            half.counts.pay_for_product(&sibling.counts, budget)?;
+            half.counts.charge_for_product(&sibling.counts, budget)?;
             let weights = half.counts.outside(&sibling.counts, &outside.weights);
             let possible = half.possible.reaching(&outside.possible, &sibling.possible, budget)?;
             half.hand_down(OutsideWeights { weights, possible }, leaves, budget)?;

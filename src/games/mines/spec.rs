@@ -1,4 +1,4 @@
-//! What makes a valid board, and making one.
+//! What makes a valid board, and generating one.
 
 use strum::{IntoStaticStr, VariantArray};
 use thiserror::Error;
@@ -83,7 +83,7 @@ impl Guessing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
-pub enum RecipeError {
+pub enum SpecError {
     #[error("must be at least 1 on a random board")]
     NoMines,
     #[error(
@@ -100,7 +100,7 @@ pub enum RecipeError {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
-pub enum MakeError {
+pub enum GenerateError {
     #[error("no board that needs no guess was found; lower mines, or move start")]
     NoBoardFound,
     #[error("no {0} board was found; change mines, the size or difficulty")]
@@ -118,7 +118,7 @@ pub enum MakeError {
     Budget(#[from] BudgetError),
 }
 
-impl From<PlayError> for MakeError {
+impl From<PlayError> for GenerateError {
     fn from(error: PlayError) -> Self {
         match error {
             PlayError::WrongDeduction => Self::WrongDeduction,
@@ -127,8 +127,8 @@ impl From<PlayError> for MakeError {
     }
 }
 
-/// A valid order for a board.
-pub struct Recipe {
+/// A valid description of a board.
+pub struct BoardSpec {
     source: MineSource,
     /// Never `None` when guessing is ruled out.
     start: Option<Cell>,
@@ -136,30 +136,30 @@ pub struct Recipe {
     seed: Option<Seed>,
 }
 
-impl Recipe {
+impl BoardSpec {
     /// `start` is on the board. Gives every rule that is broken.
     pub fn new(
         source: MineSource,
         start: Option<Cell>,
         guessing: Guessing,
         seed: Option<Seed>,
-    ) -> Result<Self, Vec<RecipeError>> {
+    ) -> Result<Self, Vec<SpecError>> {
         let size = source.size();
         let start = if guessing == Guessing::Allowed { start } else { start.or(Some(size.middle())) };
         let mut errors = Vec::new();
         match &source {
-            MineSource::Random { mines: 0, .. } => errors.push(RecipeError::NoMines),
+            MineSource::Random { mines: 0, .. } => errors.push(SpecError::NoMines),
             MineSource::Random { mines, .. } => {
                 let most = most_mines(size, start);
                 if *mines > most {
-                    errors.push(RecipeError::TooManyMines { most, size, start });
+                    errors.push(SpecError::TooManyMines { most, size, start });
                 }
             }
             MineSource::Design(field) => {
                 if seed.is_some() {
-                    errors.push(RecipeError::SeedOnDesign);
+                    errors.push(SpecError::SeedOnDesign);
                 }
-                errors.extend(start.filter(|start| field.mines().contains(start)).map(RecipeError::StartIsMine));
+                errors.extend(start.filter(|start| field.mines().contains(start)).map(SpecError::StartIsMine));
             }
         }
         if errors.is_empty() { Ok(Self { source, start, guessing, seed }) } else { Err(errors) }
@@ -182,7 +182,7 @@ impl Recipe {
     }
 
     /// Also gives the grade, if guessing is ruled out. A design does not use `seed`.
-    pub fn make(&self, seed: &Seed, budget: &mut Budget) -> Result<(Minefield, Option<Difficulty>), MakeError> {
+    pub fn generate(&self, seed: &Seed, budget: &mut Budget) -> Result<(Minefield, Option<Difficulty>), GenerateError> {
         let size = self.source.size();
         let _memory = budget.reserve(size.cells() as u64 * CELL_BYTES)?;
         budget.spend(size.cells() as u64 * CELL_COST)?;
@@ -205,7 +205,7 @@ impl Recipe {
                 match (NoGuessOrder { size, mines, start, difficulty }).generate(rng, budget) {
                     Ok(Some((field, grade))) => Ok((field, Some(grade))),
                     Ok(None) | Err(PlayError::Budget(BudgetError::Work)) => {
-                        Err(difficulty.map_or(MakeError::NoBoardFound, MakeError::NoBoardOfGrade))
+                        Err(difficulty.map_or(GenerateError::NoBoardFound, GenerateError::NoBoardOfGrade))
                     }
                     Err(error) => Err(error.into()),
                 }
@@ -219,18 +219,18 @@ fn grade(
     start: Cell,
     asked: Option<Difficulty>,
     budget: &mut Budget,
-) -> Result<Difficulty, MakeError> {
+) -> Result<Difficulty, GenerateError> {
     let mut player = Player::new(design, start, budget)?;
     match player.play(budget) {
         Ok(Ending::Cleared) => {}
-        Ok(Ending::Stuck) => return Err(MakeError::DesignNeedsGuess(player.knowledge.position())),
+        Ok(Ending::Stuck) => return Err(GenerateError::DesignNeedsGuess(player.knowledge.position())),
         Ok(Ending::GaveUp) | Err(PlayError::Budget(BudgetError::Work)) => {
-            return Err(MakeError::DesignTooTangled(player.knowledge.position()));
+            return Err(GenerateError::DesignTooTangled(player.knowledge.position()));
         }
         Err(error) => return Err(error.into()),
     }
     match asked {
-        Some(asked) if asked != player.hardest => Err(MakeError::WrongGrade { asked, found: player.hardest }),
+        Some(asked) if asked != player.hardest => Err(GenerateError::WrongGrade { asked, found: player.hardest }),
         _ => Ok(player.hardest),
     }
 }

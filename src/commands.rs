@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use crate::config::Settings;
 use crate::signals::stop_signal;
-use crate::{api, store};
+use crate::{app, store};
 
 pub fn print_document(settings: &Settings) -> Result<(), Box<dyn Error>> {
-    let document = api::openapi::document(settings.public_url.as_ref())?;
-    Ok(stdout().write_all(document.as_bytes())?)
+    let document = app::document(settings)?;
+    Ok(writeln!(stdout(), "{document:#}")?)
 }
 
 pub async fn migrate(settings: &Settings) -> Result<(), Box<dyn Error>> {

@@ -1,6 +1,7 @@
 //! Parlor: a JSON REST service for Minesweeper boards, the Game of Life and the shell game.
 
 mod api;
+mod app;
 mod commands;
 mod config;
 mod games;

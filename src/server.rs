@@ -4,13 +4,11 @@ use std::any::Any;
 use std::error::Error;
 use std::io;
 use std::net::{TcpListener, ToSocketAddrs};
-use std::sync::Arc;
 use std::time::Duration;
 
 use actix_web::HttpServer;
 
-use crate::api::State;
-use crate::api::router::Router;
+use crate::app::{AppState, app};
 use crate::config::Settings;
 use crate::signals::stop_signal;
 use crate::store::Store;
@@ -33,9 +31,9 @@ pub async fn serve(settings: &Settings) -> Result<(), Box<dyn Error>> {
         store = Store::open(&settings.database_url, settings.database_connections) => store?,
         () = &mut stop => return Ok(()),
     };
-    let state = Arc::new(State::new(settings, store).map_err(|error| error.to_string())?);
-    let router = Router::new(state.clone());
-    let server = HttpServer::new(move || router.app())
+    let state = AppState::new(settings, store)?;
+    let store = state.store.clone();
+    let server = HttpServer::new(move || app(state.clone()))
         // So that a caller who disconnects drops the handler, which stops the work.
         .h1_allow_half_closed(false)
         .keep_alive(Duration::from_secs(settings.keep_alive_seconds.into()))
@@ -50,7 +48,7 @@ pub async fn serve(settings: &Settings) -> Result<(), Box<dyn Error>> {
         telemetry::announce(&format!("http://{bound}"), settings.log_format);
     }
     let served = server.run().await;
-    state.store.close().await;
+    store.close().await;
     Ok(served.map_err(|error| format!("the server failed: {error}"))?)
 }
 

@@ -15,6 +15,10 @@ mod service;
 mod solver;
 mod sweeper;
 
+/// The bare actix server that Parlor is compared with runs in this process, and gets the same allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const GROUPS: &[(&str, fn())] = &[
     ("bounded", life::bounded),
     ("plane", life::plane),

@@ -9,7 +9,8 @@ use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use super::State;
+use crate::jobs::Scheduler;
+use crate::store::Store;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
 pub struct RouteLabels {
@@ -45,18 +46,18 @@ impl Metrics {
 }
 
 /// In version 0.0.4 of Prometheus's text format.
-pub fn report(state: &State) -> Result<String, std::fmt::Error> {
-    let load = state.admission.load();
-    let pool = state.store.pool_use();
+pub fn report(metrics: &Metrics, scheduler: &Scheduler, store: &Store) -> Result<String, std::fmt::Error> {
+    let load = scheduler.load();
+    let pool = store.pool_use();
     let mut registry = Registry::with_prefix("parlor");
-    registry.register("http_requests", "Requests answered", state.metrics.requests.clone());
-    registry.register("http_request_duration_seconds", "Time until the answer began", state.metrics.latency.clone());
+    registry.register("http_requests", "Requests served", metrics.requests.clone());
+    registry.register("http_request_duration_seconds", "Time until the response began", metrics.latency.clone());
     registry.register("work_units", "Work counted for jobs on threads", ConstCounter::new(load.work_done));
     for (name, help, value) in [
         ("short_queue_length", "Short requests waiting for a turn", load.short_waiting as i64),
         ("heavy_running", "Heavy requests being worked on", load.heavy_running as i64),
         ("heavy_queue_length", "Heavy requests waiting for a slot", load.heavy_waiting as i64),
-        ("memory_in_flight_bytes", "Memory reserved for bodies, work and answers", load.memory_bytes as i64),
+        ("memory_in_flight_bytes", "Memory reserved for bodies, work and responses", load.memory_bytes as i64),
         ("job_peak_bytes", "The most memory that one job has reserved", load.most_job_bytes as i64),
         ("db_pool_connections", "Open database connections", pool.open.into()),
         ("db_pool_idle_connections", "Open database connections not in use", pool.idle as i64),

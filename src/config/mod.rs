@@ -14,7 +14,7 @@ pub use self::limits::Limits;
 /// A JSON REST service for three games: Minesweeper boards, the Game of Life and the shell game.
 ///
 /// With no command it serves, and its API is described at /docs.
-#[derive(Parser)]
+#[derive(Clone, Parser)]
 #[command(name = "parlor", version)]
 pub struct Settings {
     #[command(subcommand)]
@@ -120,6 +120,11 @@ impl Settings {
     /// Without the brackets that an IPv6 address may be given in.
     pub fn bare_host(&self) -> &str {
         self.host.trim_matches(['[', ']'])
+    }
+
+    /// What goes before a path that is sent to a caller.
+    pub fn path_prefix(&self) -> &str {
+        self.public_url.as_ref().map_or("", |url| &url.path)
     }
 
     /// Ends the process on `--help` or on a setting that cannot be read.

@@ -26,9 +26,11 @@ impl Allowance {
         self.engine_bytes / 2
     }
 
-    /// For everything together: a full list of cells, beside a full engine or a full response.
+    /// For everything together: a full list of cells, beside a full engine or a full response. Or else a grid's text,
+    /// beside the JSON that it is being copied into.
     pub fn total_bytes(self) -> u64 {
-        self.list_bytes().saturating_add(self.engine_bytes.max(self.response_bytes))
+        let while_working = self.list_bytes().saturating_add(self.engine_bytes.max(self.response_bytes));
+        while_working.max(self.response_bytes.saturating_mul(2))
     }
 }
 
@@ -227,7 +229,7 @@ mod tests {
 
     #[test]
     fn holders_that_are_alive_together_add_up() {
-        let budget = &mut Budget::with_memory(1000);
+        let budget = &mut Budget::new(Allowance { work: 0, engine_bytes: 1000, response_bytes: 500 }, None);
         let first = budget.reserve(800).unwrap();
         let _second = budget.reserve(700).unwrap();
         assert_eq!(budget.reserve(1).err(), Some(BudgetError::Memory));

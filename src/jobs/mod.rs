@@ -116,11 +116,6 @@ impl Scheduler {
         self.body_memory.empty_share()
     }
 
-    /// For a value that took no work to speak of.
-    pub fn without_work<T>(&self, value: T, allowance: Allowance) -> Done<T> {
-        Done { value, memory: self.work_memory.empty_share(), work_left: allowance.work }
-    }
-
     /// `job` may be started several times, so it must have no effects. Dropping the future stops it.
     pub async fn run<T, E, J>(&self, allowance: Allowance, mut job: J) -> Result<Done<T>, E>
     where

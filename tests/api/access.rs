@@ -54,12 +54,15 @@ fn listed_origins_may_call_and_read_the_headers_they_need() {
         ("PARLOR_API_KEYS", "key"),
     ]);
     let preflight = |origin| {
-        server.send("OPTIONS", "/boards", &[("origin", origin), ("access-control-request-method", "POST")], "")
+        let asked = [("access-control-request-method", "POST"), ("access-control-request-headers", "idempotency-key")];
+        server.send("OPTIONS", "/boards", &[("origin", origin), asked[0], asked[1]], "")
     };
     let allowed = preflight("https://b.example").ok();
     assert_eq!(allowed.header("access-control-allow-origin"), "https://b.example");
-    assert!(allowed.header("access-control-allow-headers").contains("Idempotency-Key"));
-    assert_eq!(preflight("https://a.example.evil.example").header("access-control-allow-origin"), "");
+    assert!(allowed.header("access-control-allow-headers").contains("idempotency-key"));
+    let refused = preflight("https://a.example.evil.example");
+    refused.problem(403, "forbidden_origin");
+    assert_eq!(refused.header("access-control-allow-origin"), "");
 
     for (key, status) in [("Bearer key", 201), ("Bearer wrong", 401)] {
         let reply = server.send(
@@ -68,12 +71,10 @@ fn listed_origins_may_call_and_read_the_headers_they_need() {
             &[("origin", "https://a.example"), ("authorization", key)],
             beginner().to_string(),
         );
-        assert_eq!(
-            (reply.status, reply.header("access-control-allow-origin"), reply.header("vary")),
-            (status, "https://a.example", "Origin")
-        );
+        assert_eq!((reply.status, reply.header("access-control-allow-origin")), (status, "https://a.example"));
+        assert!(reply.header("vary").contains("Origin"));
         let exposed = reply.header("access-control-expose-headers");
-        assert!(["Location", "ETag", "Retry-After", "X-Request-Id"].iter().all(|name| exposed.contains(name)));
+        assert!(["location", "etag", "retry-after", "x-request-id"].iter().all(|name| exposed.contains(name)));
     }
 }
 

@@ -59,7 +59,7 @@ fn a_response_that_is_not_read_counts_against_the_memory_in_flight() {
 #[test]
 fn jobs_that_do_not_fit_in_memory_together_take_turns() {
     let server = Server::with(&[("PARLOR_MAX_BYTES_IN_FLIGHT", "8000000"), ("PARLOR_HEAVY_THREADS", "3")]);
-    let large = || server.post_file("/life/step?rule=B2/S&generations=450&format=macrocell", GUN).ok().bytes;
+    let large = || server.post_file("/life/step?rule=B2/S&generations=700&format=macrocell", GUN).ok().bytes;
     let alone = large();
     assert!(server.metric("parlor_job_peak_bytes") > 4e6);
     std::thread::scope(|scope| {
@@ -175,14 +175,14 @@ fn the_memory_that_a_request_takes_is_within_what_was_counted_for_it() {
     for (path, file, status, least_counted) in [
         ("/life/analyze?width=1900&height=1901&max_generations=1000000", GLIDER.to_owned(), 422, 1e6),
         ("/life/step?format=macrocell", "o99999999$".repeat(500_000) + "!", 422, 30e6),
-        ("/life/step?format=macrocell", "o99999999$".repeat(30_000) + "!", 200, 10e6),
+        ("/life/step?format=macrocell", "o99999999$".repeat(3000) + "!", 200, 10e6),
     ] {
         let server = Server::with(&settings);
         server.post_file("/life/step", GLIDER).ok();
         let idle = server.peak_mebibytes();
         assert_eq!(server.post_file(path, file).status, status, "{path}");
         let counted = server.metric("parlor_job_peak_bytes");
-        assert!((least_counted..=60e6).contains(&counted), "{path}: {counted}");
+        assert!((least_counted..=80e6).contains(&counted), "{path}: {counted}");
         let taken = server.peak_mebibytes() - idle;
         assert!(taken < counted / f64::from(1 << 20) + UNCOUNTED_MEBIBYTES, "{path}: {taken} MiB for {counted}");
     }

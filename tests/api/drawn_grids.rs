@@ -115,7 +115,7 @@ fn what_could_be_another_grid_is_refused_with_its_line_and_column() {
         (LIFE, "OXO\nOOX\n", r#"\"O\" and \"X\" are both live"#),
         (LIFE, ".0.\n..0\n", r#"\".\" and \"0\" are both dead"#),
         (LIFE, "7 9\n.#.\n..#\n", "line 1, column 1: this size"),
-        (LIFE, ".#.\noops, a note\n###\n", "line 2, column 1"),
+        (LIFE, ".#.\noops, a note\n###\n", "line 2, column 3"),
         (LIFE, "0,1,0\n0,0,1\nthe end\n", "line 3, column 1"),
         (LIFE, "0,missing,0\n0,0,1\n", "line 1, column 3"),
         (LIFE, "0,1\n1;0\n", "line 2, column 1"),

@@ -131,6 +131,41 @@ fn each_operation_is_allowed_and_counted_under_its_own_path() {
 }
 
 #[test]
+fn every_reference_leads_to_a_schema() {
+    for link in DOCUMENT.to_string().split("\"$ref\":\"#").skip(1) {
+        let pointer = link.split('"').next().unwrap();
+        assert!(DOCUMENT.pointer(pointer).is_some(), "{pointer}");
+    }
+}
+
+#[test]
+fn each_number_is_refused_just_outside_its_documented_bounds() {
+    let server = Server::start();
+    let mut checked = 0;
+    for (method, template, operation) in operations().filter(|(_, template, _)| !template.contains("{id}")) {
+        let Some(link) = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].as_str() else {
+            continue;
+        };
+        for (name, schema) in entries(&DOCUMENT.pointer(&link[1..]).unwrap()["properties"]) {
+            if schema["type"] != "integer" || schema["description"].as_str().unwrap().starts_with("Not used") {
+                continue;
+            }
+            let [least, most] = ["minimum", "maximum"].map(|bound| schema[bound].as_i64().expect(name));
+            for number in [json!(least - 1), json!(most + 1), json!(1e30)] {
+                let problem = server
+                    .send(&method, template, &[], json!({name: number}).to_string())
+                    .problem(422, "invalid_request");
+                let errors = problem["errors"].as_array().unwrap();
+                let is_blamed = |error: &Value| error["pointer"] == format!("/{name}");
+                assert!(errors.iter().any(is_blamed), "{template} {name}={number}: {problem}");
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 100);
+}
+
+#[test]
 fn the_schemas_avoid_what_generators_misread() {
     fn check(schema: &Value) {
         assert!(schema.get("default").is_none() && schema.get("anyOf").is_none(), "{schema}");

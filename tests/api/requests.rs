@@ -185,7 +185,7 @@ fn a_large_text_response_is_gzipped_for_a_caller_who_accepts_that() {
     for (method, path) in [("POST", soup), ("GET", "/boards/1"), ("GET", "/boards/1/layout"), ("GET", "/openapi.json")]
     {
         let packed = ask(method, path, "br, gzip;q=0.8");
-        assert_eq!((packed.header("content-encoding"), packed.header("vary")), ("gzip", "Accept-Encoding"));
+        assert_eq!((packed.header("content-encoding"), packed.header("vary")), ("gzip", "accept-encoding"));
         let mut unpacked = Vec::new();
         flate2::read::GzDecoder::new(&packed.bytes[..]).read_to_end(&mut unpacked).unwrap();
         assert!(packed.bytes.len() < unpacked.len() / 2);
@@ -199,9 +199,13 @@ fn a_large_text_response_is_gzipped_for_a_caller_who_accepts_that() {
 }
 
 #[test]
-fn a_response_that_cannot_afford_gzip_is_sent_as_it_is() {
-    let server = Server::with(&[("PARLOR_MAX_WORK", "10000000")]);
-    let reply = server.send("POST", "/life/random?width=1000&height=1000", &[("accept-encoding", "gzip")], "");
-    assert_eq!(reply.header("content-encoding"), "");
-    assert_eq!(reply.json()["width"], 1000);
+fn pages_and_their_files_have_entity_tags_and_are_gzipped_without_any_job() {
+    let server = Server::start();
+    for path in ["/", "/assets/app.js", "/docs", "/docs/swagger-ui.css", "/openapi.json"] {
+        let packed = server.send("GET", path, &[("accept-encoding", "gzip")], "").ok();
+        assert_eq!(packed.header("content-encoding"), "gzip");
+        assert_eq!(server.send("GET", path, &[("if-none-match", packed.header("etag"))], "").status, 304);
+        assert_eq!(server.send("GET", path, &[("if-none-match", "\"other\"")], "").status, 200);
+    }
+    assert_eq!(server.metric("parlor_work_units_total"), 0.0);
 }

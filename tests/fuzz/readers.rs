@@ -4,19 +4,16 @@
 
 #![no_main]
 
-#[path = "../../src/api/input/decode.rs"]
-mod decode;
 #[path = "../../src/games/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "only the readers and the solver are called")]
 mod games;
-#[path = "../../src/api/input/walk.rs"]
-mod walk;
+#[path = "../../src/api/extract/gunzip.rs"]
+mod gunzip;
 
-use decode::{Decoded, Unpacked};
 use games::budget::{Allowance, Budget};
 use games::mines::solver::{Solution, SolveError};
 use games::{life, mines};
-use serde_json::value::RawValue;
+use gunzip::Unpacked;
 
 /// Small, so that any input that takes long has got round the budget.
 const ALLOWANCE: Allowance = Allowance { work: 2_000_000, engine_bytes: 16 << 20, response_bytes: 16 << 20 };
@@ -26,14 +23,12 @@ fn budget() -> Budget<'static> {
 }
 
 /// Random bytes are seldom gzip, so they also get a gzip header, to reach the blocks behind it.
-fn unpack_and_decode(bytes: &[u8]) {
+fn unpack(bytes: &[u8]) {
     const GZIP_HEADER: &[u8] = &[0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3];
     const MOST_UNPACKED_BYTES: usize = 100_000;
     for body in [bytes, &[GZIP_HEADER, bytes].concat()] {
         let Ok(unpacked) = Unpacked::new(body, false, |_| false, MOST_UNPACKED_BYTES, &mut budget()) else { continue };
         assert!(!unpacked.was_packed() || unpacked.bytes.len() <= MOST_UNPACKED_BYTES);
-        let Ok(decoded) = Decoded::new(&unpacked.bytes, &mut budget()) else { continue };
-        assert!(!decoded.is_lossy || decoded.text.contains(char::REPLACEMENT_CHARACTER));
     }
 }
 
@@ -51,14 +46,8 @@ fn read_boards(text: &str) {
     }
 }
 
-fn walk_json(text: &str) {
-    let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(text) else { return };
-    let inside = &text.trim_start()[1..];
-    assert!(walk::RawItems::new(inside).eq(items.iter().map(|item| item.get())));
-}
-
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    unpack_and_decode(bytes);
+    unpack(bytes);
     let text = &String::from_utf8_lossy(bytes);
     _ = life::formats::read(text, None, &mut budget());
     _ = life::rule::notation::parse(text);
@@ -66,5 +55,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = mines::formats::mbf::fits(bytes);
     _ = mines::formats::mbf::read(bytes, &mut budget());
     read_boards(text);
-    walk_json(text);
 });

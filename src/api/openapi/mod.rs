@@ -1,24 +1,16 @@
-//! The OpenAPI document. Each route describes itself; what they all share is added here.
+//! The OpenAPI document. Each route describes itself, and what they all share is added here.
 
-mod operation;
+mod operations;
+mod schemas;
 
-use std::collections::BTreeMap;
+use serde_json::Value;
+use utoipa::openapi::Server;
+use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
+use utoipa::{Modify, OpenApi};
 
-use actix_web::http::{Method, StatusCode};
-use utoipa::OpenApi;
-use utoipa::openapi::path::Operation;
-use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityRequirement, SecurityScheme};
-use utoipa::openapi::{Components, Content, Header, HttpMethod, ResponseBuilder, Server};
-
-pub use self::operation::{OperationDoc, Tag};
-use super::json::JsonValue;
-use super::problem::{self, ProblemBody};
-use super::route::Route;
-use super::routes;
-use super::schema::{self, Schemas};
+use super::boards::LayoutFormat;
+use super::error::Problem;
 use crate::config::PublicUrl;
-
-const KEY_SCHEME: &str = "api_key";
 
 #[derive(OpenApi)]
 #[openapi(
@@ -30,67 +22,43 @@ const KEY_SCHEME: &str = "api_key";
         (name = "Shells", description = "Follow the ball in the shell game"),
         (name = "Operations", description = "Health checks and metrics"),
     ),
+    components(schemas(Problem, LayoutFormat)),
+    modifiers(&BearerSchemes),
 )]
-struct Overview;
+pub struct Overview;
 
-/// As indented JSON, with a final line break.
-pub fn document(public_url: Option<&PublicUrl>) -> Result<String, serde_json::Error> {
-    let mut document = Overview::openapi();
-    document.info.license = None;
-    document.info.contact = None;
+struct BearerSchemes;
 
+impl Modify for BearerSchemes {
+    fn modify(&self, document: &mut utoipa::openapi::OpenApi) {
+        let bearer = |description| {
+            SecurityScheme::Http(
+                HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(description)).build(),
+            )
+        };
+        let components = document.components.get_or_insert_default();
+        components.add_security_scheme("api_key", bearer("Needed only where the operator has set `PARLOR_API_KEYS`."));
+    }
+}
+
+/// Completes what utoipa has generated from the routes.
+pub fn complete(
+    mut generated: utoipa::openapi::OpenApi,
+    public_url: Option<&PublicUrl>,
+) -> Result<Value, serde_json::Error> {
+    generated.info.license = None;
+    generated.info.contact = None;
     if let Some(url) = public_url {
-        document.servers = Some(vec![Server::new(format!("{}{}", url.origin, url.path))]);
+        generated.servers = Some(vec![Server::new(format!("{}{}", url.origin, url.path))]);
     }
-
-    let mut schemas = Schemas::default();
-    for mut route in routes::all() {
-        let shared = shared_part(&route, &mut schemas);
-        let Some(doc) = route.doc.take() else { continue };
-        let operation = doc.finish(shared, &mut schemas);
-        document.paths.add_path_operation(route.template(), vec![http_method(&route.method)], operation);
-    }
-
-    let mut components = Components::new();
-    components.schemas = schemas.0;
-    let description = "Needed only where the operator has set `PARLOR_API_KEYS`.";
-    let bearer = HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(description));
-    components.add_security_scheme(KEY_SCHEME, SecurityScheme::Http(bearer.build()));
-    document.components = Some(components);
-    Ok(document.to_pretty_json()? + "\n")
-}
-
-fn http_method(method: &Method) -> HttpMethod {
-    match *method {
-        Method::POST => HttpMethod::Post,
-        Method::PUT => HttpMethod::Put,
-        Method::PATCH => HttpMethod::Patch,
-        Method::DELETE => HttpMethod::Delete,
-        _ => HttpMethod::Get,
-    }
-}
-
-/// An operation with only the route's key and its errors.
-fn shared_part(route: &Route, schemas: &mut Schemas) -> Operation {
-    let mut operation = Operation::new();
-    if route.needs_key {
-        let with_key = SecurityRequirement::new(KEY_SCHEME, Vec::<String>::new());
-        operation.security = Some(vec![SecurityRequirement::default(), with_key]);
-    }
-    let mut meanings: BTreeMap<StatusCode, Vec<String>> = BTreeMap::new();
-    for code in route.errors() {
-        meanings.entry(code.status()).or_default().push(format!("`{}`: {}.", code.name(), code.meaning()));
-    }
-    for (status, meanings) in meanings {
-        let content = Content::new(Some(ProblemBody::schema(schemas)));
-        let mut response =
-            ResponseBuilder::new().description(meanings.join("\n\n")).content(problem::MEDIA_TYPE, content);
-        if status == StatusCode::SERVICE_UNAVAILABLE {
-            let mut retry_after = Header::new(schema::int32());
-            retry_after.description = Some("In seconds.".into());
-            response = response.header("Retry-After", retry_after);
+    let mut document = serde_json::to_value(generated)?;
+    schemas::simplify(&mut document["components"]["schemas"]);
+    let named_schemas = document["components"]["schemas"].clone();
+    for (path, methods) in document["paths"].as_object_mut().into_iter().flatten() {
+        for (method, operation) in methods.as_object_mut().into_iter().flatten() {
+            operations::complete(method, path, operation, &named_schemas);
         }
-        operation.responses.responses.insert(status.as_str().to_owned(), response.into());
     }
-    operation
+    schemas::remove_unused(&mut document);
+    Ok(document)
 }

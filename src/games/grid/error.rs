@@ -33,6 +33,8 @@ pub enum MistakeKind {
     WrongSize { width: usize, height: usize },
     #[error("the third number of this size must be {count}, which is how many {things} the rows have")]
     WrongTotal { count: usize, things: &'static str },
+    #[error("this line has a separator between its cells, but the first row has none")]
+    OtherSeparator,
     #[error("the file has nothing but comments")]
     NoRows,
     #[error("the matrix needs a {0} here")]

@@ -1,14 +1,12 @@
 //! The lines above a grid that cannot be rows: titles, a size, and a header of column numbers.
 
 use super::notation::Notation;
-use super::rows::{self, Rows};
+use super::rows::Rows;
 use super::separator::Separator;
 use super::split::cell_texts;
 use super::symbols::{self, BLANK, is_space, trim};
+use super::words::has_word;
 use crate::games::text::{SourceText, lines};
-
-/// Values that a program may write into a cell.
-const NOT_WORDS: [&str; 5] = ["true", "false", "nan", "null", "none"];
 
 /// Splits the text after its last leading title, comment or `sep=;` line.
 pub fn split_titles<'a>(text: &'a str, notation: &Notation) -> (&'a str, &'a str) {
@@ -22,24 +20,6 @@ pub fn split_titles<'a>(text: &'a str, notation: &Notation) -> (&'a str, &'a str
 /// Nothing but spaces and empty fields.
 fn is_blank(line: &str) -> bool {
     line.chars().all(|character| is_space(character) || ",;\"".contains(character))
-}
-
-/// One wrong letter among cells is no word, or a mistake in the first row would drop that row.
-pub fn has_word(line: &str, notation: &Notation) -> bool {
-    let is_foreign = |letter: char| !notation.is_cell(symbols::of_character(letter));
-    let is_word = |word: &str| {
-        let mut foreign = word.chars().filter(|&letter| is_foreign(letter));
-        let Some(first) = foreign.next() else { return false };
-        // Such as "Demo", whose other letters are all cells of a board.
-        let is_capitalised = word.strip_prefix(first).filter(|_| first.is_uppercase()).is_some_and(|rest| {
-            rest.chars().all(char::is_lowercase) && rest.contains(|letter| !rest.starts_with(letter))
-        });
-        (is_capitalised || foreign.any(|letter| letter != first))
-            && !NOT_WORDS.iter().any(|value| value.eq_ignore_ascii_case(word))
-    };
-    // A printed matrix may have words round it, as in `array([[0]], dtype=int8)`.
-    let before_rows = if rows::is_matrix(line) { line.split(['[', ']']).nth(1).unwrap_or_default() } else { line };
-    before_rows.split(|character: char| !character.is_alphabetic()).any(is_word)
 }
 
 /// Whether a title is more likely a row with a mistake in it, such as `0,1,n/a,0`.

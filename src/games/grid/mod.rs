@@ -19,17 +19,18 @@ mod split;
 pub mod symbols;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::ops::Range;
 
 pub use self::error::{GridError, Mistake, MistakeKind};
-pub use self::heading::has_word;
 use self::heading::{Header, Size};
 pub use self::notation::{Notation, Spaces};
 use self::rows::Rows;
 use self::separator::Separator;
 use self::split::{Splitter, cell_texts};
 use self::symbols::{BLANK, Symbol, SymbolSet, trim};
+pub use self::words::has_word;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::text::{Excerpt, SourceText, TextPosition, filled_lines};
 
@@ -135,6 +136,7 @@ impl<'a> Grid<'a> {
         };
         grid.survey(budget)?;
         if !grid.symbols.has_only(notation.symbols) {
+            grid.check_one_separator()?;
             return Err(GridError::Mistakes(grid.unknown_cells(notation, budget)?));
         }
         if grid.has_fields() && (notation.has_empty_symbol)(&grid.symbols) {
@@ -163,6 +165,18 @@ impl<'a> Grid<'a> {
         }
         self.filled = filled.unwrap_or_default();
         Ok(())
+    }
+
+    /// Rows with no separator are not to blame when a later line has one.
+    fn check_one_separator(&self) -> Result<(), Mistake> {
+        let mut rows = self.rows.filled();
+        let has_none = |row: &&str| Separator::of_row(row) == Separator::None;
+        let is_split = matches!(self.separator, Separator::Delimiter(_) | Separator::Spaces);
+        if !is_split || !rows.next().is_some_and(|first| has_none(&first) && trim(first).chars().count() > 2) {
+            return Ok(());
+        }
+        rows.find(|row| !has_none(row))
+            .map_or(Ok(()), |row| Err(MistakeKind::OtherSeparator.at(self.source.position_of(row))))
     }
 
     fn unknown_cells(&self, notation: &Notation, budget: &mut Budget) -> Result<Vec<Mistake>, BudgetError> {

@@ -3,6 +3,7 @@
 use super::notation::{Notation, Spaces};
 use super::rows::Rows;
 use super::symbols::{self, FALSE, SymbolSet, TRUE, is_space, trim};
+use super::words::has_word;
 
 /// A comma is last, since beside any of the others it is a decimal comma.
 const DELIMITERS: [u8; 4] = *b"\t;|,";
@@ -37,7 +38,9 @@ impl Separator {
         if has_only_cells && !characters.has(symbols::BLANK) && !rows.are_in_brackets() {
             return Self::None;
         }
-        let shown = rows.iter().map(Self::of_row).find(|&separator| separator != Self::None);
+        // A stray line of words is an error of its own, and says nothing of the rows.
+        let shown =
+            rows.iter().find(|row| Self::of_row(row) != Self::None && !has_word(row, notation)).map(Self::of_row);
         match shown {
             Some(Self::Delimiter(delimiter)) => Self::Delimiter(delimiter),
             _ if rows.are_in_brackets() => Self::Spaces,

@@ -1,11 +1,13 @@
 //! What lies beyond a grid's edges.
 
-use strum::{IntoStaticStr, VariantArray};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::area::{Area, Point};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
+/// On a `torus` the edges wrap. In a `box` all beyond them is dead. The `plane` has no edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Model {
     Torus,
     Box,

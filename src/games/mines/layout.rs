@@ -40,18 +40,14 @@ impl Layout {
         Ok(Self { size, padded, _memory: memory })
     }
 
-    /// The part of the board that starts at `corner`, if it lies inside.
-    pub fn cropped(&self, [left, top]: Cell, size: Size) -> Option<Self> {
-        let last = [left.checked_add(size.width - 1)?, top.checked_add(size.height - 1)?];
-        if !self.size.contains(last) {
-            return None;
-        }
+    /// The part of the board that starts at `corner`. It lies inside.
+    pub fn cropped(&self, [left, top]: Cell, size: Size) -> Self {
         let mut padded = vec![OUTSIDE; size.padded_cells()];
         for (row, whole_row) in size.rows().zip(self.rows().skip(top.into())) {
             padded[row].copy_from_slice(&whole_row[left.into()..][..size.width.into()]);
         }
         // The whole has reserved enough for the grids that are worked out from it.
-        Some(Self { size, padded, _memory: Reservation::default() })
+        Self { size, padded, _memory: Reservation::default() }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[u8]> {

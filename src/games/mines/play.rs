@@ -1,6 +1,7 @@
 //! A game: a board, and the moves that a player has made on it.
 
-use strum::{IntoStaticStr, VariantArray};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::layout::{Layout, MINE, OUTSIDE};
 use super::minefield::Cell;
@@ -13,8 +14,11 @@ const OPENING_COST: u64 = 15;
 /// A cell's state, and its place in a flood's queue.
 const CELL_BYTES: u64 = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
+/// `open` floods from a zero, and never opens a flag. `flag` and `unflag` set, and never toggle. `chord`, on an open cell
+/// with just that many flags round it, opens its other neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(strum::VariantArray))]
 pub enum Action {
     Open,
     Flag,
@@ -28,8 +32,9 @@ pub struct Move {
     pub cell: Cell,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
+/// A game is `won` when every safe cell is open, and `lost` when a mine is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum GameStatus {
     Playing,
     Won,
@@ -168,6 +173,7 @@ impl<'a> Game<'a> {
 mod tests {
     use proptest::prelude::*;
     use proptest::sample::select;
+    use strum::VariantArray;
 
     use super::super::reference::{Referee, any_board};
     use super::*;

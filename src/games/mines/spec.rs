@@ -1,7 +1,8 @@
 //! What makes a valid board, and generating one.
 
-use strum::{IntoStaticStr, VariantArray};
+use serde::Deserialize;
 use thiserror::Error;
+use utoipa::ToSchema;
 
 use super::difficulty::Difficulty;
 use super::generate::NoGuessOrder;
@@ -15,8 +16,9 @@ use crate::games::seed::Seed;
 const CELL_COST: u64 = 8;
 const CELL_BYTES: u64 = 24;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
+/// `beginner` is 9x9 with 10 mines, `intermediate` is 16x16 with 40, and `expert` is 30x16 with 99.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Preset {
     Beginner,
     Intermediate,
@@ -74,6 +76,14 @@ pub enum Guessing {
 }
 
 impl Guessing {
+    pub fn new(no_guess: bool, difficulty: Option<Difficulty>) -> Self {
+        match difficulty {
+            Some(difficulty) => Self::NeverAt(difficulty),
+            None if no_guess => Self::Never,
+            None => Self::Allowed,
+        }
+    }
+
     pub fn difficulty(self) -> Option<Difficulty> {
         match self {
             Self::NeverAt(difficulty) => Some(difficulty),
@@ -116,6 +126,16 @@ pub enum GenerateError {
     WrongDeduction,
     #[error(transparent)]
     Budget(#[from] BudgetError),
+}
+
+impl GenerateError {
+    /// Where play sticks, in a design that is not proven.
+    pub fn position(&self) -> Option<&Position> {
+        match self {
+            Self::DesignNeedsGuess(position) | Self::DesignTooTangled(position) => Some(position),
+            _ => None,
+        }
+    }
 }
 
 impl From<PlayError> for GenerateError {

@@ -6,7 +6,8 @@
 pub mod random;
 
 use foldhash::{HashMap, HashSet};
-use strum::{IntoStaticStr, VariantArray};
+use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::budget::{Budget, BudgetError};
 
@@ -27,8 +28,9 @@ pub struct Constraint {
     pub space_refusal: HashSet<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "snake_case")]
+/// The constraint that the swap would have broken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum BlockReason {
     MoveLimit,
     SpaceRefusal,

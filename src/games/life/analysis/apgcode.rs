@@ -1,6 +1,7 @@
 //! Writes the apgcode of a still life, oscillator or spaceship, such as `xq4_153` for the glider.
 
-use strum::{IntoStaticStr, VariantArray};
+use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::cycle::Fate;
 use super::shape::Shape;
@@ -24,8 +25,9 @@ const PHASE_COST: u64 = 600;
 const CELL_COST: u64 = 40;
 const BOX_CELL_COST: u64 = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "snake_case")]
+/// What an object does when it is left alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum ObjectKind {
     StillLife,
     Oscillator,

@@ -6,7 +6,8 @@
 //! Fingerprints only suggest a match; cells decide.
 
 use foldhash::HashMap;
-use strum::{IntoStaticStr, VariantArray};
+use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::games::budget::{Budget, BudgetError, Reservation};
 use crate::games::life::area::Point;
@@ -20,8 +21,11 @@ const SIGHTING_BYTES: u64 = 128;
 
 const TRIAL_DIVISION_COST: u64 = 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "snake_case")]
+/// `unsettled` means that the whole did not recur, as with a gun or anything that emits gliders. `/life/census` says more
+/// about those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = Kind)]
 pub enum FateKind {
     Extinct,
     StillLife,

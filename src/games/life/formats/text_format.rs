@@ -1,11 +1,9 @@
 //! The text formats that are written.
 
-use strum::{IntoStaticStr, VariantArray};
-
 use super::dense::Symbols;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(test, derive(strum::VariantArray))]
 pub enum TextFormat {
     Display,
     Snapshot,

@@ -1,0 +1,168 @@
+//! Making a board, and storing it.
+
+use std::sync::Arc;
+
+use actix_web::http::{StatusCode, header};
+use actix_web::web::Data;
+use actix_web::{HttpRequest, Responder, post};
+use garde::Validate;
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+
+use super::board::{Board, BoardMines, BoardSummary};
+use super::owner::{Email, Name};
+use super::source::SizeFields;
+use super::spec::{ADVICE, GeneratedBoard, SpecFields};
+use super::{idempotency, stored};
+use crate::api::error::{ApiError, Code, describe};
+use crate::api::extract::{Jobs, Request};
+use crate::api::response::Content;
+use crate::api::schemas::Binary;
+use crate::config::Settings;
+use crate::games::budget::Budget;
+use crate::games::mines::spec::BoardSpec;
+use crate::games::seed::Seed;
+use crate::jobs::Done;
+use crate::store::{Idempotency, Owner, PackedMines, Store, Summary};
+
+/// Another attempt is needed only when another request takes or frees the key in the meantime.
+const ATTEMPTS: usize = 3;
+
+/// The mines come from one source: `width`, `height` and `mines`; `preset`; `width`, `height` and `mine_positions`; or
+/// `layout`. A field that repeats what the source says must agree with it.
+#[derive(Deserialize, Validate, ToSchema, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct BoardRequest {
+    /// It is trimmed, and has no control characters.
+    #[garde(required)]
+    #[schema(required, value_type = String, min_length = 1, max_length = 160)]
+    #[param(value_type = Option<String>)]
+    name: Option<Name>,
+    /// It is trimmed, and has a dot in its domain.
+    #[garde(required)]
+    #[schema(required, value_type = String, format = Email, max_length = 254)]
+    #[param(value_type = Option<String>)]
+    email: Option<Email>,
+    #[serde(rename = "...board")]
+    #[garde(dive)]
+    #[param(ignore)]
+    board: SpecFields,
+}
+
+/// Create a board
+///
+/// Makes a random board or takes your design, and stores it. A 201 means that it is durably committed. A board's file
+/// may be the whole body, with `name` and `email` in the query string.
+#[utoipa::path(
+    tag = "Boards",
+    params(
+        (
+            "Idempotency-Key" = Option<String>, Header, min_length = 1, max_length = 255,
+            description = "Repeating a request with the same key returns the same board. The key lasts as long as its board.",
+        ),
+        BoardRequest, SizeFields, SpecFields,
+    ),
+    request_body(content(
+        (BoardRequest = "application/json", examples(
+            ("random" = (value = json!({"name": "First board", "email": "ada@example.com", "width": 9, "height": 9, "mines": 10}))),
+            ("daily puzzle with no guessing" = (value = json!({
+                "name": "Daily", "email": "ada@example.com", "preset": "expert", "difficulty": "medium", "seed": "2027-01-01",
+            }))),
+            ("design by positions" = (value = json!({
+                "name": "Corners", "email": "ada@example.com", "width": 4, "height": 3, "mine_positions": [[0, 0], [3, 2]],
+            }))),
+        )),
+        (String = "text/plain"),
+        (inline(Binary) = "application/octet-stream"),
+    )),
+    responses(
+        (status = CREATED, description = "The stored board", body = Board, headers(
+            ("Location" = String, description = "The board's path"),
+            ("ETag" = String, description = "For `If-None-Match`"),
+        )),
+        (status = UNPROCESSABLE_ENTITY, description = describe([Code::NoGuessUnreachable, Code::IdempotencyMismatch])),
+    ),
+)]
+#[post("/boards")]
+pub async fn create_board(
+    store: Data<Store>,
+    settings: Data<Settings>,
+    jobs: Jobs,
+    http: HttpRequest,
+    request: Request<BoardRequest>,
+) -> Result<impl Responder, ApiError> {
+    let key = idempotency::key_of(&http)?;
+    let drawn_seed = request.seed_or_random(None);
+    let read = move |budget: &mut Budget| {
+        let (owner, spec) = request.read(budget, |given, fields, budget| {
+            let spec = given.board.into_spec(fields, budget)?;
+            let (Name(name), Email(email)) = fields.require(given.name.zip(given.email))?;
+            Ok((Owner { name, email }, spec))
+        })?;
+        let idempotency =
+            key.clone().map(|key| Idempotency { key, request_hash: idempotency::fingerprint(&owner, &spec) });
+        Ok(Arc::new(Creation { owner, spec, drawn_seed: drawn_seed.clone(), idempotency }))
+    };
+    let creation = jobs.run(ADVICE, read).await?;
+
+    for _ in 0..ATTEMPTS {
+        let found = match find_earlier(&store, &jobs, &creation.value).await? {
+            Some(earlier) => Some(earlier),
+            None => generate_and_store(&store, &jobs, &creation.value).await?,
+        };
+        if let Some((summary, board)) = found {
+            let location = (header::LOCATION, format!("{}/boards/{}", settings.path_prefix(), summary.id));
+            return Ok(stored::with_cache_headers(board, &summary)
+                .with_status(StatusCode::CREATED)
+                .insert_header(location));
+        }
+    }
+    Err(Code::Overloaded.into())
+}
+
+/// A valid request.
+struct Creation {
+    owner: Owner,
+    spec: BoardSpec,
+    drawn_seed: Seed,
+    idempotency: Option<Idempotency>,
+}
+
+/// The board that the request's key has already made, if there is one.
+async fn find_earlier(
+    store: &Store,
+    jobs: &Jobs,
+    creation: &Creation,
+) -> Result<Option<(Summary, Done<Content>)>, ApiError> {
+    let Some(Idempotency { key, request_hash }) = &creation.idempotency else { return Ok(None) };
+    let boards = store.made_with_keys(idempotency::spellings(key)).await?;
+    if boards.is_empty() {
+        return Ok(None);
+    }
+    let (summary, _) = boards.into_iter().find(|(_, hash)| hash == request_hash).ok_or(Code::IdempotencyMismatch)?;
+    match stored::whole_board(store, jobs, &summary).await {
+        Err(error) if error.code() == Code::NotFound => Ok(None),
+        board => Ok(Some((summary, board?))),
+    }
+}
+
+/// Returns `None` if the key has been taken in the meantime.
+async fn generate_and_store(
+    store: &Store,
+    jobs: &Jobs,
+    creation: &Arc<Creation>,
+) -> Result<Option<(Summary, Done<Content>)>, ApiError> {
+    let shared = creation.clone();
+    // The large part of the response is written first, so that nothing can refuse the request once the board is stored.
+    let generate = move |budget: &mut Budget| {
+        let GeneratedBoard { facts, field, layout } = GeneratedBoard::of(&shared.spec, &shared.drawn_seed, budget)?;
+        let mines = Content::json(&BoardMines::new(&facts, &field, &layout), budget)?;
+        Ok((facts, PackedMines::of(&field), mines))
+    };
+    let Done { value: (facts, packed, mines), memory, work_left } = jobs.run(ADVICE, generate).await?;
+    let inserted = store.insert(creation.owner.clone(), facts, packed, creation.idempotency.clone()).await?;
+    let Some(summary) = inserted else { return Ok(None) };
+    let value = mines.with_leading_fields(&BoardSummary::from(summary.clone()))?;
+    Ok(Some((summary, Done { value, memory, work_left })))
+}

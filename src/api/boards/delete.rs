@@ -1,0 +1,46 @@
+//! Deleting a board.
+
+use actix_web::http::header::{IF_MATCH, IF_NONE_MATCH};
+use actix_web::web::{Data, Path};
+use actix_web::{HttpRequest, HttpResponse, delete};
+
+use super::stored;
+use crate::api::error::{ApiError, Code, describe};
+use crate::api::extract::{NoParameters, Query};
+use crate::store::Store;
+
+/// Delete a board
+///
+/// Its name, email and idempotency key go with it.
+#[utoipa::path(
+    tag = "Boards",
+    params(
+        ("id" = i64, Path, minimum = 1, description = "The board's id"),
+        ("If-Match" = Option<String>, Header, description = "Delete it only if it still has this `ETag`"),
+    ),
+    responses(
+        (status = NO_CONTENT, description = "The board is gone"),
+        (status = PRECONDITION_FAILED, description = describe([Code::PreconditionFailed])),
+    ),
+)]
+#[delete("/boards/{id}")]
+pub async fn delete_board(
+    store: Data<Store>,
+    http: HttpRequest,
+    id: Path<i64>,
+    _query: Query<NoParameters>,
+) -> Result<HttpResponse, ApiError> {
+    if [IF_MATCH, IF_NONE_MATCH].iter().any(|name| http.headers().contains_key(name)) {
+        // Another turn is needed only when the board is changed in between.
+        loop {
+            let board = stored::find(&store, *id).await?;
+            stored::check_preconditions(&http, &board)?;
+            if store.delete_if_unchanged(&board).await? {
+                break;
+            }
+        }
+    } else if !store.delete(*id).await? {
+        return Err(Code::NotFound.into());
+    }
+    Ok(HttpResponse::NoContent().finish())
+}

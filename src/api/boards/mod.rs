@@ -1,0 +1,44 @@
+//! Minesweeper boards.
+
+mod board;
+mod change;
+mod create;
+mod delete;
+mod explanation;
+mod idempotency;
+mod layout;
+mod list;
+pub(super) mod moves;
+pub(super) mod owner;
+pub(super) mod paging;
+mod play;
+mod preview;
+mod read;
+pub(super) mod solution;
+mod solve;
+pub(super) mod source;
+pub(super) mod spec;
+pub(super) mod stored;
+pub(super) mod viewport;
+
+use actix_web::web::PathConfig;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+pub use self::layout::LayoutFormat;
+use super::error::{ApiError, Code};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        // An id that is too large for 64 bits is one that nothing has.
+        .app_data(PathConfig::default().error_handler(|_, _| ApiError::from(Code::NotFound).into()))
+        .service(create::create_board)
+        .service(preview::preview_board)
+        .service(solve::solve_position)
+        .service(list::list_boards)
+        .service(list::list_recent_boards)
+        .service(layout::read_board_layout)
+        .service(play::play_board)
+        .service(read::read_board)
+        .service(change::change_board)
+        .service(delete::delete_board);
+}

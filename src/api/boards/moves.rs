@@ -1,0 +1,49 @@
+//! A list of moves in a request.
+
+use garde::Validate;
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::source::cell_on;
+use crate::api::error::ApiError;
+use crate::api::extract::{Fields, List};
+use crate::api::schemas::Pair;
+use crate::games::budget::{Budget, Reservation};
+use crate::games::mines::minefield::Size;
+use crate::games::mines::play::{Action, Move};
+
+pub const MOST_MOVES: usize = 1_000_000;
+
+/// For each byte of the list.
+const LIST_BYTE_COST: u64 = 12;
+
+/// A move takes a fifth of the room of its JSON, or less.
+const JSON_BYTES_PER_BYTE: u64 = 5;
+
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GameMove {
+    #[garde(required)]
+    #[schema(required)]
+    action: Option<Action>,
+    #[garde(required)]
+    #[schema(required, value_type = Pair)]
+    cell: Option<[i64; 2]>,
+}
+
+pub fn read(
+    list: Option<&List>,
+    size: Size,
+    fields: &mut Fields,
+    budget: &mut Budget,
+) -> Result<(Vec<Move>, Reservation), ApiError> {
+    let Some(list) = list else { return Ok(Default::default()) };
+    budget.spend(LIST_BYTE_COST * list.bytes())?;
+    let memory = budget.reserve(list.bytes() / JSON_BYTES_PER_BYTE)?;
+    let moves = list.read("moves", MOST_MOVES, fields, |path, item, fields| {
+        let GameMove { action, cell } = fields.read_object(path, item)?;
+        let cell = cell_on(size, format_args!("{path}/cell"), cell?, fields)?;
+        Some(Move { action: action?, cell })
+    });
+    Ok((moves, memory))
+}

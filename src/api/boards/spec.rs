@@ -1,0 +1,108 @@
+//! The fields that say which board to make, and making it.
+
+use garde::Validate;
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+
+use super::source::{DesignFields, SizeFields, cell_on};
+use crate::api::error::ApiError;
+use crate::api::extract::Fields;
+use crate::api::schemas::{Pair, SeedValue, ValidSeed};
+use crate::games::budget::Budget;
+use crate::games::mines::difficulty::Difficulty;
+use crate::games::mines::layout::Layout;
+use crate::games::mines::minefield::Minefield;
+use crate::games::mines::spec::{BoardSpec, Guessing, SpecError};
+use crate::games::mines::stats::Stats;
+use crate::games::seed::Seed;
+use crate::store::Facts;
+
+pub const ADVICE: &str = "ask for a smaller board";
+
+#[derive(Deserialize, Validate, ToSchema, IntoParams)]
+#[garde(allow_unvalidated)]
+#[into_params(parameter_in = Query)]
+pub struct SpecFields {
+    #[serde(rename = "...size")]
+    #[garde(dive)]
+    #[param(ignore)]
+    size: SizeFields,
+    #[serde(rename = "...design")]
+    #[param(ignore)]
+    design: DesignFields,
+    /// For a random board. The same size, mines, `start` and seed give the same board in every release, or with
+    /// `no_guess` within one release. If it is left out, one is drawn.
+    #[schema(value_type = Option<SeedValue>)]
+    #[param(value_type = Option<String>)]
+    seed: Option<ValidSeed>,
+    /// The first click. A random board keeps it and its neighbours free, and in a design it must be safe.
+    #[schema(value_type = Option<Pair>)]
+    start: Option<[i64; 2]>,
+    /// If true, deduction alone clears the board from `start`, which is by default the middle. On a design it is a check.
+    no_guess: Option<bool>,
+    /// Asks for a `no_guess` board of just this grade. On a design it is a check.
+    difficulty: Option<Difficulty>,
+}
+
+impl SpecFields {
+    pub fn into_spec(self, fields: &mut Fields, budget: &mut Budget) -> Result<BoardSpec, ApiError> {
+        let source = self.design.source(&self.size, fields, budget)?;
+        let size = source.as_ref().map_or(self.size.largest_size(), |(source, _)| source.size());
+        let start = self.start.and_then(|start| cell_on(size, "start", start, fields));
+        let guessing = guessing(self.no_guess, self.difficulty, fields);
+        let (source, own_start) = fields.require(source)?;
+
+        if let Some([x, y]) = own_start.filter(|&own| start.is_some_and(|start| start != own)) {
+            fields.add("start", format_args!("contradicts the game id, which starts at [{x}, {y}]"));
+        }
+        // A start that is wrong must not give way to the default one, which may cause errors of its own.
+        let guessing = if fields.has("start") && start.is_none() { Guessing::Allowed } else { guessing };
+        let seed = self.seed.map(|ValidSeed(seed)| seed);
+        let spec = BoardSpec::new(source, start.or(own_start), guessing, seed);
+        let spec = spec.map_err(|errors| note_errors(&errors, fields)).ok();
+        fields.require(spec)
+    }
+}
+
+pub fn guessing(no_guess: Option<bool>, difficulty: Option<Difficulty>, fields: &mut Fields) -> Guessing {
+    if difficulty.is_some() && no_guess == Some(false) {
+        fields.add("no_guess", "contradicts difficulty, which is only for boards that need no guess");
+    }
+    Guessing::new(no_guess == Some(true), difficulty)
+}
+
+pub fn note_errors(errors: &[SpecError], fields: &mut Fields) {
+    for error in errors {
+        let field = match error {
+            SpecError::NoMines | SpecError::TooManyMines { .. } => "mines",
+            SpecError::SeedOnDesign => "seed",
+            SpecError::StartIsMine(_) => "start",
+        };
+        fields.add(field, error);
+    }
+}
+
+pub struct GeneratedBoard {
+    pub facts: Facts,
+    pub field: Minefield,
+    pub layout: Layout,
+}
+
+impl GeneratedBoard {
+    /// `drawn` stands in for a seed that was left out.
+    pub fn of(spec: &BoardSpec, drawn: &Seed, budget: &mut Budget) -> Result<Self, ApiError> {
+        let seed = spec.seed().unwrap_or(drawn);
+        let (field, difficulty) = spec.generate(seed, budget)?;
+        let layout = Layout::of(&field, budget)?;
+        let facts = Facts {
+            size: field.size(),
+            mines: field.mines().len() as u32,
+            seed: spec.source().design().is_none().then(|| seed.to_string()),
+            start: spec.start(),
+            no_guess: spec.guessing() != Guessing::Allowed,
+            difficulty,
+            stats: Stats::of(&layout, budget)?,
+        };
+        Ok(Self { facts, field, layout })
+    }
+}

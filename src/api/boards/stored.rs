@@ -1,0 +1,79 @@
+//! What the routes of one stored board share: finding it, rebuilding it, and its entity tag.
+
+use actix_web::http::header::{self, ETag, EntityTag, HeaderName, IfMatch, IfNoneMatch};
+use actix_web::{CustomizeResponder, HttpMessage, HttpRequest, Responder};
+
+use super::board::{Board, BoardMines};
+use crate::api::error::{ApiError, Code};
+use crate::api::extract::Jobs;
+use crate::api::response::Content;
+use crate::games::budget::Budget;
+use crate::games::mines::layout::Layout;
+use crate::games::mines::minefield::Minefield;
+use crate::jobs::Done;
+use crate::store::{Store, Summary};
+
+pub const CACHING: (HeaderName, &str) = (header::CACHE_CONTROL, "private, no-cache");
+
+pub async fn find(store: &Store, id: i64) -> Result<Summary, ApiError> {
+    Ok(store.summary(id).await?.ok_or(Code::NotFound)?)
+}
+
+/// Loads the board's mines, and runs a job on them.
+pub async fn with_mines(
+    store: &Store,
+    jobs: &Jobs,
+    board: &Summary,
+    advice: &str,
+    job: impl Fn(&Minefield, &mut Budget) -> Result<Content, ApiError> + Send + 'static,
+) -> Result<Done<Content>, ApiError> {
+    let facts = board.facts.clone();
+    let _waiting_memory = jobs.make_room(facts.packed_bytes())?;
+    let mines = store.mines(board).await?.ok_or(Code::NotFound)?;
+    let unpack_and_run = move |budget: &mut Budget| {
+        let _memory = budget.reserve(facts.packed_bytes())?;
+        budget.spend(facts.packed_bytes())?;
+        job(&mines.unpack(&facts)?, budget)
+    };
+    jobs.run(advice, unpack_and_run).await
+}
+
+pub async fn whole_board(store: &Store, jobs: &Jobs, board: &Summary) -> Result<Done<Content>, ApiError> {
+    let summary = board.clone();
+    let write = move |field: &Minefield, budget: &mut Budget| {
+        let layout = Layout::of(field, budget)?;
+        let mines = BoardMines::new(&summary.facts, field, &layout);
+        Content::json(&Board { summary: summary.clone().into(), mines }, budget)
+    };
+    with_mines(store, jobs, board, "export its layout instead", write).await
+}
+
+/// The time tells a board from one with the same id in another database.
+fn entity_tag(board: &Summary) -> EntityTag {
+    let revision = board.revision.map(|revision| format!("-{revision}")).unwrap_or_default();
+    EntityTag::new_weak(format!("{}-{:x}{revision}", board.id, board.created_at.timestamp_micros()))
+}
+
+pub fn with_cache_headers<R: Responder>(response: R, board: &Summary) -> CustomizeResponder<R> {
+    let response = response.customize().insert_header(ETag(entity_tag(board))).insert_header(CACHING);
+    response.insert_header((header::VARY, "accept-encoding"))
+}
+
+/// Whether `If-None-Match` names the board as it now is.
+pub fn matches_if_none_match(request: &HttpRequest, board: &Summary) -> bool {
+    match request.get_header() {
+        Some(IfNoneMatch::Any) => true,
+        Some(IfNoneMatch::Items(tags)) => tags.iter().any(|tag| tag.weak_eq(&entity_tag(board))),
+        None => false,
+    }
+}
+
+/// Passes a request with neither `If-Match` nor `If-None-Match`. The tags are weak, so they are compared weakly.
+pub fn check_preconditions(request: &HttpRequest, board: &Summary) -> Result<(), ApiError> {
+    let matches = match request.get_header() {
+        Some(IfMatch::Any) => true,
+        Some(IfMatch::Items(tags)) => tags.iter().any(|tag| tag.weak_eq(&entity_tag(board))),
+        None => !request.headers().contains_key(header::IF_MATCH),
+    };
+    if matches && !matches_if_none_match(request, board) { Ok(()) } else { Err(Code::PreconditionFailed.into()) }
+}

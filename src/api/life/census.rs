@@ -1,0 +1,150 @@
+//! Counting what a pattern leaves behind.
+
+use actix_web::{Responder, post};
+use garde::Validate;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::start::{self, ResponseFieldsWithGenerations, StartFields};
+use crate::api::error::{ApiError, Code, describe};
+use crate::api::extract::{Fields, Jobs, Request};
+use crate::api::response::Content;
+use crate::api::schemas::{Binary, MAX_INTEGER};
+use crate::games::budget::Budget;
+use crate::games::life::analysis::apgcode::ObjectKind;
+use crate::games::life::analysis::census::{self, RunLength, Tally};
+use crate::games::life::analysis::names::name_of;
+use crate::games::life::rule::Rule;
+use crate::games::life::setup::DefaultModel;
+
+const ADVICE: &str = "lower max_generations or leave it out, or send a smaller pattern";
+const DEFAULT_GENERATIONS: u64 = 100_000;
+const GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+
+#[derive(Deserialize, Validate, ToSchema, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+#[into_params(parameter_in = Query)]
+struct CensusRequest {
+    #[serde(rename = "...start")]
+    #[garde(dive)]
+    #[param(ignore)]
+    start: StartFields,
+    /// How long to wait for the pattern to settle. The default is 100,000, or fewer if the limit on work allows no more.
+    #[garde(range(min = 1, max = MAX_INTEGER))]
+    #[schema(minimum = 1, maximum = 9007199254740991u64)]
+    max_generations: Option<u64>,
+    #[serde(rename = "...leftovers")]
+    #[param(ignore)]
+    _leftovers: ResponseFieldsWithGenerations,
+}
+
+#[derive(Serialize, ToSchema)]
+struct CensusResult {
+    /// True is proven, which may take until well after `lifespan`. False proves nothing.
+    settled: bool,
+    /// The first generation from which the pattern is just its objects. It is null unless the pattern has settled.
+    #[schema(required)]
+    lifespan: Option<u64>,
+    /// The population at `lifespan`, or else at the last generation.
+    population: u64,
+    /// By falling count and then by code, escaping ships included. It is empty unless the pattern has settled.
+    objects: Vec<CensusObject>,
+    /// It is null if the pattern has settled, or does not grow steadily.
+    #[schema(required)]
+    growth: Option<SteadyGrowth>,
+    /// How far the run went.
+    generations: u64,
+    rule: String,
+}
+
+/// The objects that have one code.
+#[derive(Serialize, ToSchema)]
+pub struct CensusObject {
+    /// The same for every phase and orientation, such as `xq4_153` for the glider.
+    apgcode: String,
+    /// Only about a hundred common objects of B3/S23 have one.
+    #[schema(required)]
+    name: Option<&'static str>,
+    kind: ObjectKind,
+    period: u64,
+    count: u64,
+}
+
+impl CensusObject {
+    pub fn new(Tally { apgcode, kind, period, count }: Tally, rule: &Rule) -> Self {
+        Self { name: name_of(&apgcode, rule), apgcode, kind, period, count }
+    }
+}
+
+/// Throughout the last half of the run, the population gained `cells` in every `period` generations.
+#[derive(Serialize, ToSchema)]
+struct SteadyGrowth {
+    /// The least such period, up to an eighth of the run.
+    period: u64,
+    cells: u64,
+}
+
+/// Count what a pattern leaves
+///
+/// Runs a pattern on the plane until it is proven to be only still lifes, oscillators and spaceships that will never
+/// meet, and counts them. For one that does not settle, such as a gun or a puffer, it looks for steady growth. The rule
+/// must have all the symmetries of the square.
+#[utoipa::path(
+    tag = "Life",
+    params(StartFields, CensusRequest),
+    request_body(content(
+        (CensusRequest = "application/json", examples(
+            ("R-pentomino" = (value = json!({"grid": [".##", "##.", ".#."]}))),
+            ("glider gun" = (value = json!({"grid": GUN, "max_generations": 1000}))),
+        )),
+        (String = "text/plain", examples(("acorn" = (value = json!("bo$3bo$2o2b3o!\n"))))),
+        (inline(Binary) = "application/octet-stream"),
+    )),
+    responses(
+        (status = OK, description = "What the pattern leaves", body = CensusResult),
+        (status = UNPROCESSABLE_ENTITY, description = describe([Code::UnsupportedRule])),
+    ),
+    extensions(("x-read-only" = json!(true))),
+)]
+#[post("/life/census")]
+pub async fn census_life(jobs: Jobs, request: Request<CensusRequest>) -> Result<impl Responder, ApiError> {
+    jobs.run(ADVICE, move |budget| count(&request, budget)).await
+}
+
+fn count(request: &Request<CensusRequest>, budget: &mut Budget) -> Result<Content, ApiError> {
+    let (universe, max_generations) = request.read(budget, |given, fields, budget| {
+        start::forbid_generations(fields);
+        start::forbid_format(fields);
+        let universe = given.start.build(DefaultModel::Plane, request.limits.dense(), fields, budget)?.universe;
+        if universe.bounds().is_some() {
+            let advice =
+                "must be the plane for a census; send model=plane, with no width, height or suffix to the rule";
+            return Err(fields.error("model", advice).into());
+        }
+        check_rule(&universe.rule, fields)?;
+        Ok((universe, given.max_generations))
+    })?;
+    let rule = universe.rule;
+    let length =
+        RunLength { most: max_generations.unwrap_or(DEFAULT_GENERATIONS), may_end_sooner: max_generations.is_none() };
+    let census = census::take(universe, length, budget)?;
+    Content::small_json(&CensusResult {
+        settled: census.lifespan.is_some(),
+        lifespan: census.lifespan,
+        population: census.population,
+        objects: census.objects.into_iter().map(|tally| CensusObject::new(tally, &rule)).collect(),
+        growth: census.growth.map(|growth| SteadyGrowth { period: growth.period, cells: growth.cells }),
+        generations: census.generations,
+        rule: rule.to_string(),
+    })
+}
+
+pub fn check_rule(rule: &Rule, fields: &Fields) -> Result<(), ApiError> {
+    if rule.is_isotropic() {
+        return Ok(());
+    }
+    let field = if fields.has("rule") { "rule" } else { "grid" };
+    let detail = format_args!("{rule} lacks some symmetries of the square, so its objects have no apgcodes");
+    Err(ApiError::UnsupportedRule(fields.error(field, detail).into()))
+}

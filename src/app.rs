@@ -1,0 +1,89 @@
+//! The actix `App`: what it shares, its middleware in order, and each folder's routes.
+
+use std::error::Error;
+
+use actix_web::App;
+use actix_web::body::MessageBody;
+use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
+use actix_web::middleware::{Condition, from_fn};
+use actix_web::web::Data;
+use serde_json::Value;
+use utoipa::OpenApi;
+use utoipa_actix_web::AppExt;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use crate::api::metrics::Metrics;
+use crate::api::middleware::{access, compress, cors, observe};
+use crate::api::openapi::{self, Overview};
+use crate::api::pages::{self, Pages};
+use crate::api::route_table::RouteTable;
+use crate::api::{boards, life, operations, shells};
+use crate::config::Settings;
+use crate::jobs::Scheduler;
+use crate::store::Store;
+
+/// The documented routes, in the order of the document.
+fn routes(config: &mut ServiceConfig) {
+    config.configure(shells::routes).configure(life::routes).configure(boards::routes).configure(operations::routes);
+}
+
+/// The OpenAPI document.
+pub fn document(settings: &Settings) -> Result<Value, serde_json::Error> {
+    let (_, generated) = App::new().into_utoipa_app().openapi(Overview::openapi()).configure(routes).split_for_parts();
+    openapi::complete(generated, settings.public_url.as_ref())
+}
+
+/// What all workers share. No request leaves anything in it for another.
+#[derive(Clone)]
+pub struct AppState {
+    pub store: Data<Store>,
+    settings: Data<Settings>,
+    scheduler: Data<Scheduler>,
+    route_table: Data<RouteTable>,
+    metrics: Data<Metrics>,
+    pages: Data<Pages>,
+}
+
+impl AppState {
+    pub fn new(settings: &Settings, store: Store) -> Result<Self, Box<dyn Error>> {
+        let document = document(settings)?;
+        Ok(Self {
+            store: Data::new(store),
+            settings: Data::new(settings.clone()),
+            scheduler: Data::new(Scheduler::new(&settings.limits)),
+            route_table: Data::new(RouteTable::new(&document, &pages::PATHS)),
+            metrics: Data::default(),
+            pages: Data::new(Pages::new(format!("{document:#}\n"))),
+        })
+    }
+}
+
+pub fn app(
+    state: AppState,
+) -> App<
+    impl ServiceFactory<
+        ServiceRequest,
+        Config = (),
+        Response = ServiceResponse<impl MessageBody>,
+        Error = actix_web::Error,
+        InitError = (),
+    >,
+> {
+    let origins = &state.settings.cors_origins;
+    // The last middleware is the first to see a request.
+    App::new()
+        .into_utoipa_app()
+        .configure(routes)
+        .into_app()
+        .configure(pages::routes)
+        .wrap(from_fn(compress::gzip_large_text))
+        .wrap(from_fn(access::guard))
+        .wrap(Condition::new(!origins.is_empty(), cors::for_origins(origins)))
+        .wrap(from_fn(observe::observe))
+        .app_data(state.store)
+        .app_data(state.settings)
+        .app_data(state.scheduler)
+        .app_data(state.route_table)
+        .app_data(state.metrics)
+        .app_data(state.pages)
+}

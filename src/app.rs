@@ -17,14 +17,19 @@ use crate::api::middleware::{access, compress, cors, observe};
 use crate::api::openapi::{self, Overview};
 use crate::api::pages::{self, Pages};
 use crate::api::route_table::RouteTable;
-use crate::api::{boards, life, operations, shells};
+use crate::api::{boards, games, life, operations, shells};
 use crate::config::Settings;
 use crate::jobs::Scheduler;
 use crate::store::Store;
 
 /// The documented routes, in the order of the document.
 fn routes(config: &mut ServiceConfig) {
-    config.configure(shells::routes).configure(life::routes).configure(boards::routes).configure(operations::routes);
+    config
+        .configure(shells::routes)
+        .configure(life::routes)
+        .configure(boards::routes)
+        .configure(games::routes)
+        .configure(operations::routes);
 }
 
 /// The OpenAPI document.

@@ -23,16 +23,17 @@ pub async fn migrate(settings: &Settings) -> Result<(), Box<dyn Error>> {
 
 pub async fn copy(settings: &Settings, to: &str) -> Result<(), Box<dyn Error>> {
     let shows_progress = stderr().is_terminal();
-    let show = |copied: u64, total: u64| {
+    let show = |table: &str, rows: u64| {
         if shows_progress {
-            _ = write!(stderr(), "\r{copied} of {total} boards");
+            _ = write!(stderr(), "\r{table:<12}{rows:>12} rows");
         }
     };
     let copied = unless_stopped(store::copy(&settings.database_url, to, show)).await;
     if shows_progress {
         _ = writeln!(stderr());
     }
-    _ = writeln!(stdout(), "Boards copied: {}.", copied?);
+    let copied = copied?;
+    _ = writeln!(stdout(), "Boards copied: {}. Games copied: {}.", copied.boards, copied.games);
     Ok(())
 }
 

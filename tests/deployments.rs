@@ -321,8 +321,8 @@ fn an_old_email_is_found_by_its_index() {
     let database = Database::postgres("");
     assert!(command(&database.url).arg("migrate").output().unwrap().status.success());
     database.execute(
-        "INSERT INTO boards (name, email, email_key, width, height, mines, no_guess, three_bv, openings, islands, created_at, mine_positions)
-         SELECT 'a', email, email, 1, 1, 0, false, 1, 1, 0, now(), ''
+        "INSERT INTO boards (name, email, email_key, width, height, mines, no_guess, three_bv, openings, islands, created_at)
+         SELECT 'a', email, email, 1, 1, 0, false, 1, 1, 0, now()
          FROM generate_series(1, 30000) AS n, LATERAL (SELECT CASE WHEN n <= 9000 THEN 'old@a.b' ELSE n || '@a.b' END) AS t(email);
          ANALYZE boards",
     );

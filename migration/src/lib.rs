@@ -2,6 +2,7 @@
 
 mod m0001_boards;
 mod m0002_grades_and_revisions;
+mod m0003_games;
 
 use sea_orm_migration::prelude::*;
 use sea_orm_migration::sea_orm::EntityTrait;
@@ -14,7 +15,11 @@ pub struct Migrator;
 #[async_trait::async_trait]
 impl MigratorTrait for Migrator {
     fn migrations() -> Vec<Box<dyn MigrationTrait>> {
-        vec![Box::new(m0001_boards::Migration), Box::new(m0002_grades_and_revisions::Migration)]
+        vec![
+            Box::new(m0001_boards::Migration),
+            Box::new(m0002_grades_and_revisions::Migration),
+            Box::new(m0003_games::Migration),
+        ]
     }
 
     /// Other programs may record their migrations in the same table, so only Parlor's are listed.

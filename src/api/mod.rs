@@ -3,6 +3,7 @@
 pub mod boards;
 mod error;
 mod extract;
+pub mod games;
 mod json;
 pub mod life;
 pub mod metrics;

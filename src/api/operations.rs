@@ -51,7 +51,7 @@ async fn check_health() -> Json<Health> {
 async fn check_readiness(store: Data<Store>) -> Result<Json<Health>, ApiError> {
     // Whatever is wrong with the database, a probe is told "not ready".
     let detail = || Code::DatabaseUnavailable.meaning().to_owned();
-    let newest = store.newest(1, None, None).await;
+    let newest = store.boards.newest(1, None, None).await;
     newest.map_err(|error| ApiError::DatabaseUnavailable { detail: detail(), cause: error.to_string() })?;
     Ok(Json(HEALTHY))
 }

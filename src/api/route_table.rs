@@ -26,6 +26,8 @@ pub struct Route {
     pub template: String,
     method: Method,
     pub needs_key: bool,
+    /// Whether the token of the game in its path will do in place of a key.
+    pub takes_game_token: bool,
     pub is_write: bool,
     pub is_probe: bool,
     pub body: BodyKind,
@@ -95,6 +97,9 @@ impl Route {
             template: template.to_owned(),
             method: method.to_uppercase().parse().unwrap_or(Method::TRACE),
             needs_key: operation.get("security").is_some(),
+            takes_game_token: operation["security"]
+                .as_array()
+                .is_some_and(|ways| ways.iter().any(|way| way.get("game_token").is_some())),
             is_write: is_write(method, operation),
             is_probe: PROBES.contains(&template),
             body: match (body["content"].get("text/plain"), body["required"].as_bool()) {

@@ -83,7 +83,7 @@ pub enum Command {
     Healthcheck,
     /// Bring the database's schema up to date, and do nothing else
     Migrate,
-    /// Copy every board to an empty database of either kind, all or nothing
+    /// Copy every board and game to an empty database of either kind, all or nothing
     Copy {
         /// The other database, written like --database-url
         #[arg(long, value_name = "URL")]

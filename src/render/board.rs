@@ -1,53 +1,80 @@
-//! A Minesweeper board with every cell shown. The larger the board, the less detail it gets.
+//! A Minesweeper board with every cell shown, or a game as its player sees it. The larger the board, the less detail it gets.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::encode::{hex, open_svg, write_png};
 use super::error::RenderError;
-use super::tiles::{DETAILED, GROUND, LINE, PALETTE, UNDER_MINE, tile};
+use super::tiles::{self, COVER, COVERED, DETAILED, EXPLODED, FLAG, GROUND, LINE, PALETTE, RED, UNDER_MINE};
 use crate::games::budget::Budget;
 use crate::games::mines::layout::{Layout, MINE};
+use crate::games::mines::minefield::{Cell, Size};
+use crate::games::mines::play::{Game, Reveal};
 use crate::games::output::Output;
 
 /// Browsers slow down on more shapes than this, so a larger board's SVG wraps its PNG.
 const MOST_SHAPES: usize = 128 * 128;
 
-fn cell_size(layout: &Layout) -> usize {
-    const MOST_PIXELS: usize = 2_400_000;
-    let fitting = (MOST_PIXELS / layout.size.cells()).isqrt().max(1);
-    if fitting >= DETAILED { (fitting / DETAILED).min(2) * DETAILED } else { fitting }
+/// What each cell of a picture shows, in reading order.
+pub struct Faces {
+    size: Size,
+    cells: Vec<u8>,
 }
 
-fn sides(layout: &Layout) -> [u64; 2] {
-    [layout.size.width.into(), layout.size.height.into()]
-}
+impl Faces {
+    pub fn of_layout(layout: &Layout) -> Self {
+        Self { size: layout.size, cells: layout.rows().collect::<Vec<_>>().concat() }
+    }
 
-pub fn png(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(), RenderError> {
-    let size = cell_size(layout);
-    let two_colours = [PALETTE[usize::from(GROUND)], PALETTE[usize::from(MINE)]];
-    let (palette, tiles): (&[_], Vec<Vec<u8>>) = if size >= DETAILED {
-        (&PALETTE, (0..=MINE).map(|shown| tile(shown, size)).collect())
-    } else {
-        (&two_colours, (0..=MINE).map(|shown| vec![u8::from(shown == MINE); size * size]).collect())
-    };
-    let mut lines = layout.rows().flat_map(|row| (0..size).map(move |line| (row, line)));
-    write_png(sides(layout).map(|side| side * size as u64), palette, out, budget, |pixels| {
-        let (row, line) = lines.next().unwrap_or_default();
-        for (pixels, &shown) in pixels.chunks_exact_mut(size).zip(row) {
-            pixels.copy_from_slice(&tiles[usize::from(shown)][line * size..][..size]);
+    /// The rectangle at `corner`, as the player sees it.
+    pub fn of_game(game: &Game, reveal: Reveal, corner: Cell, size: Size) -> Self {
+        let face = |symbol| match symbol {
+            b'?' => COVERED,
+            b'F' => FLAG,
+            b'X' => EXPLODED,
+            b'*' => MINE,
+            digit => digit - b'0',
+        };
+        Self { size, cells: game.rows_within(reveal, corner, size).flatten().map(face).collect() }
+    }
+
+    fn sides(&self) -> [u64; 2] {
+        [self.size.width.into(), self.size.height.into()]
+    }
+
+    /// Fills one line of pixels from the faces' tiles.
+    pub(super) fn draw_line(&self, line: usize, tiles: &[Vec<u8>], pixels: &mut [u8]) {
+        let width = usize::from(self.size.width);
+        let size = pixels.len() / width;
+        let [row, line_in_row] = [line / size, line % size];
+        for (pixels, &face) in pixels.chunks_exact_mut(size).zip(&self.cells[row * width..]) {
+            pixels.copy_from_slice(&tiles[usize::from(face)][line_in_row * size..][..size]);
         }
+    }
+}
+
+pub fn png(faces: &Faces, out: &mut Output, budget: &mut Budget) -> Result<(), RenderError> {
+    let size = tiles::cell_size(faces.size);
+    let two_colours = [PALETTE[usize::from(GROUND)], PALETTE[usize::from(MINE)]];
+    let (palette, tiles): (&[_], Vec<Vec<u8>>) = if size >= DETAILED || faces.cells.iter().max() > Some(&MINE) {
+        (&PALETTE, tiles::all(size))
+    } else {
+        (&two_colours, (0..=MINE).map(|face| vec![u8::from(face == MINE); size * size]).collect())
+    };
+    let mut lines = 0..;
+    write_png(faces.sides().map(|side| side * size as u64), palette, out, budget, |pixels| {
+        faces.draw_line(lines.next().unwrap_or_default(), &tiles, pixels);
     })
 }
 
-pub fn svg(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(), RenderError> {
-    let [width, height] = sides(layout);
-    open_svg([width, height], cell_size(layout) as u64, PALETTE[usize::from(GROUND)], out);
-    if layout.size.cells() <= MOST_SHAPES {
-        out.charge(60 * layout.size.cells() as u64, budget)?;
-        add_shapes(layout, out);
+pub fn svg(faces: &Faces, out: &mut Output, budget: &mut Budget) -> Result<(), RenderError> {
+    let [width, height] = faces.sides();
+    open_svg([width, height], tiles::cell_size(faces.size) as u64, PALETTE[usize::from(GROUND)], out);
+    if faces.size.cells() <= MOST_SHAPES {
+        out.charge(60 * faces.size.cells() as u64, budget)?;
+        add_shapes(faces, out);
     } else {
         let mut picture = Output::default();
-        png(layout, &mut picture, budget)?;
+        png(faces, &mut picture, budget)?;
         out.charge(3 * picture.bytes.len() as u64, budget)?;
         out.text(&format!("<image width=\"{width}\" height=\"{height}\" image-rendering=\"pixelated\" href=\""));
         out.text("data:image/png;base64,").text(&BASE64_STANDARD.encode(picture.bytes)).text("\"/>");
@@ -56,21 +83,33 @@ pub fn svg(layout: &Layout, out: &mut Output, budget: &mut Budget) -> Result<(),
     Ok(())
 }
 
-fn add_shapes(layout: &Layout, out: &mut Output) {
-    let [width, height] = sides(layout);
+fn add_shapes(faces: &Faces, out: &mut Output) {
+    let [width, height] = faces.sides();
     let colour = |index: u8| hex(PALETTE[usize::from(index)]);
     let cells_showing = |wanted: u8| {
-        let cells = layout.rows().enumerate().flat_map(|(y, row)| (0..row.len()).map(move |x| (x, y, row[x])));
+        let cells =
+            faces.size.all_cells().zip(&faces.cells).map(|([x, y], &face)| (usize::from(x), usize::from(y), face));
         cells.filter(move |&(.., shown)| shown == wanted)
     };
-    let (under, ink, line) = (colour(UNDER_MINE), colour(MINE), colour(LINE));
-    out.text(&format!(
-        "<defs><g id=\"mine\"><rect width=\"1\" height=\"1\" fill=\"{under}\"/>\
-         <path d=\"M.5 .13V.87M.13 .5H.87M.24 .24L.76 .76M.24 .76L.76 .24\" stroke=\"{ink}\" stroke-width=\".07\"/>\
-         <circle cx=\".5\" cy=\".5\" r=\".26\" fill=\"{ink}\"/><circle cx=\".42\" cy=\".42\" r=\".06\" fill=\"#fff\"/></g></defs>"
-    ));
-    for (x, y, _) in cells_showing(MINE) {
-        out.text("<use href=\"#mine\" x=\"").number(x).text("\" y=\"").number(y).text("\"/>");
+    let [under, ink, line, cover, red] = [UNDER_MINE, MINE, LINE, COVER, RED].map(colour);
+    let square = |fill: &str| format!("<rect width=\"1\" height=\"1\" fill=\"{fill}\"/>");
+    let mine = format!(
+        "<path d=\"M.5 .13V.87M.13 .5H.87M.24 .24L.76 .76M.24 .76L.76 .24\" stroke=\"{ink}\" stroke-width=\".07\"/>\
+         <circle cx=\".5\" cy=\".5\" r=\".26\" fill=\"{ink}\"/><circle cx=\".42\" cy=\".42\" r=\".06\" fill=\"#fff\"/>"
+    );
+    let flag = format!("<path d=\"M.55 .15V.72H.78V.85H.25V.72H.47V.55L.17 .35z\" fill=\"{red}\"/>");
+    for (face, id, shapes) in [
+        (MINE, "mine", square(&under) + &mine),
+        (EXPLODED, "exploded", square(&red) + &mine),
+        (COVERED, "covered", square(&cover)),
+        (FLAG, "flag", square(&cover) + &flag),
+    ] {
+        if cells_showing(face).next().is_some() {
+            out.text(&format!("<defs><g id=\"{id}\">{shapes}</g></defs>"));
+        }
+        for (x, y, _) in cells_showing(face) {
+            out.text("<use href=\"#").text(id).text("\" x=\"").number(x).text("\" y=\"").number(y).text("\"/>");
+        }
     }
     out.text(&format!("<path stroke=\"{line}\" stroke-width=\".04\" d=\""));
     (0..=width).for_each(|x| _ = out.text("M").number(x).text(" 0v").number(height));

@@ -4,6 +4,7 @@ pub mod board;
 mod encode;
 mod error;
 pub mod life;
+pub mod replay;
 mod tiles;
 
 pub use self::error::RenderError;

@@ -25,12 +25,6 @@ pub struct Facts {
     pub stats: Stats,
 }
 
-impl Facts {
-    pub fn packed_bytes(&self) -> u64 {
-        PackedMines::bytes_for(self.mines)
-    }
-}
-
 #[derive(Clone)]
 pub struct Summary {
     pub id: i64,
@@ -42,15 +36,25 @@ pub struct Summary {
 }
 
 #[derive(Clone)]
+pub struct StoredBoard {
+    pub summary: Summary,
+    /// A short list is loaded with the board.
+    pub mines: Option<PackedMines>,
+}
+
+#[derive(Clone)]
 pub struct Idempotency {
     pub key: String,
     pub request_hash: Vec<u8>,
 }
 
 /// Four bytes a mine, in reading order: the column and then the row, each 16 bits big-endian.
+#[derive(Clone)]
 pub struct PackedMines(pub(super) Vec<u8>);
 
 impl PackedMines {
+    pub(super) const MOST_IN_A_SHORT_LIST: i32 = 4096;
+
     pub fn bytes_for(mines: u32) -> u64 {
         4 * u64::from(mines)
     }
@@ -59,11 +63,11 @@ impl PackedMines {
         Self(field.mines().as_flattened().iter().flat_map(|coordinate| coordinate.to_be_bytes()).collect())
     }
 
-    pub fn unpack(&self, facts: &Facts) -> Result<Minefield, StoreError> {
+    pub fn unpack(&self, size: Size, count: u32) -> Result<Minefield, StoreError> {
         let (packed, rest) = self.0.as_chunks();
         let mines = packed.iter().map(|&[a, b, c, d]| [u16::from_be_bytes([a, b]), u16::from_be_bytes([c, d])]);
-        let is_whole = rest.is_empty() && packed.len() == facts.mines as usize;
-        let field = Minefield::from_sorted(facts.size, mines.collect()).filter(|_| is_whole);
+        let is_whole = rest.is_empty() && packed.len() == count as usize;
+        let field = Minefield::from_sorted(size, mines.collect()).filter(|_| is_whole);
         field.ok_or_else(|| StoreError::Internal("a stored list of mines does not fit its board".into()))
     }
 }

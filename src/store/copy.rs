@@ -1,22 +1,31 @@
-//! Copies every board to another database.
+//! Copies every board and game to another database.
 
+use std::pin::pin;
+
+use futures_util::TryStreamExt;
 use sea_orm::{
-    ActiveModelTrait, ColumnTrait, ConnectionTrait, DatabaseTransaction, DbBackend, DbErr, EntityTrait,
-    IntoActiveModel, PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, Statement, TransactionTrait,
+    ActiveModelTrait, ConnectionTrait, DatabaseTransaction, DbBackend, DbErr, EntityTrait, IntoActiveModel,
+    PaginatorTrait, Statement, TransactionTrait,
 };
 use thiserror::Error;
 
-use super::board::PackedMines;
 use super::connect::{self, OpenError};
 use super::error::SetupError;
 use super::migrate::{self, Schema};
 use super::pools::{Pools, Purpose};
-use super::row::{Column, Entity};
 use super::sqlite;
+use super::tables::{board_mines, boards, game_mines, game_moves, games};
 
 /// A batch ends at whichever of these it reaches first, so memory does not follow the database's size.
-const BATCH_BOARDS: u64 = 500;
-const BATCH_BYTES: u64 = 8 << 20;
+const BATCH_ROWS: usize = 500;
+const BATCH_BYTES: usize = 8 << 20;
+
+const TABLES_WITH_IDS: [&str; 2] = ["boards", "games"];
+
+pub struct Copied {
+    pub boards: u64,
+    pub games: u64,
+}
 
 #[derive(Debug, Error)]
 pub enum CopyError {
@@ -26,8 +35,8 @@ pub enum CopyError {
     Failed(#[from] SetupError),
 }
 
-/// Returns the number of boards. `show` is told how many have been copied, and of how many.
-pub async fn copy(from: &str, to: &str, show: impl Fn(u64, u64)) -> Result<u64, CopyError> {
+/// `show` is told the table that is being copied, and how many of its rows are done.
+pub async fn copy(from: &str, to: &str, show: impl Fn(&str, u64)) -> Result<Copied, CopyError> {
     if sqlite::is_in_memory(to) {
         return Err(SetupError::TargetInMemory.into());
     }
@@ -44,12 +53,17 @@ pub async fn copy(from: &str, to: &str, show: impl Fn(u64, u64)) -> Result<u64, 
 }
 
 /// One transaction reads one moment of the source, and one writes all of it or nothing.
-async fn copy_all(source: &Pools, schema: Schema, target: &Pools, show: impl Fn(u64, u64)) -> Result<u64, SetupError> {
+async fn copy_all(
+    source: &Pools,
+    schema: Schema,
+    target: &Pools,
+    show: impl Fn(&str, u64),
+) -> Result<Copied, SetupError> {
     migrate::schema_of(&target.writer).await?;
     let writing = migrate::begin_exclusive(&target.writer).await?;
     migrate::apply_pending(&writing).await?;
-    on_postgres(&writing, "LOCK TABLE boards IN EXCLUSIVE MODE").await?;
-    if Entity::find().count(&writing).await? > 0 {
+    on_postgres(&writing, "LOCK TABLE boards, games IN EXCLUSIVE MODE").await?;
+    if boards::Entity::find().count(&writing).await? + games::Entity::find().count(&writing).await? > 0 {
         return Err(SetupError::TargetInUse);
     }
     let reading = source.reader.begin().await?;
@@ -59,23 +73,23 @@ async fn copy_all(source: &Pools, schema: Schema, target: &Pools, show: impl Fn(
         migrate::apply_pending(&reading).await?;
     }
 
-    let total = Entity::find().count(&reading).await?;
-    // Asked first, so that a role which may not read the sequences hears of it at once.
-    let spent = last_spent_id(&reading).await?.max(last_spent_id(&writing).await?);
-    let mut copied = 0;
-    let mut last_id = 0;
-    while let Some(batch_end) = end_of_batch(&reading, last_id).await? {
-        let batch = Entity::find().filter(Column::Id.between(last_id + 1, batch_end)).all(&reading).await?;
-        copied += batch.len() as u64;
-        let rows = batch.into_iter().map(|board| board.into_active_model().reset_all());
-        Entity::insert_many(rows).exec_without_returning(&writing).await?;
-        last_id = batch_end;
-        show(copied, total);
+    // These are asked first, so that a role which may not read the sequences hears of it at once.
+    let mut spent_ids = Vec::new();
+    for table in TABLES_WITH_IDS {
+        spent_ids.push(last_spent_id(&reading, table).await?.max(last_spent_id(&writing, table).await?));
     }
-    spend_ids_up_to(&writing, spent.max(last_id)).await?;
+    let copier = Copier { reading: &reading, writing: &writing, show: &show };
+    let boards = copier.copy_table(boards::Entity, |_| 0).await?;
+    copier.copy_table(board_mines::Entity, |row| row.mine_positions.len()).await?;
+    let games = copier.copy_table(games::Entity, |row| row.surface.len()).await?;
+    copier.copy_table(game_mines::Entity, |row| row.mine_positions.len()).await?;
+    copier.copy_table(game_moves::Entity, |row| row.moves.len()).await?;
+    for (table, spent) in TABLES_WITH_IDS.into_iter().zip(spent_ids) {
+        spend_ids_up_to(&writing, table, spent).await?;
+    }
     reading.rollback().await?;
     writing.commit().await?;
-    Ok(copied)
+    Ok(Copied { boards, games })
 }
 
 async fn on_postgres(db: &DatabaseTransaction, sql: &str) -> Result<(), DbErr> {
@@ -85,41 +99,66 @@ async fn on_postgres(db: &DatabaseTransaction, sql: &str) -> Result<(), DbErr> {
     Ok(())
 }
 
-/// The id of the last board of the next batch, if any boards are left.
-async fn end_of_batch(db: &DatabaseTransaction, after: i64) -> Result<Option<i64>, DbErr> {
-    let next = Entity::find().filter(Column::Id.gt(after)).order_by_asc(Column::Id).limit(BATCH_BOARDS);
-    let sizes: Vec<(i64, i32)> = next.select_only().columns([Column::Id, Column::Mines]).into_tuple().all(db).await?;
-    let mut bytes = 0;
-    let mut end = None;
-    for (id, mines) in sizes {
-        end = Some(id);
-        bytes += PackedMines::bytes_for(mines.cast_unsigned());
-        if bytes >= BATCH_BYTES {
-            break;
+struct Copier<'a> {
+    reading: &'a DatabaseTransaction,
+    writing: &'a DatabaseTransaction,
+    show: &'a dyn Fn(&str, u64),
+}
+
+impl Copier<'_> {
+    /// Returns the number of rows. `bytes` is the size of a row's large value.
+    async fn copy_table<E>(&self, table: E, bytes: fn(&E::Model) -> usize) -> Result<u64, DbErr>
+    where
+        E: EntityTrait<Model: IntoActiveModel<E::ActiveModel>>,
+    {
+        let mut rows = pin!(E::find().stream(self.reading).await?);
+        let mut copied = 0;
+        loop {
+            let mut batch = Vec::new();
+            let mut batch_bytes = 0;
+            while batch.len() < BATCH_ROWS
+                && batch_bytes < BATCH_BYTES
+                && let Some(row) = rows.try_next().await?
+            {
+                batch_bytes += bytes(&row);
+                batch.push(row.into_active_model().reset_all());
+            }
+            let is_last = batch.len() < BATCH_ROWS && batch_bytes < BATCH_BYTES;
+            copied += E::insert_many(batch).exec_without_returning(self.writing).await?;
+            (self.show)(table.table_name(), copied);
+            if is_last {
+                return Ok(copied);
+            }
         }
     }
-    Ok(end)
 }
 
-/// The highest id that was ever given out, to a deleted board too.
-async fn last_spent_id(db: &DatabaseTransaction) -> Result<i64, DbErr> {
+/// The highest id that was ever given out, to a deleted row too.
+async fn last_spent_id(db: &DatabaseTransaction, table: &str) -> Result<i64, DbErr> {
     let backend = db.get_database_backend();
-    let query = match backend {
-        DbBackend::Postgres => "SELECT pg_sequence_last_value(pg_get_serial_sequence('boards', 'id')::regclass)",
-        _ => "SELECT seq FROM sqlite_sequence WHERE name = 'boards'",
+    let spent = match backend {
+        DbBackend::Postgres => {
+            format!("SELECT pg_sequence_last_value(pg_get_serial_sequence('{table}', 'id')::regclass)")
+        }
+        _ => format!("SELECT seq FROM sqlite_sequence WHERE name = '{table}'"),
     };
-    let Some(row) = db.query_one_raw(Statement::from_string(backend, query)).await? else { return Ok(0) };
-    Ok(row.try_get_by_index::<Option<i64>>(0)?.unwrap_or(0))
+    let mut last = 0;
+    for query in [spent, format!("SELECT max(id) FROM {table}")] {
+        if let Some(row) = db.query_one_raw(Statement::from_string(backend, query)).await? {
+            last = last.max(row.try_get_by_index::<Option<i64>>(0)?.unwrap_or(0));
+        }
+    }
+    Ok(last)
 }
 
-async fn spend_ids_up_to(db: &DatabaseTransaction, id: i64) -> Result<(), DbErr> {
+async fn spend_ids_up_to(db: &DatabaseTransaction, table: &str, id: i64) -> Result<(), DbErr> {
     if id == 0 {
         return Ok(());
     }
     let sql = match db.get_database_backend() {
-        DbBackend::Postgres => format!("SELECT setval(pg_get_serial_sequence('boards', 'id'), {id})"),
+        DbBackend::Postgres => format!("SELECT setval(pg_get_serial_sequence('{table}', 'id'), {id})"),
         _ => format!(
-            "DELETE FROM sqlite_sequence WHERE name = 'boards'; INSERT INTO sqlite_sequence VALUES ('boards', {id})"
+            "DELETE FROM sqlite_sequence WHERE name = '{table}'; INSERT INTO sqlite_sequence VALUES ('{table}', {id})"
         ),
     };
     db.execute_unprepared(&sql).await?;

@@ -3,7 +3,7 @@
 use std::io;
 
 use sea_orm::sqlx::sqlite::SqliteError;
-use sea_orm::{DbErr, RuntimeErr, sqlx};
+use sea_orm::{DbErr, RuntimeErr, SqlErr, sqlx};
 use thiserror::Error;
 
 /// Why a database cannot be opened, migrated or copied. No message shows a password.
@@ -44,7 +44,7 @@ pub enum SetupError {
     NotParlors,
     #[error("the other database is in memory, and would be gone when the copy ends")]
     TargetInMemory,
-    #[error("the other database already has boards")]
+    #[error("the other database already has boards or games")]
     TargetInUse,
 
     #[error("{prefix}{0}", prefix = prefix(outage_of(.0)))]
@@ -58,7 +58,7 @@ fn prefix(outage: Option<Outage>) -> &'static str {
     match outage {
         Some(Outage::DiskFull) => "its disk is full, or failing: ",
         Some(Outage::ReadOnly) => "it is read-only: ",
-        Some(Outage::Unreachable) | None => "",
+        Some(Outage::Unreachable | Outage::Deadlock) | None => "",
     }
 }
 
@@ -68,6 +68,8 @@ pub enum StoreError {
     /// Trying again may help.
     #[error("{1}")]
     Unavailable(Outage, String),
+    #[error("the row that this belongs to has been deleted")]
+    Gone,
     /// A statement was refused, or a row is not what this release would have written.
     #[error("{0}")]
     Internal(String),
@@ -82,12 +84,16 @@ pub enum Outage {
     DiskFull,
     #[error("the database is read-only for now; try again shortly")]
     ReadOnly,
+    /// The database undid the transaction to let another go on.
+    #[error("the database is busy; try again shortly")]
+    Deadlock,
 }
 
 impl From<DbErr> for StoreError {
     fn from(error: DbErr) -> Self {
         match outage_of(&error) {
             Some(outage) => Self::Unavailable(outage, error.to_string()),
+            None if matches!(error.sql_err(), Some(SqlErr::ForeignKeyConstraintViolation(_))) => Self::Gone,
             None => Self::Internal(error.to_string()),
         }
     }
@@ -133,13 +139,15 @@ fn sqlite_outage(extended_code: u32) -> Option<Outage> {
 fn postgres_outage(sqlstate: &str) -> Option<Outage> {
     const DISK_FULL: &str = "53100";
     const READ_ONLY: &str = "25006";
-    // Connection, authorization, no such database, rollback, resources, lock not available,
+    const ROLLBACK_CLASS: &str = "40";
+    // Connection, authorization, no such database, resources, lock not available,
     // shutdown or cancellation, and system errors.
-    const PASSING_STARTS: [&str; 8] = ["08", "28", "3D", "40", "53", "55P03", "57", "58"];
+    const PASSING_STARTS: [&str; 7] = ["08", "28", "3D", "53", "55P03", "57", "58"];
 
     match sqlstate {
         DISK_FULL => Some(Outage::DiskFull),
         READ_ONLY => Some(Outage::ReadOnly),
+        _ if sqlstate.starts_with(ROLLBACK_CLASS) => Some(Outage::Deadlock),
         _ => PASSING_STARTS.iter().any(|start| sqlstate.starts_with(start)).then_some(Outage::Unreachable),
     }
 }

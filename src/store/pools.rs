@@ -1,10 +1,13 @@
 //! The connections to one database.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use sea_orm::sqlx::pool::PoolOptions;
 use sea_orm::sqlx::{Database, Pool};
 use sea_orm::{DatabaseConnection, DbBackend};
+
+use super::suspicion::Suspicion;
 
 /// How long to wait for a connection, and for a lock.
 pub const WAIT: Duration = Duration::from_secs(3);
@@ -23,6 +26,7 @@ pub enum Purpose {
 pub struct Pools {
     pub reader: DatabaseConnection,
     pub writer: DatabaseConnection,
+    pub suspicion: Arc<Suspicion>,
 }
 
 pub struct PoolUse {

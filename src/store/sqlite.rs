@@ -4,6 +4,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use sea_orm::DatabaseConnection;
@@ -35,6 +36,10 @@ pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools
     if purpose == Purpose::Store {
         options = options.create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
     }
+    // A copy streams rows of megabytes.
+    if purpose == Purpose::CopyFrom {
+        options = options.row_buffer_size(2);
+    }
     let stores_in_a_file = purpose == Purpose::Store && !is_in_memory(url);
     if stores_in_a_file {
         make_private(options.get_filename())?;
@@ -50,10 +55,10 @@ pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools
     }
     let writer = DatabaseConnection::from(writer);
     if is_in_memory(url) {
-        return Ok(Pools { reader: writer.clone(), writer });
+        return Ok(Pools { reader: writer.clone(), writer, suspicion: Arc::default() });
     }
     let reader = pool_of::<Sqlite>(connections).test_before_acquire(false).connect_lazy_with(options);
-    Ok(Pools { reader: reader.into(), writer })
+    Ok(Pools { reader: reader.into(), writer, suspicion: Arc::default() })
 }
 
 /// SQLite opens a file that it may not write as read-only, in silence. So a write is tried and undone.

@@ -22,7 +22,7 @@ fn a_game_is_played_won_and_lost() {
     assert_eq!(
         play(&server, &[("open", 3, 0), ("flag", 0, 0)]).json(),
         json!({"status": "playing", "width": 4, "height": 3, "mines": 2, "flags": 1, "moves_played": 2,
-            "position": ["F100", "?111", "????"]})
+            "position": ["F100", "?111", "????"], "wrong_flags": []})
     );
     assert_has(
         &play(&server, &[("open", 3, 0), ("unflag", 0, 0), ("open", 0, 2), ("open", 0, 0)]).json(),

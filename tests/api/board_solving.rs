@@ -45,10 +45,10 @@ fn a_hint_says_why_in_plain_words() {
     );
     assert_eq!(
         texts(json!({"position": ["11?", "???"]})),
-        ["The 1 at [0, 0] needs 1 mine, and every cell where it can go also touches the 1 at [1, 0]. \
-          That is all that the 1 at [1, 0] can take, so [2, 0] and [2, 1] are safe."]
+        ["The 1 at [0, 0] needs 1 mine and the 1 at [1, 0] needs 1 mine. Every mine for the 1 at [0, 0] also counts \
+          for the 1 at [1, 0], which can take no more. So [2, 0] and [2, 1] are safe."]
     );
-    assert!(texts(json!({"position": ["1??", "???"], "mines": 1}))[0].starts_with("The board has 1 mine left"));
+    assert!(texts(json!({"position": ["1??", "???"], "mines": 1}))[0].contains("also counts for the board"));
 }
 
 #[test]

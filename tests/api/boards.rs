@@ -85,7 +85,7 @@ fn the_fullest_board_is_stored_in_four_bytes_a_mine_and_rebuilt_from_them() {
     let server = Server::on(&database);
     let created =
         server.post("/boards", &owned(json!({"width": 1000, "height": 1000, "mines": 999_999, "seed": "a"}))).ok();
-    assert_eq!(database.value::<i64>("SELECT CAST(length(mine_positions) AS BIGINT) FROM boards"), 4 * 999_999);
+    assert_eq!(database.value::<i64>("SELECT CAST(length(mine_positions) AS BIGINT) FROM board_mines"), 4 * 999_999);
     database.execute("UPDATE boards SET seed = 'b'");
     assert!(server.get("/boards/1").text() == created.text().replace(r#""seed":"a""#, r#""seed":"b""#));
 }

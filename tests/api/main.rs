@@ -14,6 +14,7 @@ mod board_solving;
 mod boards;
 mod drawn_grids;
 mod durability;
+mod games;
 mod harness;
 mod idempotency;
 mod life_analysis;

@@ -99,7 +99,7 @@ fn the_health_check_command_follows_readiness() {
         .env("PARLOR_PORT", server.address.rsplit(':').next().unwrap())
         .arg("healthcheck");
     assert!(check.status().unwrap().success());
-    database.execute("DROP TABLE boards");
+    database.execute("ALTER TABLE boards RENAME TO hidden");
     assert!(last_words(&mut check).contains("503"));
 }
 
@@ -114,7 +114,7 @@ fn no_misspelt_level_silences_errors_and_their_lines_have_the_code() {
     for filter in ["warning", "parlor::store=debug", "info"] {
         let database = Database::fresh();
         let server = Server::spawn(command(&database.url).env("RUST_LOG", filter));
-        database.execute("DROP TABLE boards");
+        database.execute("ALTER TABLE boards RENAME TO hidden");
         server.get("/boards").problem(500, "internal");
         let is_the_error = |line: &str| line.contains("ERROR") && line.contains("code=\"internal\"");
         eventually("the error is logged", || server.log().lines().any(is_the_error));

@@ -70,7 +70,7 @@ fn read(request: &Request<ChangeRequest>, budget: &mut Budget) -> Result<ChangeR
 async fn apply(store: &Store, id: i64, change: &ChangeRequest, http: &HttpRequest) -> Result<Summary, ApiError> {
     // Another turn is needed only when another request's change has succeeded in between.
     loop {
-        let board = stored::find(store, id).await?;
+        let board = stored::find(store, id).await?.summary;
         stored::check_preconditions(http, &board)?;
         let owner = Owner {
             name: change.name.as_ref().map_or(&board.owner.name, |Name(name)| name).clone(),
@@ -79,7 +79,7 @@ async fn apply(store: &Store, id: i64, change: &ChangeRequest, http: &HttpReques
         if owner == board.owner {
             return Ok(board);
         }
-        if let Some(changed) = store.change_owner(&board, owner).await? {
+        if let Some(changed) = store.boards.change_owner(&board, owner).await? {
             return Ok(changed);
         }
     }

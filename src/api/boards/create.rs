@@ -23,7 +23,7 @@ use crate::games::budget::Budget;
 use crate::games::mines::spec::BoardSpec;
 use crate::games::seed::Seed;
 use crate::jobs::Done;
-use crate::store::{Idempotency, Owner, PackedMines, Store, Summary};
+use crate::store::{Idempotency, Owner, PackedMines, Store, StoredBoard, Summary};
 
 /// Another attempt is needed only when another request takes or frees the key in the meantime.
 const ATTEMPTS: usize = 3;
@@ -136,12 +136,12 @@ async fn find_earlier(
     creation: &Creation,
 ) -> Result<Option<(Summary, Done<Content>)>, ApiError> {
     let Some(Idempotency { key, request_hash }) = &creation.idempotency else { return Ok(None) };
-    let boards = store.made_with_keys(idempotency::spellings(key)).await?;
+    let boards = store.boards.made_with_keys(idempotency::spellings(key)).await?;
     if boards.is_empty() {
         return Ok(None);
     }
     let (summary, _) = boards.into_iter().find(|(_, hash)| hash == request_hash).ok_or(Code::IdempotencyMismatch)?;
-    match stored::whole_board(store, jobs, &summary).await {
+    match stored::whole_board(store, jobs, StoredBoard { summary: summary.clone(), mines: None }).await {
         Err(error) if error.code() == Code::NotFound => Ok(None),
         board => Ok(Some((summary, board?))),
     }
@@ -161,7 +161,7 @@ async fn generate_and_store(
         Ok((facts, PackedMines::of(&field), mines))
     };
     let Done { value: (facts, packed, mines), memory, work_left } = jobs.run(ADVICE, generate).await?;
-    let inserted = store.insert(creation.owner.clone(), facts, packed, creation.idempotency.clone()).await?;
+    let inserted = store.boards.insert(creation.owner.clone(), facts, packed, creation.idempotency.clone()).await?;
     let Some(summary) = inserted else { return Ok(None) };
     let value = mines.with_leading_fields(&BoardSummary::from(summary.clone()))?;
     Ok(Some((summary, Done { value, memory, work_left })))

@@ -1,6 +1,5 @@
 //! Deleting a board.
 
-use actix_web::http::header::{IF_MATCH, IF_NONE_MATCH};
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, delete};
 
@@ -11,7 +10,7 @@ use crate::store::Store;
 
 /// Delete a board
 ///
-/// Its name, email and idempotency key go with it.
+/// Its name, email, idempotency key and games go with it.
 #[utoipa::path(
     tag = "Boards",
     params(
@@ -30,17 +29,13 @@ pub async fn delete_board(
     id: Path<i64>,
     _query: Query<NoParameters>,
 ) -> Result<HttpResponse, ApiError> {
-    if [IF_MATCH, IF_NONE_MATCH].iter().any(|name| http.headers().contains_key(name)) {
-        // Another turn is needed only when the board is changed in between.
-        loop {
-            let board = stored::find(&store, *id).await?;
-            stored::check_preconditions(&http, &board)?;
-            if store.delete_if_unchanged(&board).await? {
-                break;
-            }
+    // Another turn is needed only when the board is changed in between.
+    loop {
+        let board = stored::find(&store, *id).await?.summary;
+        stored::check_preconditions(&http, &board)?;
+        store.games.thin_out(board.id).await?;
+        if store.boards.delete_if_unchanged(&board).await? {
+            return Ok(HttpResponse::NoContent().finish());
         }
-    } else if !store.delete(*id).await? {
-        return Err(Code::NotFound.into());
     }
-    Ok(HttpResponse::NoContent().finish())
 }

@@ -17,7 +17,11 @@ pub fn key_of(request: &HttpRequest) -> Result<Option<String>, FieldError> {
     let mut given = request.headers().get_all(HEADER);
     let Some(first) = given.next() else { return Ok(None) };
     match str::from_utf8(first.as_bytes()).map(bare_key) {
-        Ok(key) if (1..=LONGEST_KEY).contains(&key.chars().count()) && given.next().is_none() => Ok(Some(key)),
+        Ok(key)
+            if (1..=LONGEST_KEY).contains(&key.chars().count()) && !key.contains('\0') && given.next().is_none() =>
+        {
+            Ok(Some(key))
+        }
         _ => {
             Err(FieldError::in_parameter(HEADER, format_args!("must be given once, as 1 to {LONGEST_KEY} characters")))
         }

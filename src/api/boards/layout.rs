@@ -20,6 +20,7 @@ use crate::games::mines::minefield::{Cell, Minefield};
 use crate::games::mines::play::Game;
 use crate::games::output::Output;
 use crate::render;
+use crate::render::board::Faces;
 use crate::store::Store;
 
 /// `matrix` is a JSON array of rows, with -1 for a mine. `text` is the rows of `layout`, a line each. `mbf` is a width
@@ -77,10 +78,10 @@ pub async fn read_board_layout(
         return Err(FieldError::in_parameter("viewport", "is only for matrix, text, spoilers, svg and png").into());
     }
     let board = stored::find(&store, *id).await?;
-    let start = board.facts.start;
-    let viewport = Viewport::on_board(viewport, board.facts.size)?;
+    let start = board.summary.facts.start;
+    let viewport = Viewport::on_board(viewport, board.summary.facts.size)?;
     let write = move |field: &Minefield, budget: &mut Budget| write(field, start, format, viewport, budget);
-    let layout = stored::with_mines(&store, &jobs, &board, "ask for another format", write).await?;
+    let layout = stored::with_mines(&store, &jobs, board, "ask for another format", write).await?;
     Ok(layout.customize().insert_header(stored::CACHING))
 }
 
@@ -105,11 +106,11 @@ fn write(
             TEXT
         }
         LayoutFormat::Svg => {
-            render::board::svg(&layout, &mut out, budget)?;
+            render::board::svg(&Faces::of_layout(&layout), &mut out, budget)?;
             SVG
         }
         LayoutFormat::Png => {
-            render::board::png(&layout, &mut out, budget)?;
+            render::board::png(&Faces::of_layout(&layout), &mut out, budget)?;
             PNG
         }
         LayoutFormat::Mbf => {

@@ -52,7 +52,7 @@ struct BoardPage {
 pub async fn list_boards(store: Data<Store>, query: Query<BoardsQuery>) -> Result<Json<BoardPage>, ApiError> {
     let Query(BoardsQuery { paging, email }) = query;
     let email = email.as_deref().filter(|email| !email.is_empty());
-    let mut boards = store.newest(paging.rows_to_load(), paging.below_id(), email).await?;
+    let mut boards = store.boards.newest(paging.rows_to_load(), paging.below_id(), email).await?;
     let next_cursor = paging.cut(&mut boards, |board| board.id);
     Ok(Json(BoardPage { items: boards.into_iter().map(BoardSummary::from).collect(), next_cursor }))
 }
@@ -79,6 +79,6 @@ pub async fn list_recent_boards(
     store: Data<Store>,
     _query: Query<NoParameters>,
 ) -> Result<Json<RecentBoards>, ApiError> {
-    let boards = store.newest(RECENT_BOARDS, None, None).await?;
+    let boards = store.boards.newest(RECENT_BOARDS, None, None).await?;
     Ok(Json(RecentBoards { items: boards.into_iter().map(BoardSummary::from).collect() }))
 }

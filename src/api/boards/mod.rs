@@ -4,7 +4,6 @@ mod board;
 mod change;
 mod create;
 mod delete;
-mod explanation;
 mod idempotency;
 mod layout;
 mod list;

@@ -12,10 +12,11 @@ use crate::api::error::ApiError;
 use crate::api::extract::{Jobs, List, Request};
 use crate::api::json::{self, Stream};
 use crate::api::response::Content;
+use crate::api::schemas::Pair;
 use crate::games::budget::Budget;
 use crate::games::mines::layout::Layout;
 use crate::games::mines::minefield::{Cell, Minefield};
-use crate::games::mines::play::{Game, GameStatus};
+use crate::games::mines::play::{Game, GameStatus, Reveal};
 use crate::store::Store;
 
 #[derive(Deserialize, Validate, ToSchema)]
@@ -42,11 +43,14 @@ struct GameState<'a> {
     /// every mine is an `F`. Once it is lost, an opened mine is an `X` and any other unflagged one a `*`.
     #[schema(value_type = Vec<String>)]
     position: Stream<'a, String>,
+    /// The flags on safe cells, by row and then column, once the game is lost. Until then it is empty.
+    #[schema(value_type = Vec<Pair>)]
+    wrong_flags: Stream<'a, Cell>,
 }
 
 /// Play a board
 ///
-/// You keep the list of moves, and nothing is stored. A board with a `start` begins with it open. While the game is on,
+/// You keep the list of moves, and nothing is stored, so this is for players whom you trust; `/games` is for others. A board with a `start` begins with it open. While the game is on,
 /// the response shows only what a player sees.
 #[utoipa::path(
     tag = "Boards",
@@ -66,8 +70,8 @@ pub async fn play_board(
     request: Request<PlayRequest>,
 ) -> Result<impl Responder, ApiError> {
     let board = stored::find(&store, *id).await?;
-    let start = board.facts.start;
-    stored::with_mines(&store, &jobs, &board, "send fewer moves", move |field, budget| {
+    let start = board.summary.facts.start;
+    stored::with_mines(&store, &jobs, board, "send fewer moves", move |field, budget| {
         play(&request, field, start, budget)
     })
     .await
@@ -92,7 +96,8 @@ fn play(
         mines: field.mines().len() as u64,
         flags: game.flags() as u64,
         moves_played: moves_played as u64,
-        position: Stream::new(game.rows().map(json::ascii)),
+        position: Stream::new(game.rows(Reveal::AllMines).map(json::ascii)),
+        wrong_flags: Stream::new(game.wrong_flags(Reveal::AllMines)),
     };
     Content::json(&state, budget)
 }

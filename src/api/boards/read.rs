@@ -32,10 +32,11 @@ pub async fn read_board(
     _query: Query<NoParameters>,
 ) -> Result<impl Responder, ApiError> {
     let board = stored::find(&store, *id).await?;
-    let response = if stored::matches_if_none_match(&http, &board) {
+    let summary = board.summary.clone();
+    let response = if stored::matches_if_none_match(&http, &summary) {
         Either::Left(HttpResponse::NotModified())
     } else {
-        Either::Right(stored::whole_board(&store, &jobs, &board).await?)
+        Either::Right(stored::whole_board(&store, &jobs, board).await?)
     };
-    Ok(stored::with_cache_headers(response, &board))
+    Ok(stored::with_cache_headers(response, &summary))
 }

@@ -3,7 +3,6 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::explanation::{HintStep, worded_steps};
 use crate::api::error::{ApiError, Code};
 use crate::api::json::Stream;
 use crate::api::response::Content;
@@ -11,6 +10,8 @@ use crate::api::schemas::Pair;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::mines::minefield::Cell;
 use crate::games::mines::position::Position;
+use crate::games::mines::reasons;
+use crate::games::mines::solver::explain::ExplainedStep;
 use crate::games::mines::solver::{Advice, Solution, SolveError};
 
 /// Kept back from a guess, which takes all the work that it may, to write each cell's probability with.
@@ -46,6 +47,37 @@ struct Hint {
     steps: Vec<HintStep>,
 }
 
+/// Its clues force its cells, given the mines of the steps before it and the flags that stand on certain mines. No clue
+/// can be dropped.
+#[derive(Serialize, ToSchema)]
+struct HintStep {
+    /// The open numbers that are its clues.
+    #[schema(value_type = Vec<Pair>)]
+    numbers: Vec<Cell>,
+    /// Whether the count of mines is a clue too.
+    counter: bool,
+    #[schema(value_type = Vec<Pair>)]
+    safe_cells: Vec<Cell>,
+    #[schema(value_type = Vec<Pair>)]
+    mine_cells: Vec<Cell>,
+    /// The reason, for people. Its wording may change.
+    text: String,
+}
+
+impl HintStep {
+    fn of(step: ExplainedStep, budget: &mut Budget) -> Result<Self, BudgetError> {
+        let text = reasons::text(&step, budget)?;
+        let ExplainedStep { clues, count, safe_cells, mine_cells } = step;
+        Ok(Self {
+            numbers: clues.iter().map(|clue| clue.cell).collect(),
+            counter: count.is_some(),
+            safe_cells,
+            mine_cells,
+            text,
+        })
+    }
+}
+
 pub fn write(
     solution: &Solution,
     position: &Position,
@@ -54,7 +86,7 @@ pub fn write(
 ) -> Result<Content, ApiError> {
     let size = position.size();
     let work_for_hint = budget.work_left().saturating_sub(WRITING_COST + WRITING_COST_PER_CELL * size.cells() as u64);
-    let hint = wants_hint.then(|| budget.within(work_for_hint, |budget| hint(solution, position, budget)));
+    let hint = wants_hint.then(|| budget.within(work_for_hint, |budget| hint(solution, budget)));
     let probabilities = solution.probabilities().map(|mut values| {
         Stream::new((0..size.height).map(move |_| values.by_ref().take(size.width.into()).collect()))
     });
@@ -67,10 +99,11 @@ pub fn write(
     Content::json(&solved, budget)
 }
 
-fn hint(solution: &Solution, position: &Position, budget: &mut Budget) -> Result<Option<Hint>, SolveError> {
+fn hint(solution: &Solution, budget: &mut Budget) -> Result<Option<Hint>, SolveError> {
     Ok(match solution.advice(budget)? {
         Some(Advice::Safe { cell, steps }) => {
-            Some(Hint { cell, certain: true, steps: worded_steps(steps, position, budget)? })
+            let steps = steps.into_iter().map(|step| HintStep::of(step, budget)).collect::<Result<_, _>>()?;
+            Some(Hint { cell, certain: true, steps })
         }
         Some(Advice::Guess(cell)) => Some(Hint { cell, certain: false, steps: Vec::new() }),
         None => None,
@@ -83,8 +116,6 @@ fn refuse_hint(error: SolveError) -> ApiError {
         SolveError::Budget(_) | SolveError::TooTangled => {
             ApiError::new(Code::WorkLimitExceeded, "the steps of a hint cost more than one request may have; drop hint")
         }
-        SolveError::Clash(_) | SolveError::WrongTotal { .. } => {
-            ApiError::Internal("a solved position fits no layout".into())
-        }
+        _ => error.into(),
     }
 }

@@ -11,7 +11,7 @@ use super::source::MOST_MINES;
 use crate::api::error::{ApiError, FieldError};
 use crate::api::extract::{Drawing, Fields, Jobs, Request};
 use crate::api::response::Content;
-use crate::api::schemas::{Binary, PositionRows};
+use crate::api::schemas::{Binary, Pair, PositionRows};
 use crate::games::budget::Budget;
 use crate::games::mines::formats::position::{self, DrawnPosition};
 use crate::games::mines::minefield::{MAX_SIDE, Size};
@@ -63,6 +63,9 @@ struct PlayFields {
     /// Not used, like `status`.
     #[schema(value_type = Option<u64>)]
     moves_played: Option<IgnoredAny>,
+    /// Not used, like `status`.
+    #[schema(value_type = Option<Vec<Pair>>)]
+    wrong_flags: Option<IgnoredAny>,
 }
 
 /// Solve a position
@@ -138,7 +141,6 @@ fn refuse(error: SolveError, puzzle: &Puzzle) -> ApiError {
                 format!("no layout fits a count of {}; the position holds {room}{gaps}", counted(total, "mine"));
             puzzle.mines_field.with_detail(detail).into()
         }
-        SolveError::TooTangled => ApiError::OverLimit(error.to_string()),
-        SolveError::Budget(error) => error.into(),
+        _ => error.into(),
     }
 }

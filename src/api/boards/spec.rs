@@ -2,8 +2,10 @@
 
 use garde::Validate;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use utoipa::{IntoParams, ToSchema};
 
+use super::board::BoardStats;
 use super::source::{DesignFields, SizeFields, cell_on};
 use crate::api::error::ApiError;
 use crate::api::extract::Fields;
@@ -31,7 +33,7 @@ pub struct SpecFields {
     #[param(ignore)]
     design: DesignFields,
     /// For a random board. The same size, mines, `start` and seed give the same board in every release, or with
-    /// `no_guess` within one release. If it is left out, one is drawn.
+    /// `no_guess` within one release. If it is left out, one is drawn. Beside a design it must give that design.
     #[schema(value_type = Option<SeedValue>)]
     #[param(value_type = Option<String>)]
     seed: Option<ValidSeed>,
@@ -42,6 +44,17 @@ pub struct SpecFields {
     no_guess: Option<bool>,
     /// Asks for a `no_guess` board of just this grade. On a design it is a check.
     difficulty: Option<Difficulty>,
+    #[serde(rename = "...leftovers")]
+    #[param(ignore)]
+    _leftovers: PreviewFields,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct PreviewFields {
+    /// Not used. It lets a preview be sent back to be stored.
+    #[serde(rename = "stats")]
+    #[schema(value_type = Option<BoardStats>)]
+    _stats: Option<IgnoredAny>,
 }
 
 impl SpecFields {
@@ -58,9 +71,12 @@ impl SpecFields {
         // A start that is wrong must not give way to the default one, which may cause errors of its own.
         let guessing = if fields.has("start") && start.is_none() { Guessing::Allowed } else { guessing };
         let seed = self.seed.map(|ValidSeed(seed)| seed);
-        let spec = BoardSpec::new(source, start.or(own_start), guessing, seed);
+        let spec = BoardSpec::new(source, start.or(own_start), guessing, seed.clone());
         let spec = spec.map_err(|errors| note_errors(&errors, fields)).ok();
-        fields.require(spec)
+        let spec = fields.require(spec)?;
+        let Some(seed) = seed.filter(|_| spec.source().design().is_some()) else { return Ok(spec) };
+        let random = spec.as_made_from(&seed, budget)?;
+        random.ok_or_else(|| fields.fail(fields.error("seed", "does not give the mines of this design; leave it out")))
     }
 }
 
@@ -71,11 +87,10 @@ pub fn guessing(no_guess: Option<bool>, difficulty: Option<Difficulty>, fields: 
     Guessing::new(no_guess == Some(true), difficulty)
 }
 
-pub fn note_errors(errors: &[SpecError], fields: &mut Fields) {
+fn note_errors(errors: &[SpecError], fields: &mut Fields) {
     for error in errors {
         let field = match error {
             SpecError::NoMines | SpecError::TooManyMines { .. } => "mines",
-            SpecError::SeedOnDesign => "seed",
             SpecError::StartIsMine(_) => "start",
         };
         fields.add(field, error);

@@ -11,35 +11,39 @@ use crate::games::budget::Budget;
 use crate::games::mines::layout::Layout;
 use crate::games::mines::minefield::Minefield;
 use crate::jobs::Done;
-use crate::store::{Store, Summary};
+use crate::store::{Facts, PackedMines, Store, StoredBoard, Summary};
 
 pub const CACHING: (HeaderName, &str) = (header::CACHE_CONTROL, "private, no-cache");
 
-pub async fn find(store: &Store, id: i64) -> Result<Summary, ApiError> {
-    Ok(store.summary(id).await?.ok_or(Code::NotFound)?)
+pub async fn find(store: &Store, id: i64) -> Result<StoredBoard, ApiError> {
+    Ok(store.boards.find(id).await?.ok_or(Code::NotFound)?)
 }
 
-/// Loads the board's mines, and runs a job on them.
-pub async fn with_mines(
+/// Loads the board's mines if they did not come with it, and runs a job on them.
+pub async fn with_mines<T: Send + 'static>(
     store: &Store,
     jobs: &Jobs,
-    board: &Summary,
+    board: StoredBoard,
     advice: &str,
-    job: impl Fn(&Minefield, &mut Budget) -> Result<Content, ApiError> + Send + 'static,
-) -> Result<Done<Content>, ApiError> {
-    let facts = board.facts.clone();
-    let _waiting_memory = jobs.make_room(facts.packed_bytes())?;
-    let mines = store.mines(board).await?.ok_or(Code::NotFound)?;
+    job: impl Fn(&Minefield, &mut Budget) -> Result<T, ApiError> + Send + 'static,
+) -> Result<Done<T>, ApiError> {
+    let Facts { size, mines: count, .. } = board.summary.facts;
+    let bytes = PackedMines::bytes_for(count);
+    let _waiting_memory = jobs.make_room(bytes)?;
+    let mines = match board.mines {
+        Some(mines) => mines,
+        None => store.boards.mines(board.summary.id).await?.ok_or(Code::NotFound)?,
+    };
     let unpack_and_run = move |budget: &mut Budget| {
-        let _memory = budget.reserve(facts.packed_bytes())?;
-        budget.spend(facts.packed_bytes())?;
-        job(&mines.unpack(&facts)?, budget)
+        let _memory = budget.reserve(bytes)?;
+        budget.spend(bytes)?;
+        job(&mines.unpack(size, count)?, budget)
     };
     jobs.run(advice, unpack_and_run).await
 }
 
-pub async fn whole_board(store: &Store, jobs: &Jobs, board: &Summary) -> Result<Done<Content>, ApiError> {
-    let summary = board.clone();
+pub async fn whole_board(store: &Store, jobs: &Jobs, board: StoredBoard) -> Result<Done<Content>, ApiError> {
+    let summary = board.summary.clone();
     let write = move |field: &Minefield, budget: &mut Budget| {
         let layout = Layout::of(field, budget)?;
         let mines = BoardMines::new(&summary.facts, field, &layout);

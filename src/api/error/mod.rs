@@ -14,6 +14,7 @@ pub use self::field::FieldError;
 use super::request_id;
 use crate::games::budget::BudgetError;
 use crate::games::life::universe::RunError;
+use crate::games::mines::solver::SolveError;
 use crate::games::mines::spec::GenerateError;
 use crate::jobs::JobError;
 use crate::render::RenderError;
@@ -208,10 +209,22 @@ impl From<GenerateError> for ApiError {
     }
 }
 
+/// For a position that Parlor itself has made, which so fits some layout.
+impl From<SolveError> for ApiError {
+    fn from(error: SolveError) -> Self {
+        match error {
+            SolveError::TooTangled => Self::OverLimit(error.to_string()),
+            SolveError::Budget(error) => error.into(),
+            SolveError::Clash(_) | SolveError::WrongTotal { .. } => Self::Internal(error.to_string()),
+        }
+    }
+}
+
 impl From<StoreError> for ApiError {
     fn from(error: StoreError) -> Self {
         match error {
             StoreError::Unavailable(outage, cause) => Self::DatabaseUnavailable { detail: outage.to_string(), cause },
+            StoreError::Gone => Code::NotFound.into(),
             StoreError::Internal(cause) => Self::Internal(cause),
         }
     }

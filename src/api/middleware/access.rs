@@ -15,19 +15,20 @@ use crate::api::error::{ApiError, Code};
 use crate::api::route_table::Destination;
 use crate::config::Settings;
 use crate::games::text::Excerpt;
+use crate::store::Store;
 
 pub async fn guard(
     settings: Data<Settings>,
     request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> Result<ServiceResponse, Error> {
-    match check(&request, &settings) {
+    match check(&request, &settings).await {
         Ok(()) => next.call(request).await,
         Err(error) => Ok(request.error_response(error)),
     }
 }
 
-fn check(request: &ServiceRequest, settings: &Settings) -> Result<(), ApiError> {
+async fn check(request: &ServiceRequest, settings: &Settings) -> Result<(), ApiError> {
     let headers = request.headers();
     let destination = request.extensions().get::<Destination>().cloned().ok_or(Code::Unauthorized)?;
     let needs_key = match &destination {
@@ -38,8 +39,11 @@ fn check(request: &ServiceRequest, settings: &Settings) -> Result<(), ApiError> 
         if !destination.route().is_some_and(|route| route.is_probe) {
             check_host(headers, settings)?;
         }
-    } else if needs_key && !bearer_token(headers).is_some_and(|token| is_one_of(token, &settings.api_keys)) {
-        return Err(Code::Unauthorized.into());
+    } else if needs_key {
+        let token = bearer_token(headers).ok_or(Code::Unauthorized)?;
+        if !is_one_of(token, &settings.api_keys) && !opens_the_game(token, request, &destination).await? {
+            return Err(Code::Unauthorized.into());
+        }
     }
     match destination {
         Destination::Route(route) if route.is_write => check_origin(headers, settings),
@@ -47,6 +51,16 @@ fn check(request: &ServiceRequest, settings: &Settings) -> Result<(), ApiError> 
         Destination::WrongMethod(_, allowed) => Err(ApiError::MethodNotAllowed(allowed)),
         Destination::Nothing { .. } => Err(ApiError::no_such_route()),
     }
+}
+
+/// Whether the route is one of a game's own, and this is that game's token.
+async fn opens_the_game(token: &[u8], request: &ServiceRequest, destination: &Destination) -> Result<bool, ApiError> {
+    if !matches!(destination, Destination::Route(route) if route.takes_game_token) {
+        return Ok(false);
+    }
+    let id = request.match_info().as_str().split('/').nth(2).and_then(|id| id.parse().ok());
+    let Some((id, store)) = id.zip(request.app_data::<Data<Store>>()) else { return Ok(false) };
+    Ok(store.games.find(id).await?.is_some_and(|game| is_one_of(token, &[game.token])))
 }
 
 /// Anyone can point a name of theirs at this machine, and their pages may then read its responses.

@@ -18,6 +18,7 @@ use crate::config::PublicUrl;
     servers((url = "http://127.0.0.1:8080", description = "Parlor with its default settings")),
     tags(
         (name = "Boards", description = "Design and record Minesweeper boards"),
+        (name = "Games", description = "Play Minesweeper, with the moves and the time kept by Parlor"),
         (name = "Life", description = "Run the Game of Life and other birth/survival rules"),
         (name = "Shells", description = "Follow the ball in the shell game"),
         (name = "Operations", description = "Health checks and metrics"),
@@ -38,6 +39,8 @@ impl Modify for BearerSchemes {
         };
         let components = document.components.get_or_insert_default();
         components.add_security_scheme("api_key", bearer("Needed only where the operator has set `PARLOR_API_KEYS`."));
+        components
+            .add_security_scheme("game_token", bearer("The `token` of a game opens that game, in place of a key."));
     }
 }
 

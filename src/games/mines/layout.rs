@@ -50,6 +50,10 @@ impl Layout {
         Self { size, padded, _memory: Reservation::default() }
     }
 
+    pub fn at(&self, cell: Cell) -> u8 {
+        self.padded[self.size.index(cell)]
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
         self.size.rows().map(|row| &self.padded[row])
     }

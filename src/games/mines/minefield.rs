@@ -87,6 +87,10 @@ impl Minefield {
         (in_order && mines.iter().all(|&mine| size.contains(mine))).then_some(Self { size, mines })
     }
 
+    pub fn empty(size: Size) -> Self {
+        Self { size, mines: Vec::new() }
+    }
+
     /// Asks about each cell in reading order.
     pub fn from_fn(size: Size, mut is_mine: impl FnMut(Cell) -> bool) -> Self {
         // Each cell is written and only mines are kept, as a branch on random cells would be slow.

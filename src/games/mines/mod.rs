@@ -5,15 +5,17 @@
 
 pub mod difficulty;
 pub mod formats;
-mod generate;
+pub mod generate;
 pub mod layout;
 pub mod minefield;
 pub mod phrases;
 pub mod play;
 mod player;
 pub mod position;
+pub mod reasons;
 #[cfg(test)]
 mod reference;
+pub mod review;
 pub mod solver;
 pub mod spec;
 pub mod stats;

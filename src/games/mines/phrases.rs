@@ -6,15 +6,23 @@ use super::minefield::Cell;
 const MOST_LISTED: usize = 8;
 
 /// "a", "a and b", "a, b and c".
-pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
-    let left_out = items.len().saturating_sub(MOST_LISTED);
-    let mut shown: Vec<String> = items.take(MOST_LISTED).collect();
-    let last = if left_out > 0 { format!("{left_out} more") } else { shown.pop().unwrap_or_default() };
-    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+pub fn listed_in_full(mut items: Vec<String>) -> String {
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
 pub fn cells(cells: &[Cell]) -> String {
-    listed(cells.iter().map(|[x, y]| format!("[{x}, {y}]")))
+    let mut shown: Vec<String> = cells.iter().take(MOST_LISTED).map(|[x, y]| format!("[{x}, {y}]")).collect();
+    if cells.len() > MOST_LISTED {
+        shown.push(format!("{} more", cells.len() - MOST_LISTED));
+    }
+    listed_in_full(shown)
+}
+
+/// With a capital letter and a full stop.
+pub fn sentence(words: &str) -> String {
+    let mut characters = words.chars();
+    characters.next().map(|first| format!("{}{}.", first.to_uppercase(), characters.as_str())).unwrap_or_default()
 }
 
 /// "1 mine", "2 mines".

@@ -103,8 +103,6 @@ pub enum SpecError {
         start.map(|cell| format!(" that opens at {cell:?}")).unwrap_or_default()
     )]
     TooManyMines { most: usize, size: Size, start: Option<Cell> },
-    #[error("is only for random boards, not for a design")]
-    SeedOnDesign,
     #[error("must be a safe cell, but {0:?} is a mine")]
     StartIsMine(Cell),
 }
@@ -176,13 +174,31 @@ impl BoardSpec {
                 }
             }
             MineSource::Design(field) => {
-                if seed.is_some() {
-                    errors.push(SpecError::SeedOnDesign);
-                }
                 errors.extend(start.filter(|start| field.mines().contains(start)).map(SpecError::StartIsMine));
             }
         }
         if errors.is_empty() { Ok(Self { source, start, guessing, seed }) } else { Err(errors) }
+    }
+
+    /// For a design that came with a seed, as a preview does: the random board that the seed makes, if it is this design.
+    pub fn as_made_from(&self, seed: &Seed, budget: &mut Budget) -> Result<Option<Self>, BudgetError> {
+        let source = MineSource::Random { size: self.source.size(), mines: self.source.mines() };
+        // A board that was only asked to need no guess has a grade too.
+        let any_grade = self.guessing.difficulty().map(|_| Guessing::Never);
+        for guessing in any_grade.into_iter().chain([self.guessing]) {
+            let Ok(random) = Self::new(source.clone(), self.start, guessing, Some(seed.clone())) else { continue };
+            match random.generate(seed, budget) {
+                Ok((field, grade))
+                    if Some(&field) == self.source.design()
+                        && (any_grade.is_none() || grade == self.guessing.difficulty()) =>
+                {
+                    return Ok(Some(random));
+                }
+                Err(GenerateError::Budget(error)) => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(None)
     }
 
     pub fn source(&self) -> &MineSource {

@@ -7,6 +7,7 @@ mod tls;
 mod url;
 
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use sea_orm::DatabaseConnection;
@@ -18,11 +19,15 @@ pub use self::tls::SYSTEM_AUTHORITIES;
 use self::url::PostgresUrl;
 use super::error::SetupError;
 use super::pools::{Pools, Purpose, WAIT, pool_of};
+use super::suspicion::Suspicion;
 
 /// The timeout makes the server give up on a statement soon after Parlor has. The isolation level
 /// is stated since a stricter default would make requests that race fail.
 pub const TRANSACTION_SETTINGS: &str =
     "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = '5s'";
+
+/// Statements that are sent as one text are one transaction. Their rows come as text too.
+pub const READ_SETTINGS: &str = "SET LOCAL statement_timeout = '5s'; SET LOCAL bytea_output = hex";
 
 /// While the database is read-only, each connection is tried anew this often.
 const READ_ONLY_LIFETIME: Duration = Duration::from_secs(1);
@@ -54,14 +59,16 @@ pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools
     }
     first.close().await?;
 
+    let suspicion = Arc::<Suspicion>::default();
+    let [on_acquire, on_release] = [suspicion.clone(), suspicion.clone()];
     let pool = pool_of::<Postgres>(connections)
         .test_before_acquire(false)
-        .before_acquire(|connection, history| Box::pin(is_worth_keeping(connection, history)))
-        .after_release(|connection, _| Box::pin(answers(connection)));
+        .before_acquire(move |connection, history| Box::pin(is_worth_keeping(connection, history, on_acquire.clone())))
+        .after_release(move |connection, _| Box::pin(still_responds(connection, on_release.is_raised())));
     let pool = pool.connect_lazy_with(options);
     tokio::spawn(reload_certificates(pool.clone()));
     let pool = DatabaseConnection::from(pool);
-    Ok(Pools { reader: pool.clone(), writer: pool })
+    Ok(Pools { reader: pool.clone(), writer: pool, suspicion })
 }
 
 async fn connect(options: &PgConnectOptions) -> Result<PgConnection, SetupError> {
@@ -98,8 +105,18 @@ async fn check_encoding(connection: &mut PgConnection) -> Result<(), SetupError>
 }
 
 /// A session that began during a failover stays read-only, or stays with the old primary.
-async fn is_worth_keeping(connection: &mut PgConnection, history: PoolConnectionMetadata) -> Result<bool, sqlx::Error> {
+async fn is_worth_keeping(
+    connection: &mut PgConnection,
+    history: PoolConnectionMetadata,
+    suspicion: Arc<Suspicion>,
+) -> Result<bool, sqlx::Error> {
+    if !suspicion.is_raised() && !suspicion.take_sample() {
+        return Ok(true);
+    }
     let is_read_only = connection.fetch_one("SHOW transaction_read_only").await?.try_get::<&str, _>(0)? == "on";
+    if is_read_only {
+        suspicion.raise();
+    }
     if !is_read_only || history.age < READ_ONLY_LIFETIME {
         return Ok(true);
     }
@@ -109,7 +126,9 @@ async fn is_worth_keeping(connection: &mut PgConnection, history: PoolConnection
 }
 
 /// A connection that hung in a query would otherwise keep its place in the pool for ever.
-async fn answers(connection: &mut PgConnection) -> Result<bool, sqlx::Error> {
-    tokio::time::timeout(WAIT, connection.ping()).await.map_err(io::Error::from)??;
+async fn still_responds(connection: &mut PgConnection, may_have_hung: bool) -> Result<bool, sqlx::Error> {
+    if may_have_hung {
+        tokio::time::timeout(WAIT, connection.ping()).await.map_err(io::Error::from)??;
+    }
     Ok(true)
 }

@@ -50,6 +50,7 @@ pub fn read(text: &str, budget: &mut Budget) -> Result<DrawnPosition, GridError>
         b'.' if dots_are_zeros => Some(0),
         _ => None,
     });
+    let position = position.with_flags(|cell| matches!(cells.at(cell), b'F' | b'f' | ELEVEN));
     let mines = grid.stated_total.map(|(total, _)| total);
     Ok(DrawnPosition { position, mines, needs_line_breaks: grid.needs_line_breaks() })
 }

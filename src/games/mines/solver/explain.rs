@@ -1,15 +1,16 @@
 //! Shows, in steps that a person can check, why some cell is safe.
 //!
-//! The easiest steps are taken until one finds a safe cell; all before it find only mines. Then every
-//! step that the others can do without is dropped.
+//! Flags on certain mines are taken as known. The easiest steps are taken until one finds a safe cell; all before it
+//! find only mines. Every step that the others can do without is dropped. Then [`shortest`] looks for a shorter way
+//! that is no harder.
 
 use foldhash::HashMap;
 
 use super::clue_sets::{minimised, window_sizes};
 use super::knowledge::{Cover, Knowledge, Verdict};
 use super::steps::Step;
-use super::{SolveError, exact};
-use crate::games::budget::{Budget, Reservation};
+use super::{SolveError, exact, shortest};
+use crate::games::budget::{Budget, BudgetError, Reservation};
 use crate::games::mines::difficulty::Difficulty;
 use crate::games::mines::minefield::Cell;
 use crate::games::mines::position::Position;
@@ -18,17 +19,21 @@ const STEP_COST: u64 = 300;
 const STEP_BYTES: u64 = 250;
 const VERDICT_COST: u64 = 60;
 
+/// The search for a shorter way is a courtesy, so it gets only this much work.
+const MOST_SHORTENING_WORK: u64 = 10_000_000;
+const MOST_CLUES_TO_SHORTEN: usize = 3;
+
 /// When a step of many clues is needed, so many safe cells compete for the shortest.
 const MOST_TARGETS: usize = 12;
 
 /// An open number, as it stands when a step is taken.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Clue {
     pub cell: Cell,
     pub shown: u8,
-    /// Round it: the mines that earlier steps have found, and the other covered cells.
+    /// Round it: the mines that are known, and the other covered cells.
     pub known_mines: u8,
-    pub other_covered: u8,
+    pub covered: Vec<Cell>,
 }
 
 /// The count of mines, as it stands when a step is taken.
@@ -36,6 +41,8 @@ pub struct Clue {
 pub struct CountClue {
     pub total: usize,
     pub known_mines: usize,
+    /// How many other cells are covered.
+    pub covered: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -55,11 +62,17 @@ pub(super) fn safe_cell(
 ) -> Result<(Cell, Vec<ExplainedStep>), SolveError> {
     let _memory = budget.reserve(Knowledge::BYTES_PER_CELL * position.size().padded_cells() as u64)?;
     let mut proof = Proof { knowledge: Knowledge::of(position, budget)?, total, memory: Reservation::default() };
+    let flags = position.flags().map(|cell| position.size().index(cell));
+    let true_flags: Vec<usize> = flags.filter(|&cell| solved.cover(cell) == Cover::Mine).collect();
+    budget.spend(VERDICT_COST * true_flags.len() as u64)?;
+    true_flags.into_iter().for_each(|cell| proof.knowledge.mark_mine(cell));
+
     let (earlier, last) = proof.steps_to_a_safe_cell(solved, budget)?;
-    let safe_cells = last.verdicts.iter().filter(|verdict| !verdict.is_mine);
-    let cell = position.size().cell_at(safe_cells.map(|verdict| verdict.cell).min().unwrap_or_default());
     let steps = proof.needed_steps(earlier, last, budget)?;
-    Ok((cell, proof.explained(&steps)))
+    let steps = proof.shorter_than(&steps, budget)?.unwrap_or(steps);
+    let explained = proof.explained(&steps);
+    let cell = explained.last().and_then(|step| step.safe_cells.first()).copied().unwrap_or_default();
+    Ok((cell, explained))
 }
 
 struct Proof {
@@ -85,11 +98,24 @@ impl Proof {
             budget.spend(STEP_COST + VERDICT_COST * step.verdicts.len() as u64)?;
             let bytes = STEP_BYTES + size_of_val(&step.verdicts[..]) as u64;
             self.memory.add(bytes, budget)?;
-            if step.verdicts.iter().any(|verdict| !verdict.is_mine) {
+            if step.finds_a_safe_cell() {
                 return Ok((earlier, step));
             }
             self.mark_mines(&step);
             earlier.push(step);
+        }
+    }
+
+    fn shorter_than(&mut self, steps: &[Step], budget: &mut Budget) -> Result<Option<Vec<Step>>, BudgetError> {
+        let most_clues = steps.iter().map(Step::clue_count).max().unwrap_or(0);
+        if steps.len() == 1 || most_clues > MOST_CLUES_TO_SHORTEN {
+            return Ok(None);
+        }
+        let search =
+            |budget: &mut Budget| shortest::find(&mut self.knowledge, self.total, most_clues, steps.len(), budget);
+        match budget.within(MOST_SHORTENING_WORK.min(budget.work_left() / 2), search) {
+            Err(BudgetError::Work | BudgetError::Memory) => Ok(None),
+            found => found,
         }
     }
 
@@ -154,11 +180,11 @@ impl Proof {
     }
 
     fn mark_mines(&mut self, step: &Step) {
-        mines_of(step).for_each(|cell| self.knowledge.mark_mine(cell));
+        step.mines().for_each(|cell| self.knowledge.mark_mine(cell));
     }
 
     fn forget_mines(&mut self, step: &Step) {
-        mines_of(step).for_each(|cell| self.knowledge.forget_mine(cell));
+        step.mines().for_each(|cell| self.knowledge.forget_mine(cell));
     }
 
     /// Goes back through the steps, and keeps one only if a kept one fails without its mines. Fewer known
@@ -202,7 +228,7 @@ impl Proof {
                 cell: size.cell_at(number),
                 shown: knowledge.shown(number),
                 known_mines: knowledge.mines_around(number).count() as u8,
-                other_covered: knowledge.undecided_count(number).cast_unsigned(),
+                covered: knowledge.undecided_around(number).map(|cell| size.cell_at(cell)).collect(),
             };
             let cells = |is_mine: bool| {
                 let verdicts = step.verdicts.iter().filter(|verdict| verdict.is_mine == is_mine);
@@ -211,7 +237,11 @@ impl Proof {
             let total = self.total.filter(|_| step.uses_count);
             explained.push(ExplainedStep {
                 clues: sorted(step.numbers.iter().copied()).iter().map(clue).collect(),
-                count: total.map(|total| CountClue { total, known_mines: knowledge.found_mines }),
+                count: total.map(|total| CountClue {
+                    total,
+                    known_mines: knowledge.found_mines,
+                    covered: knowledge.undecided,
+                }),
                 safe_cells: cells(false),
                 mine_cells: cells(true),
             });
@@ -219,10 +249,6 @@ impl Proof {
         }
         explained
     }
-}
-
-fn mines_of(step: &Step) -> impl Iterator<Item = usize> {
-    step.verdicts.iter().filter(|verdict| verdict.is_mine).map(|verdict| verdict.cell)
 }
 
 fn sorted(items: impl Iterator<Item = usize>) -> Vec<usize> {
@@ -254,7 +280,7 @@ impl KeptSteps {
     }
 
     fn users_of(&self, step: &Step, knowledge: &Knowledge) -> Vec<usize> {
-        let numbers = mines_of(step).flat_map(|mine| knowledge.numbers_around(mine));
+        let numbers = step.mines().flat_map(|mine| knowledge.numbers_around(mine));
         let by_number = numbers.filter_map(|number| self.by_number.get(&number)).flatten();
         let mut users = sorted(by_number.chain(&self.with_count).copied());
         users.dedup();

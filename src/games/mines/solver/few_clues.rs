@@ -4,6 +4,7 @@
 //! Every way of sharing mines among the regions is tried.
 
 use super::knowledge::{Cover, Knowledge, Verdict};
+use super::pairs::Picture;
 
 const MOST_NUMBERS: usize = 3;
 const REGIONS: usize = 1 << MOST_NUMBERS;
@@ -11,50 +12,76 @@ const REGIONS: usize = 1 << MOST_NUMBERS;
 /// The cells that none of the numbers touches.
 const REST: usize = 0;
 
-/// The regions that several numbers touch. The others' mines follow from these.
-const SHARED: [usize; 4] = [0b011, 0b101, 0b110, 0b111];
-
 struct Diagram {
     sizes: [isize; REGIONS],
     mines_left: Option<isize>,
-    /// Whether some way of sharing has a mine in the region, and whether some has a safe cell.
-    may_have_mine: [bool; REGIONS],
-    may_have_safe: [bool; REGIONS],
+    /// A bit for each region in which no way of sharing so far has had a mine, and for each with no safe cell so far.
+    never_mine: u8,
+    never_safe: u8,
 }
 
 impl Diagram {
-    /// Tries each count for the shared regions from `next` on. `needs` is what the numbers still lack.
-    fn share(&mut self, next: usize, mut mines: [isize; REGIONS], needs: [isize; MOST_NUMBERS]) {
-        let Some(&region) = SHARED.get(next) else { return self.finish(mines, needs) };
-        for count in 0..=self.sizes[region] {
-            let left = std::array::from_fn(|number| needs[number] - count * (region >> number & 1) as isize);
-            if left.iter().any(|&need| need < 0) {
-                return;
+    #[inline]
+    fn solve(sizes: [isize; REGIONS], needs: [isize; MOST_NUMBERS], mines_left: Option<isize>) -> Self {
+        let with_cells = regions_where(|region| sizes[region] > 0);
+        let mut diagram = Self { sizes, mines_left, never_mine: with_cells, never_safe: with_cells };
+        diagram.share(needs);
+        diagram
+    }
+
+    /// Tries each count for the regions that several numbers touch. The others' mines follow from these.
+    #[inline]
+    fn share(&mut self, [a, b, c]: [isize; MOST_NUMBERS]) {
+        let sizes = self.sizes;
+        for abc in 0..=sizes[0b111].min(a).min(b).min(c) {
+            let [a, b, c] = [a - abc, b - abc, c - abc];
+            for ab in 0..=sizes[0b011].min(a).min(b) {
+                // Each lower bound leaves a number no more mines than its own cells can hold.
+                for ac in (a - ab - sizes[0b001]).max(0)..=sizes[0b101].min(a - ab).min(c) {
+                    let least = (b - ab - sizes[0b010]).max(c - ac - sizes[0b100]).max(0);
+                    for bc in least..=sizes[0b110].min(b - ab).min(c - ac) {
+                        self.note([0, a - ab - ac, b - ab - bc, ab, c - ac - bc, ac, bc, abc]);
+                        if self.never_mine | self.never_safe == 0 {
+                            return;
+                        }
+                    }
+                }
             }
-            mines[region] = count;
-            self.share(next + 1, mines, left);
         }
     }
 
-    fn finish(&mut self, mut mines: [isize; REGIONS], needs: [isize; MOST_NUMBERS]) {
-        for (number, need) in needs.into_iter().enumerate() {
-            mines[1 << number] = need;
-        }
+    #[inline]
+    fn note(&mut self, mut mines: [isize; REGIONS]) {
         if let Some(left) = self.mines_left {
             mines[REST] = left - mines.iter().sum::<isize>();
+            if !(0..=self.sizes[REST]).contains(&mines[REST]) {
+                return;
+            }
         }
-        if (0..REGIONS).any(|region| mines[region] < 0 || mines[region] > self.sizes[region]) {
-            return;
-        }
-        for (region, count) in mines.into_iter().enumerate() {
-            self.may_have_mine[region] |= count > 0;
-            self.may_have_safe[region] |= count < self.sizes[region];
-        }
+        self.never_mine &= regions_where(|region| mines[region] == 0);
+        self.never_safe &= regions_where(|region| mines[region] == self.sizes[region]);
+    }
+
+    /// Numbers that clash decide nothing.
+    fn decided(&self) -> u8 {
+        self.never_mine ^ self.never_safe
     }
 
     fn is_mine(&self, region: usize) -> Option<bool> {
-        (self.may_have_mine[region] != self.may_have_safe[region]).then_some(self.may_have_mine[region])
+        (self.decided() >> region & 1 == 1).then_some(self.never_safe >> region & 1 == 1)
     }
+}
+
+#[inline]
+fn regions_where(is_wanted: impl Fn(usize) -> bool) -> u8 {
+    (0..REGIONS).fold(0, |regions, region| regions | u8::from(is_wanted(region)) << region)
+}
+
+/// Whether [`force`] would find anything for three numbers, given their cells in one picture. It is much quicker.
+#[inline]
+pub fn three_force_something([a, b, c]: [Picture; MOST_NUMBERS], needs: [i8; MOST_NUMBERS]) -> bool {
+    let regions = [0, a & !b & !c, b & !a & !c, a & b & !c, c & !a & !b, a & c & !b, b & c & !a, a & b & c];
+    Diagram::solve(regions.map(|cells| cells.count_ones() as isize), needs.map(isize::from), None).decided() != 0
 }
 
 /// Adds the verdicts of these numbers, and of the count if `mines_left` is given.
@@ -79,9 +106,7 @@ pub fn force(knowledge: &Knowledge, numbers: &[usize], mines_left: Option<usize>
     if mines_left.is_some() {
         sizes[REST] = (knowledge.undecided - cell_count) as isize;
     }
-    let mines_left = mines_left.map(|left| left as isize);
-    let mut diagram = Diagram { sizes, mines_left, may_have_mine: [false; REGIONS], may_have_safe: [false; REGIONS] };
-    diagram.share(0, [0; REGIONS], needs);
+    let diagram = Diagram::solve(sizes, needs, mines_left.map(|left| left as isize));
 
     for &(cell, region) in cells {
         verdicts.extend(diagram.is_mine(region).map(|is_mine| Verdict { cell, is_mine }));

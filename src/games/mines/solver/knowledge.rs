@@ -24,7 +24,7 @@ pub enum Cover {
     Outside,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Verdict {
     pub cell: usize,
     pub is_mine: bool,
@@ -176,6 +176,15 @@ impl Knowledge {
     /// Whether a number asks for more mines than it has room for, or already has too many.
     pub fn is_broken(&self, number: usize) -> bool {
         !(0..=self.undecided_count(number)).contains(&self.need(number))
+    }
+
+    /// Opens a cell that is undecided, or known to be safe.
+    pub fn reveal(&mut self, cell: usize, number: u8) {
+        if self.cover(cell) == Cover::Undecided {
+            return self.open(cell, number);
+        }
+        self.tiles[cell].cover = Cover::Open;
+        self.change_number(cell, number.cast_signed());
     }
 
     /// This and the next two take an undecided cell.

@@ -10,9 +10,11 @@ mod few_clues;
 mod guess;
 pub(super) mod knowledge;
 mod pairs;
+mod shortest;
 pub(super) mod steps;
 #[cfg(test)]
 mod tests;
+pub mod tracker;
 
 use thiserror::Error;
 
@@ -126,13 +128,18 @@ fn weigh(
     Ok((odds.verdicts(knowledge), Some(odds)))
 }
 
-/// Gives the numbers that are left on the frontier.
-fn settle_locally(knowledge: &mut Knowledge, budget: &mut Budget) -> Result<Vec<usize>, SolveError> {
+fn take_local_steps(knowledge: &mut Knowledge, budget: &mut Budget) -> Result<(), BudgetError> {
     let mut step = Step::default();
     while step.find(knowledge, None, Difficulty::Medium, budget)?.is_some() {
         budget.spend(VERDICT_COST * step.verdicts.len() as u64)?;
         step.verdicts.iter().for_each(|&verdict| knowledge.apply(verdict));
     }
+    Ok(())
+}
+
+/// Gives the numbers that are left on the frontier.
+fn settle_locally(knowledge: &mut Knowledge, budget: &mut Budget) -> Result<Vec<usize>, SolveError> {
+    take_local_steps(knowledge, budget)?;
     knowledge.charge_for_scan(budget)?;
     if let Some(broken) = knowledge.cells_that_are(Cover::Open).find(|&number| knowledge.is_broken(number)) {
         return Err(SolveError::Clash(vec![knowledge.size.cell_at(broken)]));

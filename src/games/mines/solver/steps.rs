@@ -4,12 +4,14 @@
 //! spoils a step, so the hardest step taken does not depend on the order: it is the grade.
 
 use super::knowledge::{Knowledge, Queue, Verdict};
+use super::pairs::Nearby;
 use super::{SolveError, exact, few_clues, pairs};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::mines::difficulty::Difficulty;
 
-const PAIRS_COST: u64 = 100;
+const PAIRS_COST: u64 = 60;
 const FEW_CLUES_COST: u64 = 150;
+const TRIPLE_CHECK_COST: u64 = 50;
 const COUNT_CHECK_COST: u64 = 3;
 
 /// About how many numbers are weighed together, round one that easier steps left open.
@@ -24,6 +26,18 @@ pub struct Step {
 }
 
 impl Step {
+    pub fn clue_count(&self) -> usize {
+        self.numbers.len() + usize::from(self.uses_count)
+    }
+
+    pub fn mines(&self) -> impl Iterator<Item = usize> {
+        self.verdicts.iter().filter(|verdict| verdict.is_mine).map(|verdict| verdict.cell)
+    }
+
+    pub fn finds_a_safe_cell(&self) -> bool {
+        self.verdicts.iter().any(|verdict| !verdict.is_mine)
+    }
+
     /// Makes this the next step, and says how hard it is. Steps up to [`Difficulty::Hard`] are all
     /// found; an evil one only if it lies within a window. `total` is the board's count of mines.
     #[inline]
@@ -94,18 +108,23 @@ impl Step {
         knowledge: &Knowledge,
         budget: &mut Budget,
     ) -> Result<bool, BudgetError> {
-        let tried_neighbours = |of: usize| {
-            let mut neighbours = pairs::overlapping(knowledge, of);
-            neighbours.retain(|&other| other != number && !knowledge.is_queued(other, Queue::Triples));
-            neighbours
-        };
+        let was_tried = |other: &Nearby| other.number != number && !knowledge.is_queued(other.number, Queue::Triples);
         budget.spend(PAIRS_COST)?;
-        let near = tried_neighbours(number);
-        for (index, &second) in near.iter().enumerate() {
+        let first = Nearby::origin(number);
+        let near = first.overlapping(knowledge).filter(was_tried);
+        for (index, second) in near.clone().enumerate() {
             budget.spend(PAIRS_COST)?;
-            let further = tried_neighbours(second).into_iter().filter(|third| !near.contains(third));
-            for third in near[..index].iter().copied().chain(further) {
-                if self.try_clues(knowledge, &[number, second, third], None, budget)? {
+            let beside_first = near.clone().take(index).map(|third| (third, true));
+            let beside_second = second.overlapping(knowledge).filter(was_tried).map(|third| (third, false));
+            for (third, is_beside_first) in beside_first.chain(beside_second) {
+                budget.spend(TRIPLE_CHECK_COST)?;
+                let numbers = [number, second.number, third.number];
+                let cells = pairs::pictures(knowledge, [first, second, third]);
+                let is_repeat = !is_beside_first && cells[0] & cells[2] != 0;
+                if !is_repeat
+                    && few_clues::three_force_something(cells, numbers.map(|number| knowledge.need(number)))
+                    && self.try_clues(knowledge, &numbers, None, budget)?
+                {
                     return Ok(true);
                 }
             }

@@ -6,6 +6,7 @@ use super::*;
 use crate::games::mines::generate::placement::scatter;
 use crate::games::mines::layout::{Layout, MINE};
 use crate::games::mines::minefield::{Minefield, Size};
+use crate::games::mines::reasons;
 use crate::games::mines::reference::{self, CellSet, PlainClue, all_clues, any_board, fillings, forced, set_of};
 use crate::games::seed::Seed;
 
@@ -35,8 +36,7 @@ fn forces_its_cells(step: &ExplainedStep, clues: &[PlainClue], known: CellSet, s
     set_of(size, step.safe_cells.clone()) & !safe == 0 && set_of(size, step.mine_cells.clone()) & !mines == 0
 }
 
-fn all_hold<'a>(steps: impl IntoIterator<Item = &'a ExplainedStep>, position: &Position) -> bool {
-    let mut known = 0;
+fn all_hold<'a>(steps: impl IntoIterator<Item = &'a ExplainedStep>, position: &Position, mut known: CellSet) -> bool {
     steps.into_iter().all(|step| {
         let holds = forces_its_cells(step, &clues_of(step, position), known, position.size());
         known |= set_of(position.size(), step.mine_cells.clone());
@@ -44,8 +44,7 @@ fn all_hold<'a>(steps: impl IntoIterator<Item = &'a ExplainedStep>, position: &P
     })
 }
 
-fn few_clues_find_a_safe_cell(clues: &[PlainClue], most: usize) -> bool {
-    let mut known = 0;
+fn few_clues_find_a_safe_cell(clues: &[PlainClue], most: usize, mut known: CellSet) -> bool {
     while let Some([safe, mines]) = reference::forced_by_few(clues, known, most) {
         if safe != 0 {
             return true;
@@ -55,10 +54,23 @@ fn few_clues_find_a_safe_cell(clues: &[PlainClue], most: usize) -> bool {
     false
 }
 
+/// Whether `length` steps of one or two clues, and at most `most`, can find a safe cell.
+fn has_a_way(clues: &[PlainClue], most: usize, known: CellSet, length: usize) -> bool {
+    let pairs = (0..clues.len()).flat_map(|first| (0..=first).map(move |second| [first, second]));
+    length > 0
+        && pairs.filter(|[first, second]| most > 1 || first == second).any(|pair| {
+            let [safe, mines] = forced(&pair.map(|index| clues[index].clone()), known);
+            safe != 0 || (mines & !known != 0 && has_a_way(clues, most, known | mines, length - 1))
+        })
+}
+
 /// Checks each promise of a hint's steps, and gives the most clues in one.
 fn check_steps(position: &Position, total: Option<usize>, cell: Cell, steps: &[ExplainedStep]) -> usize {
-    assert!(all_hold(steps, position) && steps.last().unwrap().safe_cells.contains(&cell));
-    let mut known = 0;
+    let [_, certain_mines] = forced(&all_clues(position, total), 0);
+    let flagged = set_of(position.size(), position.flags()) & certain_mines;
+    assert!(all_hold(steps, position, flagged) && steps.last().unwrap().safe_cells.contains(&cell));
+    assert!(flagged != certain_mines || steps.len() == 1);
+    let mut known = flagged;
     for (index, step) in steps.iter().enumerate() {
         let clues = clues_of(step, position);
         for dropped in 0..clues.len() {
@@ -67,10 +79,27 @@ fn check_steps(position: &Position, total: Option<usize>, cell: Cell, steps: &[E
         }
         known |= set_of(position.size(), step.mine_cells.clone());
         let is_last = index + 1 == steps.len();
-        assert!(is_last || !all_hold(steps[..index].iter().chain(&steps[index + 1..]), position), "a step is spare");
+        assert!(
+            is_last || !all_hold(steps[..index].iter().chain(&steps[index + 1..]), position, flagged),
+            "a step is spare"
+        );
     }
     let longest = steps.iter().map(|step| clues_of(step, position).len()).max().unwrap();
-    assert!(!few_clues_find_a_safe_cell(&all_clues(position, total), (longest - 1).min(3)), "easier steps would do");
+    assert!(
+        !few_clues_find_a_safe_cell(&all_clues(position, total), (longest - 1).min(3), flagged),
+        "easier steps would do"
+    );
+    assert!(
+        longest > 2 || !has_a_way(&all_clues(position, total), longest, flagged, steps.len() - 1),
+        "there is a shorter way"
+    );
+    for step in steps {
+        let text = reasons::text(step, &mut Budget::ample()).unwrap();
+        assert!(
+            !text.contains("tried in turn") && step.clues.iter().all(|clue| text.contains(&format!("{:?}", clue.cell))),
+            "{text}"
+        );
+    }
     longest
 }
 
@@ -144,6 +173,8 @@ fn hints_keep_their_promises_at_every_length_of_step() {
         let field = scatter(size, 3 + rng.below(6), None, rng);
         let open = rng.word() & (rng.word() | rng.word());
         let position = opened(&field, |cell| open & set_of(size, [cell]) != 0);
+        let flags = [0, 0, rng.word(), u32::MAX, 0][round % 5];
+        let position = position.with_flags(|cell| flags & set_of(size, [cell]) != 0);
         let total = (round % 3 > 0).then_some(field.mines().len());
         let budget = &mut Budget::ample();
         let solution = Solution::of(&position, total, budget).unwrap();

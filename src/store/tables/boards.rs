@@ -1,11 +1,11 @@
 //! The `boards` table, and how a board becomes a row of it.
 
 use sea_orm::entity::prelude::*;
-use sea_orm::{ExprTrait, NotSet, Set};
+use sea_orm::{ExprTrait, FromQueryResult, NotSet, Set};
 
-use super::board::{Facts, Idempotency, Owner, PackedMines, Summary};
 use crate::games::mines::minefield::Size;
 use crate::games::mines::stats::Stats;
+use crate::store::board::{Facts, Idempotency, Owner, Summary};
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
 #[sea_orm(table_name = "boards")]
@@ -28,9 +28,10 @@ pub struct Model {
     pub created_at: DateTimeUtc,
     pub idempotency_key: Option<String>,
     pub request_hash: Option<Vec<u8>>,
-    pub mine_positions: Vec<u8>,
     pub difficulty: Option<String>,
     pub revision: Option<i64>,
+    pub games_played: i64,
+    pub games_won: i64,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
@@ -59,8 +60,7 @@ pub struct SummaryRow {
     revision: Option<i64>,
 }
 
-#[derive(DerivePartialModel)]
-#[sea_orm(entity = "Entity")]
+#[derive(FromQueryResult)]
 pub struct KeyedRow {
     #[sea_orm(nested)]
     pub summary: SummaryRow,
@@ -73,7 +73,7 @@ pub fn email_key(email: &str) -> String {
     email.chars().flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
 }
 
-pub fn new(summary: &Summary, mines: PackedMines, idempotency: Option<Idempotency>) -> ActiveModel {
+pub fn new(summary: &Summary, idempotency: Option<Idempotency>) -> ActiveModel {
     let Summary { owner, facts, .. } = summary;
     let (key, request_hash) = idempotency.map(|given| (given.key, given.request_hash)).unzip();
     ActiveModel {
@@ -94,9 +94,10 @@ pub fn new(summary: &Summary, mines: PackedMines, idempotency: Option<Idempotenc
         created_at: Set(summary.created_at),
         idempotency_key: Set(key),
         request_hash: Set(request_hash),
-        mine_positions: Set(mines.0),
         difficulty: Set(facts.difficulty.map(|grade| <&str>::from(grade).to_owned())),
         revision: Set(summary.revision),
+        games_played: NotSet,
+        games_won: NotSet,
     }
 }
 

@@ -1,0 +1,25 @@
+//! Deleting a game.
+
+use actix_web::web::{Data, Path};
+use actix_web::{HttpResponse, delete};
+
+use crate::api::error::{ApiError, Code};
+use crate::api::extract::{NoParameters, Query};
+use crate::store::Store;
+
+/// Delete a game
+///
+/// Its moves and its player's name go with it. That player can then start the board again.
+#[utoipa::path(
+    tag = "Games",
+    params(("id" = i64, Path, minimum = 1, description = "The game's id")),
+    responses((status = NO_CONTENT, description = "The game is gone")),
+)]
+#[delete("/games/{id}")]
+pub async fn delete_game(
+    store: Data<Store>,
+    id: Path<i64>,
+    _query: Query<NoParameters>,
+) -> Result<HttpResponse, ApiError> {
+    if store.games.delete(*id).await? { Ok(HttpResponse::NoContent().finish()) } else { Err(Code::NotFound.into()) }
+}

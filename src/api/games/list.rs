@@ -1,0 +1,61 @@
+//! Games, a page at a time.
+
+use actix_web::get;
+use actix_web::web::{Data, Json};
+use garde::Validate;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::game::GameSummary;
+use crate::api::boards::owner::has_no_controls;
+use crate::api::boards::paging::Paging;
+use crate::api::error::ApiError;
+use crate::api::extract::Query;
+use crate::api::schemas::MAX_INTEGER;
+use crate::store::Store;
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct GamesQuery {
+    /// Only the games on this board.
+    #[garde(range(min = 1, max = MAX_INTEGER.cast_signed()))]
+    #[param(minimum = 1, maximum = 9007199254740991u64)]
+    board_id: Option<i64>,
+    /// Only the games of just this player.
+    #[garde(inner(custom(has_no_controls)))]
+    player: Option<String>,
+    #[serde(rename = "...paging")]
+    #[garde(dive)]
+    #[param(ignore, value_type = String)]
+    paging: Paging,
+}
+
+#[derive(Serialize, ToSchema)]
+struct GamePage {
+    items: Vec<GameSummary>,
+    /// Send it as `cursor` for the next page. It is null on the last.
+    #[schema(required)]
+    next_cursor: Option<String>,
+}
+
+/// List games, a page at a time
+///
+/// The highest id is first. A game that was there at the first page, and is not deleted, appears exactly once.
+#[utoipa::path(
+    tag = "Games",
+    params(GamesQuery, Paging),
+    responses((
+        status = OK,
+        description = "One page",
+        body = GamePage,
+        examples(("none yet" = (value = json!({"items": [], "next_cursor": null})))),
+    )),
+)]
+#[get("/games")]
+pub async fn list_games(store: Data<Store>, query: Query<GamesQuery>) -> Result<Json<GamePage>, ApiError> {
+    let Query(GamesQuery { board_id, player, paging }) = query;
+    let player = player.as_deref().map(str::trim).filter(|player| !player.is_empty());
+    let mut games = store.games.newest(paging.rows_to_load(), paging.below_id(), board_id, player).await?;
+    let next_cursor = paging.cut(&mut games, |game| game.id);
+    Ok(Json(GamePage { items: games.into_iter().map(GameSummary::from).collect(), next_cursor }))
+}

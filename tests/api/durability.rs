@@ -58,6 +58,19 @@ fn restored(database: &Database, release: &str) -> (Server, Vec<Value>) {
 }
 
 #[test]
+fn a_database_of_release_0_3_opens_whole() {
+    let database = Database::fresh();
+    let (server, _) = restored(&database, "0.3");
+    let responses: Value = serde_json::from_str(include_str!("dumps/0.3/games.json")).unwrap();
+    for (path, response) in responses.as_object().unwrap() {
+        assert_has(&server.get(path).json(), response.clone());
+    }
+    let next_move = json!({"moves": [{"action": "flag", "cell": [0, 0]}], "after": 1});
+    assert_eq!(server.post("/games/2/moves", &next_move).json()["moves_played"], 2);
+    assert_eq!(server.post("/games", &json!({"preset": "beginner"})).json()["id"], 4);
+}
+
+#[test]
 fn a_database_of_release_0_2_opens_whole() {
     let database = Database::fresh();
     let (server, boards) = restored(&database, "0.2");

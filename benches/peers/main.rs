@@ -13,6 +13,7 @@ mod measure;
 mod pictures;
 mod service;
 mod solver;
+mod storage;
 mod sweeper;
 
 /// The bare actix server that Parlor is compared with runs in this process, and gets the same allocator.
@@ -28,6 +29,8 @@ const GROUPS: &[(&str, fn())] = &[
     ("solver", solver::positions),
     ("games", solver::games),
     ("service", service::throughput),
+    ("storage", storage::rates),
+    ("latencies", storage::latencies),
     ("crowd", service::crowd),
     ("limits", limits::worst_case_requests),
     ("scaling", limits::scaling),

@@ -26,6 +26,15 @@ pub fn output(program: &str, arguments: &[&str]) -> String {
     String::from_utf8_lossy(&output.stdout).into_owned()
 }
 
+/// Requests a second, from 32 callers. `script` is in wrk's Lua.
+pub fn wrk(url: &str, script: &str) -> f64 {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, script).unwrap();
+    let report = output("wrk", &["-t1", "-c32", "-d2s", "-s", file.path().to_str().unwrap(), url]);
+    assert!(!report.contains("Non-2xx"), "{report}");
+    report.lines().find_map(|line| line.strip_prefix("Requests/sec:")).unwrap().trim().parse().unwrap()
+}
+
 pub fn table(columns: &[&str]) {
     println!("| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
 }

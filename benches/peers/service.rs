@@ -10,17 +10,11 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::harness::{Server, command, eventually};
-use crate::measure::{medians, milliseconds, output, percentile, table};
+use crate::measure::{medians, milliseconds, percentile, table, wrk};
 
 const WRK_POST: &str = r#"wrk.method = "POST"
 wrk.headers["Content-Type"] = "application/json"
 wrk.body = '{"start": 0, "swaps": [[0, 1], [1, 2], [1, 0]]}'"#;
-
-fn rate(url: &str, script: &[&str]) -> f64 {
-    let report = output("wrk", &[&["-t1", "-c32", "-d2s", url], script].concat());
-    assert!(!report.contains("Non-2xx"), "{report}");
-    report.lines().find_map(|line| line.strip_prefix("Requests/sec:")).unwrap().trim().parse().unwrap()
-}
 
 #[derive(Deserialize)]
 struct Game {
@@ -77,10 +71,8 @@ impl Drop for Logged {
 
 pub fn throughput() {
     let folder = TempDir::new().unwrap();
-    let script = folder.path().join("post.lua").display().to_string();
-    std::fs::write(&script, WRK_POST).unwrap();
     let (bare, quiet, logged) = (bare_actix(), Logged::start(&folder, "warn"), Logged::start(&folder, "info"));
-    let shells = |address: &str| rate(&format!("http://{address}/shells/find"), &["-s", &script]);
+    let shells = |address: &str| wrk(&format!("http://{address}/shells/find"), WRK_POST);
     let [bare, quiet, logged] = medians(5, [&|| shells(&bare), &|| shells(&quiet.1), &|| shells(&logged.1)]);
 
     let [new, old] = [21, 20_000].map(|boards| {
@@ -94,7 +86,7 @@ pub fn throughput() {
         }
         server
     });
-    let page = |server: &Server| rate(&format!("http://{}/boards", server.address), &[]);
+    let page = |server: &Server| wrk(&format!("http://{}/boards", server.address), "");
     let [new, old] = medians(3, [&|| page(&new), &|| page(&old)]);
 
     table(&["Requests a second", "Parlor", "Compared with", "Share"]);

@@ -16,7 +16,7 @@ pub struct Sweeper {
     safe_left: u32,
 }
 
-fn cell_of(value: &Value) -> [usize; 2] {
+pub fn cell_of(value: &Value) -> [usize; 2] {
     serde_json::from_value(value.clone()).unwrap()
 }
 

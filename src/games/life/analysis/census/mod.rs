@@ -1,6 +1,6 @@
 //! What a pattern on the plane leaves behind, escaping ships included.
 //!
-//! [`search`] runs it until [`ash`] proves that it has settled. Then [`objects`] parts the ash and
+//! [`proving`] runs it until [`ash`] proves that it has settled. Then [`objects`] parts the ash and
 //! [`lifespan`] finds when it began. A pattern that does not settle may show [`growth`].
 
 mod ash;
@@ -9,7 +9,7 @@ mod lifespan;
 mod links;
 mod objects;
 mod orbit;
-mod search;
+mod proving;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -57,7 +57,7 @@ pub struct Census {
 pub fn take(mut universe: Universe, length: RunLength, budget: &mut Budget) -> Result<Census, RunError> {
     let first_population = universe.extent(budget)?.population;
     let mut timeline = Timeline::new(universe, budget)?;
-    let mut reached = search::Stop { generation: 0, population: first_population };
+    let mut reached = proving::Stop { generation: 0, population: first_population };
     let only_shortens = |error| length.may_end_sooner && matches!(error, BudgetError::Work | BudgetError::Memory);
 
     match settle(&mut timeline, length, &mut reached, budget) {
@@ -86,10 +86,10 @@ pub fn take(mut universe: Universe, length: RunLength, budget: &mut Budget) -> R
 fn settle(
     timeline: &mut Timeline,
     length: RunLength,
-    reached: &mut search::Stop,
+    reached: &mut proving::Stop,
     budget: &mut Budget,
 ) -> Result<Option<Census>, RunError> {
-    let Some(ash) = search::run(timeline, length, reached, budget)? else { return Ok(None) };
+    let Some(ash) = proving::run(timeline, length, reached, budget)? else { return Ok(None) };
     let generations = timeline.generation;
     let objects = count_objects(&ash, &timeline.universe.rule, budget)?;
     let (lifespan, population) = lifespan::find(timeline, &ash, budget)?;

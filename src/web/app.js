@@ -1,13 +1,13 @@
 // Chooses the view from the address, and keeps each page's place for Back.
 
-import { startBoardForm } from "./board-form.js";
-import { leaveLists, showIndex, showRecent } from "./board-lists.js";
-import { leaveBoard, showBoard, startBoardView } from "./board-view.js";
-import { showDesign, startDesign } from "./design.js";
-import { byId } from "./dom.js";
-import { pauseLife, startLife } from "./life.js";
-import { leavePlay, showPlay, startPlay } from "./play.js";
-import { startShells } from "./shells.js";
+import { startBoardForm } from "./boards/form.js";
+import { leaveLists, showIndex, showRecent } from "./boards/lists.js";
+import { leaveBoard, showBoard, startBoardView } from "./boards/screen.js";
+import { showDesign, startDesign } from "./design/screen.js";
+import { byId } from "./shared/dom.js";
+import { pauseLife, startLife } from "./life/screen.js";
+import { leavePlay, showPlay, startPlay } from "./play/screen.js";
+import { startShells } from "./shells/screen.js";
 
 /** @returns {[id: string, show: () => unknown]} */
 function viewAtAddress() {

@@ -46,7 +46,7 @@ export const sees = (page, text) => page.getByText(text).filter({ visible: true 
 export const heading = (page, name) => page.getByRole("heading", { name, exact: true }).waitFor();
 export const field = (page, label) => page.getByLabel(label, { exact: true }).filter({ visible: true });
 export const textOf = (page, id) => page.locator(`#${id}`).textContent();
-/** Waits until no lane has work. */
+/** Waits until no queue has work. */
 export const idle = (page) => page.waitForFunction(() => !document.querySelector("[data-busy]"));
 
 export async function fill(page, fields) {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readSwaps } from "../../src/web/swaps.js";
+import { readSwaps } from "../../src/web/shells/swaps.js";
 import { field, fill, hold, pageTest, press, runCurl, sees } from "./harness.js";
 
 test("swaps are read however they are spelt, and never paired anew", () => {

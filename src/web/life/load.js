@@ -1,12 +1,12 @@
 // Loads a pattern. What it says of its rule and model holds; for the rest, the page's choices stay.
 
-import { ask } from "./api.js";
-import { FIRST_BOUNDS, askForPattern, decode, roomFor, universeOf, withCells } from "./life-universe.js";
+import { ask } from "../shared/api.js";
+import { FIRST_BOUNDS, askForPattern, decode, roomFor, universeOf, withCells } from "./universe.js";
 
 /**
- * @typedef {import("./life-universe.js").Settings} Settings
- * @typedef {import("./life-universe.js").Universe} Universe
- * @typedef {{ universe: Universe, call: import("./api.js").Call, note?: string }} Loaded
+ * @typedef {import("./universe.js").Settings} Settings
+ * @typedef {import("./universe.js").Universe} Universe
+ * @typedef {{ universe: Universe, call: import("../shared/api.js").Call, note?: string }} Loaded
  */
 
 // An answer does not tell a file's own rule from the default, so the page has to look.

@@ -1,6 +1,6 @@
 // A Minesweeper board on a canvas, for viewing, playing and designing.
 
-import { byId } from "./dom.js";
+import { byId } from "../shared/dom.js";
 import { GridView } from "./grid-view.js";
 import { paintScene, percent } from "./mine-painter.js";
 

@@ -65,10 +65,10 @@ export async function withFaultsIn(form, work) {
 /**
  * Submits one at a time, with the buttons busy meanwhile.
  * @param {HTMLFormElement} form
- * @param {import("./lane.js").Lane} lane
+ * @param {import("./queue.js").Queue} queue
  * @param {(data: FormData, signal: AbortSignal) => Promise<void>} submit
  */
-export function onSubmit(form, lane, submit) {
+export function onSubmit(form, queue, submit) {
   /** @param {boolean} isBusy */
   function setBusy(isBusy) {
     form.ariaBusy = String(isBusy);
@@ -77,7 +77,7 @@ export function onSubmit(form, lane, submit) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (form.ariaBusy === "true") return;
-    void lane.run((signal) => {
+    void queue.run((signal) => {
       setBusy(true);
       const data = new FormData(form, event.submitter);
       return withFaultsIn(form, () => submit(data, signal)).finally(() => setBusy(false));

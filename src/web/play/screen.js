@@ -1,29 +1,29 @@
 // Playing a stored board. The page keeps the moves, and the API says what they lead to.
 
-import { ask, isProblem } from "./api.js";
-import { nameOf, sizeOf } from "./boards.js";
-import { showCurl } from "./curl.js";
-import { byId, chosen, onClicks, typed } from "./dom.js";
-import { Lane } from "./lane.js";
-import { isCovered } from "./mine-painter.js";
-import { Minefield } from "./minefield.js";
-import { Advice } from "./play-advice.js";
-import { storeMoves, storedMoves } from "./play-store.js";
+import { ask, isProblem } from "../shared/api.js";
+import { nameOf, sizeOf } from "../boards/boards.js";
+import { showCurl } from "../shared/curl.js";
+import { byId, chosen, onClicks, typed } from "../shared/dom.js";
+import { Queue } from "../shared/queue.js";
+import { isCovered } from "../grid/mine-painter.js";
+import { Minefield } from "../grid/minefield.js";
+import { Advice } from "./advice.js";
+import { storeMoves, storedMoves } from "./outbox.js";
 
 /**
- * @typedef {import("./camera.js").Cell} Cell
- * @typedef {import("./play-store.js").Move} Move
+ * @typedef {import("../grid/camera.js").Cell} Cell
+ * @typedef {import("./outbox.js").Move} Move
  * @typedef {{ status: "playing" | "won" | "lost", mines: number, flags: number, position: string[] }} Game
  */
 
 const OUTCOMES = { playing: "", won: "You won!", lost: "That was a mine. Undo, or start again." };
 
-const loading = new Lane("play-load-error");
-const moving = new Lane("play-error");
+const loading = new Queue("play-load-error");
+const moving = new Queue("play-error");
 const field = new Minefield("play-canvas", { act, flag, chord: (cell) => move(() => ({ action: "chord", cell })) });
 const advice = new Advice(field);
 
-/** @type {import("./boards.js").Summary} */
+/** @type {import("../boards/boards.js").Summary} */
 let board;
 /** @type {Game} */
 let game;

@@ -1,10 +1,10 @@
 // The shell game. The cups move as the API's trace says.
 
-import { ask } from "./api.js";
-import { showCurl } from "./curl.js";
-import { byId, element, typed } from "./dom.js";
-import { clearFaults, numberOrText, withFaultsIn } from "./forms.js";
-import { Lane, pause } from "./lane.js";
+import { ask } from "../shared/api.js";
+import { showCurl } from "../shared/curl.js";
+import { byId, element, typed } from "../shared/dom.js";
+import { clearFaults, numberOrText, withFaultsIn } from "../shared/forms.js";
+import { Queue, pause } from "../shared/queue.js";
 import { readSwaps } from "./swaps.js";
 
 const SHUFFLE_SWAPS = 6;
@@ -12,7 +12,7 @@ const SHUFFLE_SWAPS = 6;
 const [table, status, form] = [byId("shells-table"), byId("shells-status"), typed("shells-form", HTMLFormElement)];
 const [cups, start] = [typed("cups", HTMLSelectElement), typed("start", HTMLInputElement)];
 const swaps = typed("swaps", HTMLInputElement);
-const asking = new Lane("shells-error");
+const asking = new Queue("shells-error");
 
 /**
  * @param {HTMLElement} item

@@ -1,4 +1,4 @@
-// Keeps slow, late and failing answers in order. Every call to the API runs in a lane.
+// Keeps slow, late and failing answers in order. Every call to the API runs in a queue.
 //
 // Work gets a signal, and hands it to all that it awaits. Work that is no longer wanted is aborted,
 // so it throws at its next await and never touches the page.
@@ -9,7 +9,7 @@ import { messageFor } from "./wording.js";
 
 /** @typedef {(signal: AbortSignal) => unknown} Work */
 
-export class Lane {
+export class Queue {
   #wanted = new AbortController();
   #last = Promise.resolve(true);
   #message;

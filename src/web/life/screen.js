@@ -1,19 +1,19 @@
 // The Game of Life. Every generation is computed by the API.
 //
-// All changes go through one lane. A run reads its rule and model from the universe, never from the form.
+// All changes go through one queue. A run reads its rule and model from the universe, never from the form.
 
-import { showCurl } from "./curl.js";
-import { byId, onClicks, onFile, typed } from "./dom.js";
-import { numberOrText } from "./forms.js";
-import { Lane, pause } from "./lane.js";
-import { LifeCanvas } from "./life-canvas.js";
-import { startExtras, updateExtras } from "./life-extras.js";
-import { loaded, soup } from "./life-load.js";
-import { FIRST_BOUNDS, MOST_CELLS, advanced, decode, resettled, startOf, withCells } from "./life-universe.js";
+import { showCurl } from "../shared/curl.js";
+import { byId, onClicks, onFile, typed } from "../shared/dom.js";
+import { numberOrText } from "../shared/forms.js";
+import { Queue, pause } from "../shared/queue.js";
+import { LifeCanvas } from "./canvas.js";
+import { startExtras, updateExtras } from "./extras.js";
+import { loaded, soup } from "./load.js";
+import { FIRST_BOUNDS, MOST_CELLS, advanced, decode, resettled, startOf, withCells } from "./universe.js";
 
 /**
- * @typedef {import("./life-universe.js").Universe} Universe
- * @typedef {import("./life-universe.js").Settings} Settings
+ * @typedef {import("./universe.js").Universe} Universe
+ * @typedef {import("./universe.js").Settings} Settings
  */
 
 const GOSPER_GUN =
@@ -22,7 +22,7 @@ const OPENING = { model: "plane", rule: "B3/S23", bounds: FIRST_BOUNDS, generati
 const MOST_FRAMES_A_SECOND = 20;
 const MOST_UNDOS = 100;
 
-const changing = new Lane("life-error", {
+const changing = new Queue("life-error", {
   work_limit_exceeded: "That is too much work at once. Try fewer generations, or a smaller pattern.",
 });
 const modelField = typed("life-model", HTMLSelectElement);
@@ -65,7 +65,7 @@ function remember() {
 }
 
 /**
- * @param {import("./camera.js").Cell[]} stroke
+ * @param {import("../grid/camera.js").Cell[]} stroke
  * @param {boolean} isLive
  * @param {boolean} startsStroke
  */
@@ -160,7 +160,7 @@ function jump(event) {
   );
 }
 
-/** @param {(signal: AbortSignal) => Promise<import("./life-load.js").Loaded>} fetchPattern */
+/** @param {(signal: AbortSignal) => Promise<import("./load.js").Loaded>} fetchPattern */
 function startOver(fetchPattern) {
   pauseLife();
   byId("life-note").textContent = "";

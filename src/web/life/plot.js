@@ -1,8 +1,8 @@
 // A plot of a run's population.
 
-import { ask } from "./api.js";
-import { element } from "./dom.js";
-import { requestOf, startOf } from "./life-universe.js";
+import { ask } from "../shared/api.js";
+import { element } from "../shared/dom.js";
+import { requestOf, startOf } from "./universe.js";
 
 /** @typedef {{ generation: number, population: number }} Frame */
 
@@ -26,9 +26,9 @@ function axis(...ends) {
 
 /**
  * Plots the run from its start: as far as it has been watched, and no less than SHORTEST_RUN.
- * @param {import("./life-universe.js").Universe} universe
+ * @param {import("./universe.js").Universe} universe
  * @param {AbortSignal} signal
- * @returns {Promise<import("./life-extras.js").Finding>}
+ * @returns {Promise<import("./extras.js").Finding>}
  */
 export async function plot(universe, signal) {
   const start = startOf(universe);

@@ -1,15 +1,15 @@
 // Shows a universe, keeps it in view, and lets people draw in it.
 
-import { holds } from "./camera.js";
-import { chosen } from "./dom.js";
-import { GridView } from "./grid-view.js";
-import { LifePicture } from "./life-picture.js";
-import { FIRST_BOUNDS, startOf } from "./life-universe.js";
-import { palette } from "./palette.js";
+import { holds } from "../grid/camera.js";
+import { chosen } from "../shared/dom.js";
+import { GridView } from "../grid/grid-view.js";
+import { LifePicture } from "./picture.js";
+import { FIRST_BOUNDS, startOf } from "./universe.js";
+import { palette } from "../grid/palette.js";
 
 /**
- * @typedef {import("./camera.js").Cell} Cell
- * @typedef {import("./life-universe.js").Universe} Universe
+ * @typedef {import("../grid/camera.js").Cell} Cell
+ * @typedef {import("./universe.js").Universe} Universe
  */
 
 /** From this many pixels a cell, there are lines between cells. */
@@ -52,7 +52,7 @@ export class LifeCanvas {
     this.#universe = universe;
     this.#onDraw = onDraw;
     const draws = () => chosen("life-tool") === "draw";
-    /** @type {import("./grid-view.js").GridContent} */
+    /** @type {import("../grid/grid-view.js").GridContent} */
     const content = {
       paint: (pen) => this.#paint(pen),
       describe: (cell) => (!this.#universe.cells ? "" : this.#isLive(cell) ? "live" : "dead"),

@@ -1,13 +1,13 @@
 // The form for a random board.
 
 import { createBoard } from "./boards.js";
-import { onChoice, typed } from "./dom.js";
-import { numberOrText, onSubmit } from "./forms.js";
-import { Lane } from "./lane.js";
+import { onChoice, typed } from "../shared/dom.js";
+import { numberOrText, onSubmit } from "../shared/forms.js";
+import { Queue } from "../shared/queue.js";
 
 const SIZES = ["width", "height", "mines"];
 
-const creating = new Lane("board-form-error", {
+const creating = new Queue("board-form-error", {
   no_guess_unreachable: "No such board was found. Try another number of mines, or another difficulty.",
   work_limit_exceeded: "That board takes too long to find. Try a smaller one, fewer mines, or another difficulty.",
 });

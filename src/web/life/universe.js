@@ -1,12 +1,12 @@
 // A Life pattern at one generation, and the calls that lead from one to the next. A universe never changes.
 
-import { ask, isProblem } from "./api.js";
-import { holds } from "./camera.js";
+import { ask, isProblem } from "../shared/api.js";
+import { holds } from "../grid/camera.js";
 
 /**
- * @typedef {import("./api.js").Call} Call
- * @typedef {import("./camera.js").Cell} Cell
- * @typedef {import("./camera.js").Area} Area
+ * @typedef {import("../shared/api.js").Call} Call
+ * @typedef {import("../grid/camera.js").Cell} Cell
+ * @typedef {import("../grid/camera.js").Area} Area
  * @typedef {{ model: string, rule: string }} Settings
  *
  * @typedef {object} Universe

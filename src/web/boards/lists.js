@@ -1,15 +1,15 @@
 // The ten newest boards, and the paged index of all.
 
-import { ask } from "./api.js";
+import { ask } from "../shared/api.js";
 import { nameOf, sizeOf } from "./boards.js";
-import { showCurl } from "./curl.js";
-import { byId, element, formatted, typed } from "./dom.js";
-import { Lane } from "./lane.js";
+import { showCurl } from "../shared/curl.js";
+import { byId, element, formatted, typed } from "../shared/dom.js";
+import { Queue } from "../shared/queue.js";
 
 /** @typedef {import("./boards.js").Summary} Summary */
 
-const recent = new Lane("recent-error");
-const index = new Lane("index-error", { invalid_request: "There is no such page of boards." });
+const recent = new Queue("recent-error");
+const index = new Queue("index-error", { invalid_request: "There is no such page of boards." });
 
 /** @param {Summary} board */
 function rowFor(board) {

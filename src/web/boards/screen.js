@@ -1,13 +1,13 @@
 // One board with its mines shown: its details and downloads, and renaming and deleting it.
 
-import { ask, isProblem, send } from "./api.js";
+import { ask, isProblem, send } from "../shared/api.js";
 import { creationOf, nameOf, sizeOf } from "./boards.js";
-import { showCurl } from "./curl.js";
-import { byId, element, formatted, onChoice, onClicks, save, typed } from "./dom.js";
-import { clearFaults, onSubmit } from "./forms.js";
-import { Lane } from "./lane.js";
-import { Minefield } from "./minefield.js";
-import { forgetMoves } from "./play-store.js";
+import { showCurl } from "../shared/curl.js";
+import { byId, element, formatted, onChoice, onClicks, save, typed } from "../shared/dom.js";
+import { clearFaults, onSubmit } from "../shared/forms.js";
+import { Queue } from "../shared/queue.js";
+import { Minefield } from "../grid/minefield.js";
+import { forgetMoves } from "../play/outbox.js";
 
 /** @typedef {import("./boards.js").Summary} Summary */
 
@@ -15,10 +15,10 @@ import { forgetMoves } from "./play-store.js";
 const EXTENSIONS = { text: "txt", matrix: "json" };
 const LONGEST_MBF_SIDE = 255;
 
-const loading = new Lane("board-error");
-const downloading = new Lane("board-download-error");
-const renaming = new Lane("rename-error");
-const deleting = new Lane("delete-error");
+const loading = new Queue("board-error");
+const downloading = new Queue("board-download-error");
+const renaming = new Queue("rename-error");
+const deleting = new Queue("delete-error");
 const field = new Minefield("board-canvas");
 const renameDialog = typed("rename-dialog", HTMLDialogElement);
 const deleteDialog = typed("delete-dialog", HTMLDialogElement);
@@ -69,7 +69,7 @@ export function showBoard(id) {
 }
 
 export function leaveBoard() {
-  for (const lane of [loading, downloading, renaming, deleting]) lane.cancel();
+  for (const queue of [loading, downloading, renaming, deleting]) queue.cancel();
   renameDialog.close();
   deleteDialog.close();
 }

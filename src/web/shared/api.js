@@ -31,7 +31,7 @@ export function isProblem(error, code) {
 }
 
 /** Where Parlor is, with any prefix that a proxy adds. */
-export const ROOT = new URL("..", import.meta.url).href.replace(/\/$/, "");
+export const ROOT = new URL("../..", import.meta.url).href.replace(/\/$/, "");
 
 const PATIENCE_MS = 30_000;
 

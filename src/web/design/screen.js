@@ -1,24 +1,24 @@
 // Designing a board. The page keeps the mines; the API counts the numbers and checks for guesses.
 
-import { ask, isProblem } from "./api.js";
-import { createBoard, sizeOf } from "./boards.js";
-import { holds } from "./camera.js";
-import { showCurl } from "./curl.js";
-import { byId, chosen, onClicks, onFile, typed } from "./dom.js";
-import { numberOrText, onSubmit } from "./forms.js";
-import { Lane } from "./lane.js";
-import { Minefield } from "./minefield.js";
+import { ask, isProblem } from "../shared/api.js";
+import { createBoard, sizeOf } from "../boards/boards.js";
+import { holds } from "../grid/camera.js";
+import { showCurl } from "../shared/curl.js";
+import { byId, chosen, onClicks, onFile, typed } from "../shared/dom.js";
+import { numberOrText, onSubmit } from "../shared/forms.js";
+import { Queue } from "../shared/queue.js";
+import { Minefield } from "../grid/minefield.js";
 
-/** @typedef {import("./camera.js").Cell} Cell */
+/** @typedef {import("../grid/camera.js").Cell} Cell */
 
 const LONGEST_SIDE = 1000;
 const PREVIEW = "/boards/preview";
 const NOT_PROVEN = { no_guess_unreachable: "This design needs a guess. Change it, or allow guessing." };
 
-const counting = new Lane("design-count-error");
-const checking = new Lane("design-error", { work_limit_exceeded: "This design is too tangled to check." });
-const loading = new Lane("design-load-error");
-const creating = new Lane("design-form-error", NOT_PROVEN);
+const counting = new Queue("design-count-error");
+const checking = new Queue("design-error", { work_limit_exceeded: "This design is too tangled to check." });
+const loading = new Queue("design-load-error");
+const creating = new Queue("design-form-error", NOT_PROVEN);
 const field = new Minefield("design-canvas", {
   act,
   flag: setStart,
@@ -122,7 +122,7 @@ function clear() {
 /** @param {{ json: object } | { file: File }} body */
 function load(body) {
   return loading.run(async (signal) => {
-    /** @type {import("./boards.js").Board} */
+    /** @type {import("../boards/boards.js").Board} */
     const board = await ask({ path: PREVIEW, ...body }, signal);
     Object.assign(area, { width: board.width, height: board.height });
     mines = new Map(board.mine_positions.map((cell) => [String(cell), cell]));
@@ -136,7 +136,7 @@ function check() {
   const call = { path: PREVIEW, json: { ...design(), no_guess: true } };
   return checking.run(async (signal) => {
     try {
-      /** @type {import("./boards.js").Board} */
+      /** @type {import("../boards/boards.js").Board} */
       const board = await ask(call, signal);
       field.update({ start: board.start });
       byId("design-verdict").textContent = `No guessing needed. Its difficulty is ${board.difficulty}.`;

@@ -1,14 +1,14 @@
 // The part in view of a pattern with too many cells to hold, as the API draws it.
 
-import { send } from "./api.js";
-import { Lane } from "./lane.js";
-import { requestOf } from "./life-universe.js";
-import { palette } from "./palette.js";
+import { send } from "../shared/api.js";
+import { Queue } from "../shared/queue.js";
+import { requestOf } from "./universe.js";
+import { palette } from "../grid/palette.js";
 
 /**
- * @typedef {import("./camera.js").Area} Area
- * @typedef {import("./camera.js").Camera} Camera
- * @typedef {import("./life-universe.js").Universe} Universe
+ * @typedef {import("../grid/camera.js").Area} Area
+ * @typedef {import("../grid/camera.js").Camera} Camera
+ * @typedef {import("./universe.js").Universe} Universe
  */
 
 /**
@@ -36,7 +36,7 @@ async function maskOf(png) {
 }
 
 export class LifePicture {
-  #fetching = new Lane("life-picture-error");
+  #fetching = new Queue("life-picture-error");
   #isFetching = false;
   /** @type {{ universe: Universe, view: string } | undefined} */
   #asked;

@@ -1,14 +1,14 @@
 // Hints and probabilities for a game. The solver is told only what the player sees.
 
-import { ask } from "./api.js";
-import { showCurl } from "./curl.js";
-import { byId, element, typed } from "./dom.js";
-import { Lane } from "./lane.js";
-import { percent } from "./mine-painter.js";
+import { ask } from "../shared/api.js";
+import { showCurl } from "../shared/curl.js";
+import { byId, element, typed } from "../shared/dom.js";
+import { Queue } from "../shared/queue.js";
+import { percent } from "../grid/mine-painter.js";
 
 /**
- * @typedef {import("./camera.js").Cell} Cell
- * @typedef {import("./play.js").Game} Game
+ * @typedef {import("../grid/camera.js").Cell} Cell
+ * @typedef {import("./screen.js").Game} Game
  * @typedef {{ numbers: Cell[], safe_cells: Cell[], mine_cells: Cell[], text: string }} Step
  * @typedef {{ cell: Cell, certain: boolean, steps: Step[] }} Hint
  */
@@ -16,7 +16,7 @@ import { percent } from "./mine-painter.js";
 /**
  * @param {Hint} hint
  * @param {Step[]} steps those of its steps that are to be shown
- * @returns {import("./mine-painter.js").Scene["marks"]}
+ * @returns {import("../grid/mine-painter.js").Scene["marks"]}
  */
 function marksFor(hint, steps) {
   /** @param {Cell[]} cells */
@@ -48,14 +48,14 @@ function unbroken(text) {
 }
 
 export class Advice {
-  #solving = new Lane("play-advice-error", { work_limit_exceeded: "This position is too tangled to work out." });
+  #solving = new Queue("play-advice-error", { work_limit_exceeded: "This position is too tangled to work out." });
   #wantsProbabilities = typed("play-probabilities", HTMLInputElement);
   #wantsHint = false;
   /** @type {Game | undefined} */
   #game;
   #field;
 
-  /** @param {import("./minefield.js").Minefield} field */
+  /** @param {import("../grid/minefield.js").Minefield} field */
   constructor(field) {
     this.#field = field;
     this.#wantsProbabilities.addEventListener("change", () => {

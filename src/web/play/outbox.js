@@ -1,8 +1,8 @@
 // Keeps each game's moves in the browser. Where storage is off or full, a game lasts as long as the page.
 
 /**
- * @typedef {import("./boards.js").Summary} Summary
- * @typedef {{ action: "open" | "flag" | "unflag" | "chord", cell: import("./camera.js").Cell }} Move
+ * @typedef {import("../boards/boards.js").Summary} Summary
+ * @typedef {{ action: "open" | "flag" | "unflag" | "chord", cell: import("../grid/camera.js").Cell }} Move
  */
 
 /** @param {Summary} board whose time tells it from another database's board of the same id */

@@ -4,7 +4,7 @@
 /** @type {(options: object) => void} */
 const startSwaggerUi = Reflect.get(window, "SwaggerUIBundle");
 
-const root = new URL("..", import.meta.url).href.replace(/\/$/, "");
+const root = new URL("../..", import.meta.url).href.replace(/\/$/, "");
 const spec = await (await fetch(`${root}/openapi.json`)).json();
 
 /** @typedef {{ value: string, pathMethod: [string, string] }} MediaTypeChoice */

@@ -1,9 +1,9 @@
 // "What is it?": puts the API's analysis and census into words.
 
-import { ask, isProblem } from "./api.js";
-import { element } from "./dom.js";
-import { requestOf } from "./life-universe.js";
-import { counted } from "./wording.js";
+import { ask, isProblem } from "../shared/api.js";
+import { element } from "../shared/dom.js";
+import { requestOf } from "./universe.js";
+import { counted } from "../shared/wording.js";
 
 /**
  * @typedef {{ kind: string, period: number, displacement: number[], settles_at: number, name?: string | null, apgcode?: string | null }} Analysis
@@ -57,9 +57,9 @@ function itemFor(object) {
 }
 
 /**
- * @param {import("./life-universe.js").Universe} universe
+ * @param {import("./universe.js").Universe} universe
  * @param {AbortSignal} signal
- * @returns {Promise<import("./life-extras.js").Finding>}
+ * @returns {Promise<import("./extras.js").Finding>}
  */
 export async function identify(universe, signal) {
   const request = requestOf(universe);

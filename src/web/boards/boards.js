@@ -1,11 +1,11 @@
 // What the screens of Minesweeper share: a board's shape and name, and making one.
 
-import { ask } from "./api.js";
-import { counted } from "./wording.js";
+import { ask } from "../shared/api.js";
+import { counted } from "../shared/wording.js";
 
 /**
- * @typedef {import("./api.js").Call} Call
- * @typedef {import("./camera.js").Cell} Cell
+ * @typedef {import("../shared/api.js").Call} Call
+ * @typedef {import("../grid/camera.js").Cell} Cell
  *
  * @typedef {object} Summary
  * @property {number} id

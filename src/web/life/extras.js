@@ -1,16 +1,16 @@
 // What can be done with a universe without changing it: saving it, naming it and plotting it.
 
-import { send } from "./api.js";
-import { showCurl } from "./curl.js";
-import { byId, onChoice, onClicks, save } from "./dom.js";
-import { Lane } from "./lane.js";
-import { identify } from "./life-identify.js";
-import { plot } from "./life-plot.js";
-import { requestOf, startOf } from "./life-universe.js";
+import { send } from "../shared/api.js";
+import { showCurl } from "../shared/curl.js";
+import { byId, onChoice, onClicks, save } from "../shared/dom.js";
+import { Queue } from "../shared/queue.js";
+import { identify } from "./identify.js";
+import { plot } from "./plot.js";
+import { requestOf, startOf } from "./universe.js";
 
 /**
- * @typedef {import("./life-universe.js").Universe} Universe
- * @typedef {{ nodes: Node[], call: import("./api.js").Call }} Finding
+ * @typedef {import("./universe.js").Universe} Universe
+ * @typedef {{ nodes: Node[], call: import("../shared/api.js").Call }} Finding
  */
 
 const UNWATCHED_GIF_GENERATIONS = 100;
@@ -18,8 +18,8 @@ const MOST_GIF_FRAMES = 200;
 /** @type {Record<string, string>} */
 const EXTENSIONS = { snapshot: "txt", macrocell: "mc" };
 
-const saving = new Lane("life-save-error", { work_limit_exceeded: "This pattern is too large to save that way." });
-const studying = new Lane("life-study-error", { work_limit_exceeded: "This pattern is too much work for that." });
+const saving = new Queue("life-save-error", { work_limit_exceeded: "This pattern is too large to save that way." });
+const studying = new Queue("life-study-error", { work_limit_exceeded: "This pattern is too much work for that." });
 
 /**
  * The start of the run that any findings are about.

@@ -26,8 +26,9 @@ fn is_blank(line: &str) -> bool {
 pub fn is_damaged_row(title: &str, width: usize, separator: Separator, notation: &Notation) -> bool {
     let cells = || cell_texts(title, separator).map(symbols::of_field);
     let is_comment = notation.comment.is_some_and(|mark| trim(title).starts_with(mark));
-    let good_cells = || cells().filter(|&symbol| symbol != BLANK && notation.is_cell(symbol)).count();
-    !is_comment && cells().count() == width && 2 * good_cells() >= width
+    let filled = || cells().filter(|&symbol| symbol != BLANK);
+    let good_cells = || filled().filter(|&symbol| notation.is_cell(symbol)).count();
+    !is_comment && cells().count() == width && 2 * good_cells() >= filled().count()
 }
 
 /// Two sides in either order, and perhaps a count: `16 30`, `30x16x99`, or the same on two or three lines.

@@ -5,6 +5,7 @@
 
 use fearless_simd::Simd;
 
+use super::ternary::{self, A, B, C};
 use super::{Gates, RowWords, Words};
 use crate::games::life::rule::Rule;
 use crate::games::life::rule::neighbours::Neighbourhood;
@@ -16,15 +17,16 @@ pub struct Sum<V> {
     twos: V,
 }
 
-#[inline(always)]
-fn add<S: Simd, V: Words<S>>(a: V, b: V, c: V) -> Sum<V> {
-    add_third(add_two(a, b), c)
-}
+const ODD: i32 = A ^ B ^ C;
+const MAJORITY: i32 = (A & B) | (A & C) | (B & C);
 
-/// `pair` is the sum of two cells.
 #[inline(always)]
-pub fn add_third<S: Simd, V: Words<S>>(pair: Sum<V>, cell: V) -> Sum<V> {
-    Sum { ones: pair.ones ^ cell, twos: pair.twos | (pair.ones & cell) }
+pub fn add<S: Simd, V: Words<S>>(a: V, b: V, c: V) -> Sum<V> {
+    let pair = add_two(a, b);
+    Sum {
+        ones: ternary::apply::<ODD, S, V>(a, b, c).unwrap_or(pair.ones ^ c),
+        twos: ternary::apply::<MAJORITY, S, V>(a, b, c).unwrap_or(pair.twos | (pair.ones & c)),
+    }
 }
 
 /// The bits of the count, lowest first.
@@ -48,12 +50,29 @@ pub struct Conway;
 impl Gates for Conway {
     #[inline(always)]
     fn next<S: Simd, V: Words<S>>(&self, _: S, [above, level, below]: [RowWords<V>; 3]) -> V {
+        if let Some(next) = conway_in_ternary_logic([above.sum, level.sum, below.sum], level.own) {
+            return next;
+        }
         let beside = level.beside;
         let low = add(above.sum.ones, below.sum.ones, beside.ones);
         let has_odd_twos = above.sum.twos ^ below.sum.twos ^ beside.twos ^ low.twos;
         let has_twos_in_one_pair = (above.sum.twos | below.sum.twos) ^ (beside.twos | low.twos);
         has_odd_twos & has_twos_in_one_pair & (low.ones | level.own)
     }
+}
+
+/// A cell lives if the nine cells add up to 3, or to 4 with itself among them.
+#[inline(always)]
+fn conway_in_ternary_logic<S: Simd, V: Words<S>>([above, level, below]: [Sum<V>; 3], own: V) -> Option<V> {
+    const JUST_ONE: i32 = ODD & !MAJORITY;
+    // An odd total is 3 if its one carry is a two. An even one is 4, or 0, if it has one carry just when it has a four.
+    const TOTAL_FITS: i32 = (C & A & !B) | (!C & !(A ^ B) & 0xff);
+    const LIVES: i32 = A & (B | C);
+    let low = add(above.ones, level.ones, below.ones);
+    let high = add(above.twos, level.twos, below.twos);
+    let has_one_carry = ternary::apply::<JUST_ONE, S, V>(low.twos, high.ones, high.twos)?;
+    let total_fits = ternary::apply::<TOTAL_FITS, S, V>(has_one_carry, high.twos, low.ones)?;
+    ternary::apply::<LIVES, S, V>(total_fits, low.ones, own)
 }
 
 /// Any totalistic rule, as an exclusive-or of products of the cell and its count's bits.

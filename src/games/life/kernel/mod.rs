@@ -2,10 +2,11 @@
 
 mod adders;
 mod lookup;
+mod ternary;
 
 use fearless_simd::{Level, Simd, SimdInt, dispatch};
 
-use self::adders::{Conway, FewerCorners, Polynomial, Sum, add_third, add_two};
+use self::adders::{Conway, FewerCorners, Polynomial, Sum, add, add_two};
 use self::lookup::Lookup;
 use super::rule::Rule;
 use super::rule::neighbours::Neighbourhood;
@@ -28,8 +29,7 @@ pub struct RowWords<V> {
 
 #[inline(always)]
 pub fn row_words<S: Simd, V: Words<S>>(west: V, own: V, east: V) -> RowWords<V> {
-    let beside = add_two(west, east);
-    RowWords { west, own, east, beside, sum: add_third(beside, own) }
+    RowWords { west, own, east, beside: add_two(west, east), sum: add(west, east, own) }
 }
 
 pub trait Gates {

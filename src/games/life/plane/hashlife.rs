@@ -27,25 +27,29 @@ pub struct Stride<'a, 'job> {
 }
 
 impl Stride<'_, '_> {
-    /// The middle of a square after `generations`, which is at most a quarter of its width.
-    #[inline]
+    /// The middle of a square after `generations`, which is from 1 to a quarter of its width.
     pub fn middle_after(&mut self, level: u8, quarters: Quarters, generations: u64) -> Result<Id, BudgetError> {
-        if quarters == [EMPTY; 4] {
-            return Ok(EMPTY);
-        }
-        if generations == 0 && level > leaf::LEVEL + 1 {
-            let inner = std::array::from_fn(|index| self.store.quarters(quarters[index])[3 - index]);
-            return Ok(self.store.join(level - 1, inner));
-        }
-        if generations == 0 {
-            return self.step_leaves(quarters, 0);
-        }
         let id = self.store.join(level, quarters);
         self.recall(level, id, generations)
     }
 
-    #[inline]
+    /// The middle of a square as it is now.
+    fn middle(&mut self, level: u8, quarters: Quarters) -> Result<Id, BudgetError> {
+        if quarters == [EMPTY; 4] {
+            return Ok(EMPTY);
+        }
+        if level == leaf::LEVEL + 1 {
+            return self.step_leaves(quarters, 0);
+        }
+        let inner = std::array::from_fn(|index| self.store.quarters(quarters[index])[3 - index]);
+        Ok(self.store.join(level - 1, inner))
+    }
+
+    #[inline(always)]
     fn recall(&mut self, level: u8, id: Id, generations: u64) -> Result<Id, BudgetError> {
+        if id == EMPTY {
+            return Ok(EMPTY);
+        }
         let is_full = generations == 1 << (level - 2);
         let node = self.store.node(id);
         if is_full && node.knows_full {
@@ -75,7 +79,8 @@ impl Stride<'_, '_> {
 
     fn step_leaves(&mut self, quarters: Quarters, generations: u64) -> Result<Id, BudgetError> {
         self.spend(self.kernel.cost(generations))?;
-        let middle = self.kernel.middle_after(quarters.map(|id| self.store.leaf(id)), generations);
+        let middle =
+            self.kernel.middle_after(std::array::from_fn(|index| self.store.leaf(quarters[index])), generations);
         Ok(self.store.add_leaf(&middle))
     }
 
@@ -91,27 +96,34 @@ impl Stride<'_, '_> {
 
         // Nine overlapping squares go the first part of the way, then four made of their middles.
         let first = generations.min(1 << (level - 3));
-        let [nw, ne, sw, se] = quarters.map(|id| self.store.quarters(id));
-        let parts = [
-            [nw[0], nw[1], ne[0], ne[1]],
-            [nw[2], nw[3], ne[2], ne[3]],
-            [sw[0], sw[1], se[0], se[1]],
-            [sw[2], sw[3], se[2], se[3]],
+        let [nw, ne, sw, se] = quarters;
+        let [a, b, c, d] = std::array::from_fn(|index| self.store.quarters(quarters[index]));
+        let parts =
+            [[a[0], a[1], b[0], b[1]], [a[2], a[3], b[2], b[3]], [c[0], c[1], d[0], d[1]], [c[2], c[3], d[2], d[3]]];
+        let between = [
+            window(&parts, 1, 0),
+            window(&parts, 0, 1),
+            window(&parts, 1, 1),
+            window(&parts, 2, 1),
+            window(&parts, 1, 2),
         ];
-        let mut middles = [[EMPTY; 3]; 3];
-        for (y, row) in middles.iter_mut().enumerate() {
-            for (x, middle) in row.iter_mut().enumerate() {
-                let is_a_quarter = x % 2 == 0 && y % 2 == 0;
-                *middle = match quarters[y / 2 * 2 + x / 2] {
-                    EMPTY if is_a_quarter => EMPTY,
-                    quarter if is_a_quarter => self.recall(level - 1, quarter, first)?,
-                    _ => self.middle_after(level - 1, window(&parts, x, y), first)?,
-                };
-            }
+        let [north, west, centre, east, south] = self.store.join_all(level - 1, between);
+        let mut middles = [[nw, north, ne], [west, centre, east], [sw, south, se]];
+        for square in middles.as_flattened_mut() {
+            *square = self.recall(level - 1, *square, first)?;
         }
+
+        let squares = [window(&middles, 0, 0), window(&middles, 1, 0), window(&middles, 0, 1), window(&middles, 1, 1)];
         let mut result = [EMPTY; 4];
-        for (index, quarter) in result.iter_mut().enumerate() {
-            *quarter = self.middle_after(level - 1, window(&middles, index % 2, index / 2), generations - first)?;
+        if generations == first {
+            for (quarter, square) in result.iter_mut().zip(squares) {
+                *quarter = self.middle(level - 1, square)?;
+            }
+        } else {
+            result = self.store.join_all(level - 1, squares);
+            for quarter in &mut result {
+                *quarter = self.recall(level - 1, *quarter, generations - first)?;
+            }
         }
         Ok(self.store.join(level - 1, result))
     }

@@ -1,18 +1,20 @@
 //! The nodes and leaves of a quadtree, in which equal squares are stored once.
 
 pub mod bookmark;
+mod index;
 pub mod populations;
 
-use std::hash::{BuildHasher, Hash};
+use std::hint::black_box;
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
-
+use self::index::Index;
 use super::leaf::{self, Leaf};
 use crate::games::budget::{Budget, BudgetError, Reservation};
 
 /// Looking a square up in one store, and adding it to another.
 const COPY_COST: u64 = 150;
+
+/// About how many nodes stay in a core's own cache.
+const CACHED_NODES: usize = 30_000;
 
 /// Names a leaf at the leaves' level, and a node above it.
 pub type Id = u32;
@@ -34,26 +36,6 @@ pub struct Node {
     /// Its middle after fewer, as found during the stride numbered [`Node::stride`].
     pub partial: Id,
     pub stride: u32,
-}
-
-/// Finds an item's id by its content. Hashes are kept, so that growing never visits the items.
-#[derive(Default)]
-struct Index {
-    table: HashTable<(u32, Id)>,
-    hasher: RandomState,
-}
-
-impl Index {
-    /// The id of the item equal to `key`, which becomes `fresh` if there is none.
-    #[inline]
-    fn intern(&mut self, key: impl Hash, fresh: Id, is_equal: impl Fn(Id) -> bool) -> Id {
-        let hash = self.hasher.hash_one(key) as u32;
-        // The table takes its bucket from the low bits and its tag from the high ones.
-        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let entry =
-            self.table.entry(spread(hash), |&(other, id)| other == hash && is_equal(id), |&(hash, _)| spread(hash));
-        entry.or_insert((hash, fresh)).get().1
-    }
 }
 
 pub struct NodeStore {
@@ -123,7 +105,7 @@ impl NodeStore {
             return EMPTY;
         }
         let fresh = self.leaves.len() as Id;
-        let id = self.leaf_index.intern(leaf, fresh, |id| self.leaves[id as usize] == *leaf);
+        let id = self.leaf_index.intern(self.leaf_index.hash(leaf), fresh, |id| self.leaves[id as usize] == *leaf);
         if id == fresh {
             self.leaves.push(*leaf);
         }
@@ -133,12 +115,38 @@ impl NodeStore {
     /// The node at `level` made of four squares of the level below.
     #[inline]
     pub fn join(&mut self, level: u8, quarters: Quarters) -> Id {
+        self.join_hashed(level, quarters, self.hash(level, quarters))
+    }
+
+    /// The same for several at once, which in a large store is much quicker.
+    #[inline]
+    pub fn join_all<const N: usize>(&mut self, level: u8, squares: [Quarters; N]) -> [Id; N] {
+        let hashes: [u32; N] = std::array::from_fn(|index| self.hash(level, squares[index]));
+        if self.nodes.len() > CACHED_NODES {
+            // These reads only bring the slots and their nodes into the cache, all together.
+            let levels = hashes.iter().map(|&hash| self.nodes[self.node_index.likely_id(hash) as usize].level);
+            black_box(levels.fold(0, |all, level| all | level));
+        }
+        let mut ids = [EMPTY; N];
+        for (index, id) in ids.iter_mut().enumerate() {
+            *id = self.join_hashed(level, squares[index], hashes[index]);
+        }
+        ids
+    }
+
+    #[inline]
+    fn hash(&self, level: u8, quarters: Quarters) -> u32 {
         let packed = quarters.iter().fold(0, |packed: u128, &id| packed << 32 | u128::from(id));
-        if packed == 0 {
+        self.node_index.hash(packed ^ u128::from(level) << 120)
+    }
+
+    #[inline(always)]
+    fn join_hashed(&mut self, level: u8, quarters: Quarters, hash: u32) -> Id {
+        if quarters == [EMPTY; 4] {
             return EMPTY;
         }
         let fresh = self.nodes.len() as Id;
-        let id = self.node_index.intern(packed ^ u128::from(level) << 120, fresh, |id| {
+        let id = self.node_index.intern(hash, fresh, |id| {
             let node = &self.nodes[id as usize];
             node.quarters == quarters && node.level == level
         });

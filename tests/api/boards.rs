@@ -181,3 +181,15 @@ fn a_board_is_deleted_only_if_its_tag_matches() {
     delete(&format!("\"other\", {}", tag.trim_start_matches("W/"))).ok();
     delete("*").problem(404, "not_found");
 }
+
+#[test]
+fn a_summary_is_the_board_as_a_list_shows_it() {
+    let server = Server::start();
+    server.post("/boards", &beginner()).ok();
+    let summary = server.get("/boards/1/summary");
+    let etag = summary.header("etag").to_owned();
+    assert_eq!(summary.json(), server.get("/boards").json()["items"][0]);
+    server.send("PATCH", "/boards/1", &[("if-match", &etag)], r#"{"name": "New"}"#).ok();
+    assert_ne!(server.get("/boards/1/summary").header("etag"), etag);
+    server.get("/boards/2/summary").problem(404, "not_found");
+}

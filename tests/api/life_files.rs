@@ -219,3 +219,13 @@ fn a_response_is_exported_as_it_stands_unless_the_query_runs_it_on() {
     assert_eq!(response["grid"], server.post("/life/export", &sent_back).ok().text());
     assert_eq!(run(103)["grid"], server.post("/life/export?generations=3", &response).ok().text());
 }
+
+#[test]
+fn a_header_tells_what_a_pattern_says_for_itself() {
+    let server = Server::start();
+    for (file, named) in
+        [("X = 1, Y = 1, Rule = B36/S23:T9,9\no!", "model,rule"), ("x = 1, y = 1, rule = Life\no!", "rule")]
+    {
+        assert_eq!(server.post_file("/life/step?rule=B2/S", file).ok().header("x-pattern-names"), named);
+    }
+}

@@ -19,6 +19,7 @@ mod harness;
 mod idempotency;
 mod life_analysis;
 mod life_files;
+mod life_search;
 mod life_step;
 mod moving;
 mod openapi;

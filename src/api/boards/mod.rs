@@ -18,6 +18,7 @@ mod solve;
 pub(super) mod source;
 pub(super) mod spec;
 pub(super) mod stored;
+mod summary;
 pub(super) mod viewport;
 
 use actix_web::web::PathConfig;
@@ -38,6 +39,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(layout::read_board_layout)
         .service(play::play_board)
         .service(read::read_board)
+        .service(summary::read_board_summary)
         .service(change::change_board)
         .service(delete::delete_board);
 }

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use actix_web::dev::Payload;
+use actix_web::http::header::ORIGIN;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use encoding_rs::UTF_8;
 use futures_util::future::LocalBoxFuture;
@@ -27,12 +28,17 @@ use crate::games::mines::formats::mbf;
 use crate::games::seed::Seed;
 use crate::jobs::{PoolShare, Scheduler};
 
+/// With this in the query, a request that takes a pattern needs no body.
+const NAMED_PATTERN: &str = "soup";
+
 pub struct Request<T> {
     pub limits: Limits,
     route: Arc<Route>,
     query: String,
     body: Vec<u8>,
     stated_type: StatedType,
+    /// A browser sends a file as it is, so advice about curl would mislead.
+    is_from_a_page: bool,
     is_stated_as_gzip: bool,
     /// It is drawn once, so that a job which is started again does the same again.
     entropy: u64,
@@ -59,6 +65,7 @@ impl<T: 'static> FromRequest for Request<T> {
                 query: request.query_string().to_owned(),
                 body: collect(&request, &mut payload, limits.body_bytes, &mut memory).await?,
                 stated_type,
+                is_from_a_page: request.headers().contains_key(ORIGIN),
                 is_stated_as_gzip,
                 entropy: rand::random(),
                 _memory: memory,
@@ -98,14 +105,14 @@ impl<T: DeserializeOwned + Validate<Context = ()>> Request<T> {
             file = Some(BodyFile {
                 bytes: &unpacked.bytes,
                 text: &text,
-                may_have_lost_line_breaks: has_one_line && !unpacked.was_packed(),
+                may_have_lost_line_breaks: has_one_line && !unpacked.was_packed() && !self.is_from_a_page,
                 has_curls_default_type: self.stated_type == StatedType::CurlDefault,
             });
         } else if is_lossy {
             return Err(ApiError::new(Code::MalformedBody, "the body is not valid UTF-8 or UTF-16 text"));
         } else if !text.trim_start().is_empty() {
             members.add_body(&text).map_err(|error| self.explained(error, &text))?;
-        } else if self.route.body != BodyKind::OptionalJson {
+        } else if self.route.body != BodyKind::OptionalJson && members.find_in_query(NAMED_PATTERN).is_none() {
             return Err(ApiError::new(Code::MalformedBody, "the body is empty; send a JSON object"));
         }
 

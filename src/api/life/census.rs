@@ -5,6 +5,7 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::emitter::Emitter;
 use super::start::{self, ResponseFieldsWithGenerations, StartFields};
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, Request};
@@ -18,7 +19,6 @@ use crate::games::life::rule::Rule;
 use crate::games::life::setup::DefaultModel;
 
 const ADVICE: &str = "lower max_generations or leave it out, or send a smaller pattern";
-const DEFAULT_GENERATIONS: u64 = 100_000;
 const GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
 
 #[derive(Deserialize, Validate, ToSchema, IntoParams)]
@@ -53,6 +53,8 @@ struct CensusResult {
     /// It is null if the pattern has settled, or does not grow steadily.
     #[schema(required)]
     growth: Option<SteadyGrowth>,
+    /// The guns, puffers and rakes that were found by watching several periods. It is empty if the pattern has settled.
+    emitters: Vec<Emitter>,
     /// How far the run went.
     generations: u64,
     rule: String,
@@ -60,7 +62,7 @@ struct CensusResult {
 
 /// The objects that have one code.
 #[derive(Serialize, ToSchema)]
-pub struct CensusObject {
+struct CensusObject {
     /// The same for every phase and orientation, such as `xq4_153` for the glider.
     apgcode: String,
     /// Only about a hundred common objects of B3/S23 have one.
@@ -72,7 +74,7 @@ pub struct CensusObject {
 }
 
 impl CensusObject {
-    pub fn new(Tally { apgcode, kind, period, count }: Tally, rule: &Rule) -> Self {
+    fn new(Tally { apgcode, kind, period, count }: Tally, rule: &Rule) -> Self {
         Self { name: name_of(&apgcode, rule), apgcode, kind, period, count }
     }
 }
@@ -88,8 +90,8 @@ struct SteadyGrowth {
 /// Count what a pattern leaves
 ///
 /// Runs a pattern on the plane until it is proven to be only still lifes, oscillators and spaceships that will never
-/// meet, and counts them. For one that does not settle, such as a gun or a puffer, it looks for steady growth. The rule
-/// must have all the symmetries of the square.
+/// meet, and counts them. For one that does not settle, it looks for steady growth, and for guns, puffers and rakes.
+/// The rule must have all the symmetries of the square.
 #[utoipa::path(
     tag = "Life",
     params(StartFields, CensusRequest),
@@ -126,8 +128,10 @@ fn count(request: &Request<CensusRequest>, budget: &mut Budget) -> Result<Conten
         Ok((universe, given.max_generations))
     })?;
     let rule = universe.rule;
-    let length =
-        RunLength { most: max_generations.unwrap_or(DEFAULT_GENERATIONS), may_end_sooner: max_generations.is_none() };
+    let length = RunLength {
+        most: max_generations.unwrap_or(census::USUAL_GENERATIONS),
+        may_end_sooner: max_generations.is_none(),
+    };
     let census = census::take(universe, length, budget)?;
     Content::small_json(&CensusResult {
         settled: census.lifespan.is_some(),
@@ -135,6 +139,7 @@ fn count(request: &Request<CensusRequest>, budget: &mut Budget) -> Result<Conten
         population: census.population,
         objects: census.objects.into_iter().map(|tally| CensusObject::new(tally, &rule)).collect(),
         growth: census.growth.map(|growth| SteadyGrowth { period: growth.period, cells: growth.cells }),
+        emitters: census.emitters.into_iter().map(|emitter| Emitter::new(emitter, &rule)).collect(),
         generations: census.generations,
         rule: rule.to_string(),
     })

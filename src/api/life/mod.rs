@@ -2,6 +2,7 @@
 
 mod analyze;
 mod census;
+mod emitter;
 mod export;
 mod formats;
 mod frames;
@@ -10,6 +11,7 @@ mod grid;
 mod pattern;
 mod population;
 mod random;
+mod search;
 mod start;
 mod step;
 
@@ -22,5 +24,6 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(random::random_life)
         .service(analyze::analyze_life)
         .service(census::census_life)
+        .service(search::search_life)
         .service(population::life_population);
 }

@@ -18,6 +18,7 @@ use crate::games::budget::Budget;
 use crate::games::life::area::{DenseLimit, MAX_COORDINATE, Point};
 use crate::games::life::edges::Model;
 use crate::games::life::formats::WriteError;
+use crate::games::life::named_soup;
 use crate::games::life::pattern::Pattern;
 use crate::games::life::placement::PlacementError;
 use crate::games::life::rule::{RuleError, notation, suffix};
@@ -25,6 +26,7 @@ use crate::games::life::setup::{DefaultModel, Setup, SetupError};
 use crate::games::life::universe::Universe;
 
 pub const LONGEST_RULE: usize = 1000;
+const LONGEST_SOUP_NAME: usize = 1000;
 
 const ANY_POINT: [RangeInclusive<i64>; 2] = [-MAX_COORDINATE..=MAX_COORDINATE, -MAX_COORDINATE..=MAX_COORDINATE];
 
@@ -32,7 +34,7 @@ const ANY_POINT: [RangeInclusive<i64>; 2] = [-MAX_COORDINATE..=MAX_COORDINATE, -
 #[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
 pub struct StartFields {
-    /// The pattern. Give either this or `live_cells`.
+    /// The pattern. Give one of this, `live_cells` and `soup`.
     #[schema(value_type = Option<Grid>)]
     #[param(ignore, value_type = String)]
     grid: Option<IgnoredAny>,
@@ -62,6 +64,10 @@ pub struct StartFields {
     #[schema(value_type = Option<Pair>)]
     #[param(ignore, value_type = String)]
     origin: Option<Point>,
+    /// The name of a 16x16 soup, as in Catagolue and `/life/search`: its cells are the bits of the name's SHA-256.
+    #[garde(length(chars, min = 1, max = LONGEST_SOUP_NAME))]
+    #[schema(min_length = 1, max_length = 1000)]
+    soup: Option<String>,
 }
 
 /// What a response of `/life/step` or `/life/random` has beside a start.
@@ -123,6 +129,8 @@ pub struct Start {
     pub universe: Universe,
     /// The pattern's own format, or the nearest that suits the model.
     pub format: GridFormat,
+    /// Which of `model` and `rule` the pattern says for itself.
+    pub named: Vec<&'static str>,
 }
 
 impl Start {
@@ -163,9 +171,11 @@ impl StartFields {
         let (pattern, format) = self.read_pattern(&setup, fields, budget)?;
         fields.check()?;
 
+        let says = [("model", pattern.names_its_model()), ("rule", pattern.rule.is_some())];
+        let named = says.into_iter().filter_map(|(name, is_named)| is_named.then_some(name)).collect();
         let universe = setup.build(pattern, limit, budget).map_err(|error| refuse(&error, &setup, format, fields))?;
         let format = if suits(format, &universe) { format } else { GridFormat::Rle };
-        Ok(Start { universe, format })
+        Ok(Start { universe, format, named })
     }
 
     fn read_pattern(
@@ -177,13 +187,20 @@ impl StartFields {
         if self.grid.is_some() && fields.has("live_cells") {
             return Err(fields.fail(fields.error("live_cells", "cannot be given together with grid")));
         }
+        if fields.has("soup") {
+            if self.grid.is_some() || fields.has("live_cells") || fields.file.is_some() {
+                return Err(fields.fail(fields.error("soup", "cannot be given together with another pattern")));
+            }
+            let name = fields.require(self.soup.as_deref())?;
+            return Ok((named_soup::pattern(name, budget)?, GridFormat::Rle));
+        }
         if let Some(cells) = &self.live_cells {
             let on_grid = |side: u64| 0..=side.saturating_sub(1).min(MAX_COORDINATE as u64) as i64;
             let ranges = setup.bounded_size().map_or(ANY_POINT, |size| size.map(on_grid));
             return Ok((pattern::read_cells(cells, &ranges, fields, budget)?, GridFormat::Matrix));
         }
         if fields.file.is_none() && self.grid.is_none() && !fields.has("live_cells") {
-            fields.add("grid", "is required, unless live_cells is given");
+            fields.add("grid", "is required, unless live_cells or soup is given");
         }
         let drawing = Drawing::find("grid", fields);
         pattern::read_drawing(&fields.require(drawing)?, setup.rule, fields, budget)
@@ -210,7 +227,7 @@ pub fn read_rule(given: &str, setup: &mut Setup, fields: &mut Fields) -> Result<
 
 /// Points a failed setup to the field that caused it.
 fn refuse(error: &SetupError, setup: &Setup, format: GridFormat, fields: &mut Fields) -> ApiError {
-    let pattern_field = if fields.has("live_cells") { "live_cells" } else { "grid" };
+    let pattern_field = ["live_cells", "soup"].into_iter().find(|field| fields.has(field)).unwrap_or("grid");
     let field = match error {
         SetupError::FileRule(_, cause) => return refuse_rule(cause, fields.error("grid", error), fields),
         SetupError::ModelContradictsSuffix(_) => "model",

@@ -8,7 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::formats::GridFormat;
 use super::frames::{self, Frame};
 use super::grid::{self, Grid};
-use super::start::{ResponseFields, StartFields};
+use super::start::{ResponseFields, Start, StartFields};
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Jobs, Request};
 use crate::api::json::Stream;
@@ -94,7 +94,9 @@ struct StepResult {
         (inline(Binary) = "application/octet-stream"),
     )),
     responses(
-        (status = OK, description = "The last generation", body = StepResult),
+        (status = OK, description = "The last generation", body = StepResult, headers(
+            ("X-Pattern-Names" = String, description = "Which of `model` and `rule` the pattern says for itself, if any"),
+        )),
         (status = UNPROCESSABLE_ENTITY, description = describe([Code::UnsupportedRule])),
     ),
     extensions(("x-read-only" = json!(true))),
@@ -106,17 +108,18 @@ pub async fn step_life(jobs: Jobs, request: Request<StepRequest>) -> Result<impl
 
 fn step(request: &Request<StepRequest>, budget: &mut Budget) -> Result<Content, ApiError> {
     let limits = request.limits;
-    let (mut universe, format, schedule, has_history) = request.read(budget, |given, fields, budget| {
-        let has_history = given.history == Some(true);
-        if !has_history {
-            fields.forbid("every", "needs \"history\": true");
-        }
-        let start = given.start.build(DefaultModel::Torus, limits.dense(), fields, budget)?;
-        let format = given.format.unwrap_or(start.format);
-        start.check_format(format, fields)?;
-        let schedule = Schedule { generations: given.generations.unwrap_or(1), every: given.every.unwrap_or(1) };
-        Ok((start.universe, format, schedule, has_history))
-    })?;
+    let (Start { mut universe, named, .. }, format, schedule, has_history) =
+        request.read(budget, |given, fields, budget| {
+            let has_history = given.history == Some(true);
+            if !has_history {
+                fields.forbid("every", "needs \"history\": true");
+            }
+            let start = given.start.build(DefaultModel::Torus, limits.dense(), fields, budget)?;
+            let format = given.format.unwrap_or(start.format);
+            start.check_format(format, fields)?;
+            let schedule = Schedule { generations: given.generations.unwrap_or(1), every: given.every.unwrap_or(1) };
+            Ok((start, format, schedule, has_history))
+        })?;
 
     let (frames, _frames_memory) = if has_history {
         Some(frames::record(&mut universe, schedule, format, &limits, budget)?).unzip()
@@ -140,5 +143,6 @@ fn step(request: &Request<StepRequest>, budget: &mut Budget) -> Result<Content, 
     };
     // The engine makes room for the response.
     drop(universe);
-    Content::json(&result, budget)
+    let content = Content::json(&result, budget)?;
+    Ok(if named.is_empty() { content } else { content.with_header("x-pattern-names", named.join(",")) })
 }

@@ -2,8 +2,17 @@
 
 use actix_cors::Cors;
 
-const EXPOSED_HEADERS: [&str; 8] =
-    ["Location", "ETag", "Retry-After", "X-Request-Id", "Allow", "WWW-Authenticate", "X-Viewport", "X-Cells-Per-Pixel"];
+const EXPOSED_HEADERS: [&str; 9] = [
+    "Location",
+    "ETag",
+    "Retry-After",
+    "X-Request-Id",
+    "Allow",
+    "WWW-Authenticate",
+    "X-Viewport",
+    "X-Cells-Per-Pixel",
+    "X-Pattern-Names",
+];
 const PREFLIGHT_SECONDS: usize = 600;
 
 /// A listed origin may send any header. Tracing libraries, for one, add their own.

@@ -62,6 +62,11 @@ impl Area {
         Self { left: self.left + dx, top: self.top + dy, ..self }
     }
 
+    /// With `margin` more cells at every side.
+    pub fn widened(self, margin: i64) -> Self {
+        Self::between(self.origin().map(|at| at - margin), self.end().map(|at| at + margin))
+    }
+
     pub fn union(self, other: Self) -> Self {
         if self.is_empty() || other.is_empty() {
             return if other.is_empty() { self } else { other };

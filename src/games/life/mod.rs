@@ -11,6 +11,7 @@ pub mod cells;
 pub mod edges;
 pub mod formats;
 mod kernel;
+pub mod named_soup;
 pub mod pattern;
 pub mod placement;
 mod plane;

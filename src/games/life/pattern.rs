@@ -67,6 +67,12 @@ impl Pattern {
         Self::new(kind, cells, area)
     }
 
+    /// Whether it has a place on the plane, or says which torus or box it is on.
+    pub fn names_its_model(&self) -> bool {
+        let has_bounds = self.rule.as_ref().is_some_and(|file| !matches!(file.bounds, Ok(None)));
+        has_bounds || self.kind == PatternKind::PositionedFile
+    }
+
     pub fn live_bounds(&self) -> Area {
         match &self.cells {
             LiveCells::List(cells) => cells.bounds(),

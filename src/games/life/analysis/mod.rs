@@ -5,4 +5,6 @@ pub mod census;
 pub mod cycle;
 pub mod names;
 mod outline;
+mod quick_run;
+pub mod search;
 mod shape;

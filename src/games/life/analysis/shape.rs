@@ -50,6 +50,10 @@ impl Shape {
         self.0.len() as u64
     }
 
+    pub fn has(&self, cell: Point) -> bool {
+        self.0.binary_search(&cell).is_ok()
+    }
+
     /// Its first cell, by which its place is told.
     pub fn anchor(&self) -> Point {
         self.0.first().copied().unwrap_or_default()

@@ -4,6 +4,7 @@ use fearless_simd::{Level, Simd};
 
 use super::patch::Patch;
 use crate::games::life::kernel::{Circuit, Gates, Sweep};
+use crate::games::life::rule::Rule;
 
 pub const LEVEL: u8 = 5;
 pub const SIDE: usize = 1 << LEVEL;
@@ -40,6 +41,10 @@ pub struct LeafKernel {
 }
 
 impl LeafKernel {
+    pub fn new(rule: Rule) -> Self {
+        Self { circuit: Circuit::new(rule), vectors: Level::new() }
+    }
+
     /// The middle of a 64x64 square after at most 16 generations, which is as long as nothing
     /// from outside can reach it.
     pub fn middle_after(&self, quarters: [&Leaf; 4], generations: u64) -> Leaf {

@@ -12,10 +12,8 @@ mod patch;
 pub mod quadtree;
 mod soup;
 pub mod summary;
-mod tiles;
+pub mod tiles;
 mod zoom;
-
-use fearless_simd::Level;
 
 use self::hashlife::Stride;
 use self::leaf::LeafKernel;
@@ -24,7 +22,6 @@ use self::summary::{SquareSummary, Summaries};
 use super::area::Area;
 use super::cells::Cells;
 use super::cells::raster::Raster;
-use super::kernel::Circuit;
 use super::rule::Rule;
 use crate::games::budget::{Budget, BudgetError};
 
@@ -47,7 +44,7 @@ pub struct Plane {
 impl Plane {
     /// `rule` has no B0.
     pub fn new(tree: Quadtree, rule: Rule) -> Self {
-        Self::with_kernel(tree, LeafKernel { circuit: Circuit::new(rule), vectors: Level::new() })
+        Self::with_kernel(tree, LeafKernel::new(rule))
     }
 
     fn with_kernel(tree: Quadtree, kernel: LeafKernel) -> Self {
@@ -174,6 +171,7 @@ mod tests {
 
     use super::super::bounded::Bounded;
     use super::super::edges::{Bounds, Edges};
+    use super::super::kernel::Circuit;
     use super::super::reference::{self, any_rule_without_b0, moved, soup, to_cells};
     use super::super::rule::notation;
     use super::*;

@@ -38,13 +38,16 @@ impl Plane {
         if generations < LEAST_GENERATIONS || !self.is_a_soup(budget)? {
             return Ok(0);
         }
-        let mut tiles = Tiles::new(&self.cells(budget)?, budget)?;
+        let mut tiles = Tiles::with_kernel(self.kernel);
+        for &strip in self.cells(budget)?.strips() {
+            tiles.toggle(strip, budget)?;
+        }
         let most_tiles = tiles.due() * MOST_GROWTH;
         let mut done = 0;
         while done + ROUND <= generations.min(MOST_GENERATIONS) && tiles.due() <= most_tiles {
-            let changed_columns = tiles.run_round(&self.kernel, budget)?;
+            tiles.run_round(ROUND, budget)?;
             done += ROUND;
-            if changed_columns <= tiles.due() * LEAST_MEAN_CHANGE {
+            if tiles.changed_columns() <= tiles.due() * LEAST_MEAN_CHANGE {
                 break;
             }
         }

@@ -9,6 +9,7 @@ use super::bounded::Bounded;
 use super::cells::Cells;
 use super::edges::{Bounds, Model};
 use super::plane::Plane;
+use super::plane::quadtree::Quadtree;
 use super::rule::Rule;
 use crate::games::budget::{Budget, BudgetError};
 
@@ -46,6 +47,11 @@ pub enum RunError {
 }
 
 impl Universe {
+    /// `rule` has no B0.
+    pub(super) fn on_plane(cells: &Cells, rule: Rule, budget: &mut Budget) -> Result<Self, BudgetError> {
+        Ok(Self { rule, engine: Engine::Plane(Plane::new(Quadtree::from_cells(cells, budget)?, rule)) })
+    }
+
     pub fn bounds(&self) -> Option<Bounds> {
         match &self.engine {
             Engine::Bounded(grid) => Some(grid.bounds()),

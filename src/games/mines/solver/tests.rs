@@ -59,7 +59,7 @@ fn has_a_way(clues: &[PlainClue], most: usize, known: CellSet, length: usize) ->
     let pairs = (0..clues.len()).flat_map(|first| (0..=first).map(move |second| [first, second]));
     length > 0
         && pairs.filter(|[first, second]| most > 1 || first == second).any(|pair| {
-            let [safe, mines] = forced(&pair.map(|index| clues[index].clone()), known);
+            let [safe, mines] = forced(&pair.map(|index| clues[index]), known);
             safe != 0 || (mines & !known != 0 && has_a_way(clues, most, known | mines, length - 1))
         })
 }

@@ -34,6 +34,10 @@ const PLACE_BYTES: u64 = 80;
 
 const PAIR_COST: u64 = 40;
 
+/// Enough for blinkers and gliders, and then for all the common periods.
+pub const FIRST_WINDOW: u64 = 4;
+pub const USUAL_WINDOW: u64 = 32;
+
 pub enum AshVerdict {
     Settled(Ash),
     /// A longer window may show more.
@@ -71,7 +75,7 @@ pub fn examine(
     let mut islands = Vec::new();
     let mut orbits: Vec<(Rc<Orbit>, u64)> = Vec::new();
     let mut known: HashMap<Shape, usize> = HashMap::default();
-    for history in part_into_islands(&generations, budget)? {
+    for history in part_into_islands(&generations, REACH, budget)? {
         let history = &history[lead as usize..];
         if history[0].population() == 0 {
             continue;
@@ -113,6 +117,14 @@ pub fn examine(
     Ok(AshVerdict::Settled(Ash { islands, orbits, encounters, _memory: [memory, encounters_memory] }))
 }
 
+/// The same with no lead, for common periods alone.
+pub fn examine_usual(pattern: &Shape, rule: &Rule, budget: &mut Budget) -> Result<AshVerdict, BudgetError> {
+    match examine(pattern, rule, 0, FIRST_WINDOW, budget)? {
+        AshVerdict::NotSeenToRecur => examine(pattern, rule, 0, USUAL_WINDOW, budget),
+        verdict => Ok(verdict),
+    }
+}
+
 fn share_a_period_within(a: &Orbit, b: &Orbit, window: u64, budget: &mut Budget) -> Result<bool, BudgetError> {
     budget.spend(b.period())?;
     let mut multiples = (a.period()..=window).step_by(a.phases.len());
@@ -120,7 +132,7 @@ fn share_a_period_within(a: &Orbit, b: &Orbit, window: u64, budget: &mut Budget)
 }
 
 /// The pattern and its next `window` generations.
-fn watch(
+pub fn watch(
     pattern: &Shape,
     rule: &Rule,
     window: u64,
@@ -141,7 +153,11 @@ fn watch(
 }
 
 /// The generations of each island. All start with a live cell, since nothing is born of nothing.
-fn part_into_islands(generations: &[Shape], budget: &mut Budget) -> Result<Vec<Vec<Shape>>, BudgetError> {
+pub fn part_into_islands(
+    generations: &[Shape],
+    reach: i64,
+    budget: &mut Budget,
+) -> Result<Vec<Vec<Shape>>, BudgetError> {
     let mut memory = Reservation::default();
     let mut numbers: HashMap<Point, usize> = HashMap::default();
     numbers.reserve(2 * generations[0].cells().len());
@@ -155,7 +171,7 @@ fn part_into_islands(generations: &[Shape], budget: &mut Budget) -> Result<Vec<V
     }
 
     budget.spend(numbers.len() as u64 * PLACE_COST)?;
-    let within_reach = (0..=REACH).flat_map(|dx| (-REACH..=REACH).map(move |dy| [dx, dy]));
+    let within_reach = (0..=reach).flat_map(|dx| (-reach..=reach).map(move |dy| [dx, dy]));
     let onwards: Vec<Point> = within_reach.filter(|&offset| offset > [0, 0]).collect();
     let mut links = Links::new(numbers.len());
     for (&place, &number) in &numbers {

@@ -1,44 +1,41 @@
 //! What a pattern on the plane leaves behind, escaping ships included.
 //!
 //! [`proving`] runs it until [`ash`] proves that it has settled. Then [`objects`] parts the ash and
-//! [`lifespan`] finds when it began. A pattern that does not settle may show [`growth`].
+//! [`lifespan`] finds when it began. A pattern that does not settle may show [`growth`] and [`emitters`].
 
 mod ash;
+pub mod emitters;
 pub mod growth;
 mod lifespan;
 mod links;
 mod objects;
 mod orbit;
 mod proving;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod timeline;
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
-use self::ash::Ash;
+use self::ash::AshVerdict;
+use self::emitters::Emitter;
 use self::growth::{Growth, PopulationRecord};
+use self::orbit::Orbit;
+pub use self::proving::RunLength;
+use self::proving::Stop;
+pub use self::tally::Tally;
 use self::timeline::Timeline;
-use super::apgcode::{ApgcodeWriter, ObjectKind};
+use super::quick_run::{Ending, QuickRun};
+use super::shape::Shape;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::rule::Rule;
 use crate::games::life::universe::{MAX_POPULATION, RunError, Universe};
 
-#[derive(Clone, Copy)]
-pub struct RunLength {
-    pub most: u64,
-    /// Whether running out of work or memory only shortens the run.
-    pub may_end_sooner: bool,
-}
+/// How long a pattern is given to settle, unless the caller says.
+pub const USUAL_GENERATIONS: u64 = 100_000;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tally {
-    pub apgcode: String,
-    pub kind: ObjectKind,
-    pub period: u64,
-    pub count: u64,
-}
+/// A pattern up to this wide and high gets a head start on tiles, with this share of the work.
+const LARGEST_QUICK_SIDE: u64 = 64;
+const QUICK_WORK_SHARE: u64 = 16;
 
 #[derive(Debug, Default)]
 pub struct Census {
@@ -51,28 +48,81 @@ pub struct Census {
     /// By falling count, and then by code.
     pub objects: Vec<Tally>,
     pub growth: Option<Growth>,
+    pub emitters: Vec<Emitter>,
 }
 
 /// `universe` is a plane, under an isotropic rule.
 pub fn take(mut universe: Universe, length: RunLength, budget: &mut Budget) -> Result<Census, RunError> {
-    let first_population = universe.extent(budget)?.population;
-    let mut timeline = Timeline::new(universe, budget)?;
-    let mut reached = proving::Stop { generation: 0, population: first_population };
-    let only_shortens = |error| length.may_end_sooner && matches!(error, BudgetError::Work | BudgetError::Memory);
-
-    match settle(&mut timeline, length, &mut reached, budget) {
-        Ok(Some(census)) => return Ok(census),
-        Ok(None) => {}
-        Err(RunError::Budget(error)) if only_shortens(error) => {}
-        Err(error) => return Err(error),
+    let first = universe.extent(budget)?;
+    if first.area.longest_side() <= LARGEST_QUICK_SIDE {
+        let share = budget.work_left() / QUICK_WORK_SHARE;
+        match budget.within(share, |budget| take_with_a_head_start(&mut universe, length.most, budget)) {
+            Ok(Some(census)) => return Ok(census),
+            Err(RunError::Budget(BudgetError::Interrupted)) => return Err(BudgetError::Interrupted.into()),
+            Ok(None) | Err(_) => {}
+        }
     }
+    let mut timeline = Timeline::new(universe, budget)?;
+    let mut reached = Stop { generation: 0, population: first.population };
+    match settle(&mut timeline, length, &mut reached, budget) {
+        Ok(Some(census)) => Ok(census),
+        Err(RunError::Budget(error)) if !length.is_only_shortened_by(error) => Err(error.into()),
+        Ok(None) | Err(RunError::Budget(_)) => describe_unsettled(timeline, length, reached, budget),
+        Err(error) => Err(error),
+    }
+}
 
+/// Skips to a generation at which the pattern had not yet settled, which is far quicker on tiles.
+fn take_with_a_head_start(universe: &mut Universe, most: u64, budget: &mut Budget) -> Result<Option<Census>, RunError> {
+    let cells = universe.cells(budget)?;
+    let mut run = QuickRun::new(universe.rule, budget)?;
+    run.start(cells.strips(), budget)?;
+    let ending = run.run(most, budget)?;
+    let Some(skipped) = run.last_unsteady_generation(ending).filter(|_| ending != Ending::TooLong) else {
+        return Ok(None);
+    };
+    run.start(cells.strips(), budget)?;
+    while run.run(skipped, budget)? == Ending::Steady {}
+
+    let later = Universe::on_plane(&run.cells(budget)?, universe.rule, budget)?;
+    let skipped = run.generation();
+    let length = RunLength { most: most.saturating_sub(skipped), may_end_sooner: false };
+    let census = settle(&mut Timeline::new(later, budget)?, length, &mut Stop::default(), budget)?;
+    // One that was ash from the start may have been so before.
+    Ok(census.filter(|census| census.lifespan > Some(0)).map(|census| Census {
+        generations: skipped + census.generations,
+        lifespan: census.lifespan.map(|lifespan| skipped + lifespan),
+        ..census
+    }))
+}
+
+fn settle(
+    timeline: &mut Timeline,
+    length: RunLength,
+    reached: &mut Stop,
+    budget: &mut Budget,
+) -> Result<Option<Census>, RunError> {
+    let Some(ash) = proving::run(timeline, length, reached, budget)? else { return Ok(None) };
+    let generations = timeline.generation;
+    let objects = tally::of_ash(&ash, &timeline.universe.rule, budget)?;
+    let (lifespan, population) = lifespan::find(timeline, &ash, budget)?;
+    Ok(Some(Census { generations, lifespan: Some(lifespan), population, objects, ..Census::default() }))
+}
+
+fn describe_unsettled(
+    mut timeline: Timeline,
+    length: RunLength,
+    reached: Stop,
+    budget: &mut Budget,
+) -> Result<Census, RunError> {
     // A record that may be cut short starts from 0, so that it has the last half of any run.
     let mut record = PopulationRecord::starting_at(if length.may_end_sooner { 0 } else { reached.generation / 2 });
-    let filled =
-        record.estimate(reached.generation, budget).and_then(|()| record.fill(timeline, reached.generation, budget));
-    if let Err(error) = filled
-        && !only_shortens(error)
+    if !length.may_end_sooner {
+        record.estimate(reached.generation, budget)?;
+    }
+    let emitters = emitters::find(&mut timeline, reached.generation, budget)?;
+    if let Err(error) = record.fill(timeline, reached.generation, budget)
+        && !length.is_only_shortened_by(error)
     {
         return Err(error.into());
     }
@@ -80,35 +130,38 @@ pub fn take(mut universe: Universe, length: RunLength, budget: &mut Budget) -> R
     if population > MAX_POPULATION {
         return Err(RunError::PopulationTooLarge);
     }
-    Ok(Census { generations, population, growth: record.growth(), ..Census::default() })
+    Ok(Census { generations, population, growth: record.growth(), emitters, ..Census::default() })
 }
 
-fn settle(
-    timeline: &mut Timeline,
-    length: RunLength,
-    reached: &mut proving::Stop,
-    budget: &mut Budget,
-) -> Result<Option<Census>, RunError> {
-    let Some(ash) = proving::run(timeline, length, reached, budget)? else { return Ok(None) };
-    let generations = timeline.generation;
-    let objects = count_objects(&ash, &timeline.universe.rule, budget)?;
-    let (lifespan, population) = lifespan::find(timeline, &ash, budget)?;
-    Ok(Some(Census { generations, lifespan: Some(lifespan), population, objects, growth: None }))
-}
-
-fn count_objects(ash: &Ash, rule: &Rule, budget: &mut Budget) -> Result<Vec<Tally>, BudgetError> {
-    let mut by_code: BTreeMap<String, Tally> = BTreeMap::new();
-    for (island, copies) in &ash.orbits {
-        objects::each_object(island, rule, budget, |object, budget| {
-            let mut writer = ApgcodeWriter::default();
-            object.phases.iter().try_for_each(|phase| writer.consider(phase, budget))?;
-            let (kind, period) = (object.kind(), object.period());
-            let apgcode = writer.finish(kind, period, object.phases[0].population());
-            by_code.entry(apgcode.clone()).or_insert(Tally { apgcode, kind, period, count: 0 }).count += copies;
-            Ok(())
-        })?;
+/// The objects alone, or nothing if the pattern does not settle as far as a census of it would go.
+pub fn objects_once_settled(universe: Universe, budget: &mut Budget) -> Result<Option<Vec<Tally>>, RunError> {
+    let rule = universe.rule;
+    let length = RunLength { most: USUAL_GENERATIONS, may_end_sooner: true };
+    let mut timeline = Timeline::new(universe, budget)?;
+    match proving::run(&mut timeline, length, &mut Stop::default(), budget) {
+        Ok(Some(ash)) => Ok(Some(tally::of_ash(&ash, &rule, budget)?)),
+        Ok(None) | Err(RunError::Budget(BudgetError::Memory)) => Ok(None),
+        Err(error) => Err(error),
     }
-    let mut tallies: Vec<Tally> = by_code.into_values().collect();
-    tallies.sort_by_key(|tally| Reverse(tally.count));
-    Ok(tallies)
+}
+
+/// The objects of a pattern that is proven to be ash of common periods as it stands.
+pub(super) fn objects_if_ash(
+    pattern: &Shape,
+    rule: &Rule,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Tally>>, BudgetError> {
+    match ash::examine_usual(pattern, rule, budget)? {
+        AshVerdict::Settled(ash) => tally::of_ash(&ash, rule, budget).map(Some),
+        AshVerdict::NotSeenToRecur | AshVerdict::MayMeet => Ok(None),
+    }
+}
+
+/// The objects of one island, given its generations until it recurs.
+pub(super) fn objects_of_island(
+    generations: &[Shape],
+    rule: &Rule,
+    budget: &mut Budget,
+) -> Result<Vec<Tally>, BudgetError> {
+    tally::of_islands(Orbit::find(generations).iter().map(|island| (island, 1)), rule, budget)
 }

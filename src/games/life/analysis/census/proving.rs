@@ -3,8 +3,7 @@
 //! A try costs far more than a stride does, so it is made only where it is likely to succeed.
 //! These choices decide how soon a proof is found, and never what it says.
 
-use super::RunLength;
-use super::ash::{self, Ash, AshVerdict, WATCHED_CELL_BYTES, WATCHED_CELL_COST};
+use super::ash::{self, Ash, AshVerdict, FIRST_WINDOW, USUAL_WINDOW, WATCHED_CELL_BYTES, WATCHED_CELL_COST};
 use super::timeline::Timeline;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::analysis::shape::Shape;
@@ -16,10 +15,7 @@ const FIRST_STRIDE: u64 = 120;
 /// Strides double, but stay within this share of the run so far.
 const STRIDES_PER_RUN: u64 = 8;
 
-/// Enough for blinkers and gliders.
-const FIRST_WINDOW: u64 = 4;
-const WINDOW_GROWTH: u64 = 8;
-const USUAL_WINDOW: u64 = FIRST_WINDOW * WINDOW_GROWTH;
+const WINDOW_GROWTH: u64 = USUAL_WINDOW / FIRST_WINDOW;
 
 /// Rare periods are looked for from this generation on, at ever longer intervals, and at the end.
 const FIRST_THOROUGH_TRY: u64 = 30_000;
@@ -33,6 +29,19 @@ const WINDOW_WORK_SHARE: u64 = 16;
 const WINDOW_MEMORY_SHARE: u64 = 2;
 
 #[derive(Clone, Copy)]
+pub struct RunLength {
+    pub most: u64,
+    /// Whether running out of work or memory only shortens the run.
+    pub may_end_sooner: bool,
+}
+
+impl RunLength {
+    pub(super) fn is_only_shortened_by(self, error: BudgetError) -> bool {
+        self.may_end_sooner && matches!(error, BudgetError::Work | BudgetError::Memory)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
 pub struct Stop {
     pub generation: u64,
     pub population: u64,
@@ -46,8 +55,10 @@ pub fn run(
     reached: &mut Stop,
     budget: &mut Budget,
 ) -> Result<Option<Ash>, RunError> {
-    // The other half is for the lifespan or the growth.
-    let work_to_leave = if length.may_end_sooner { budget.work_left() / 2 } else { 0 };
+    // The other half is for the lifespan or the growth. It is half of the whole allowance, so that a soup is given as
+    // long in a search as it is alone.
+    let most_work = if length.may_end_sooner { budget.allowance().work / 2 } else { u64::MAX };
+    let work_to_leave = budget.work_left().saturating_sub(most_work);
     let mut stops: Vec<Stop> = Vec::new();
     let mut stride = FIRST_STRIDE;
     let mut next_thorough_try = FIRST_THOROUGH_TRY;

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
+use crate::games::life::analysis::apgcode::{ApgcodeWriter, ObjectKind};
 use crate::games::life::analysis::shape::plus;
 use crate::games::life::area::{DenseLimit, Point};
 use crate::games::life::pattern::{Pattern, PatternKind};

@@ -1,0 +1,132 @@
+//! Searching many soups for the objects that they leave.
+
+use actix_web::{Responder, post};
+use garde::Validate;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::census::check_rule;
+use super::start::{LONGEST_RULE, read_rule};
+use crate::api::error::{ApiError, Code, describe};
+use crate::api::extract::{Fields, Jobs, Request};
+use crate::api::response::Content;
+use crate::api::schemas::{MAX_INTEGER, SeedValue, ValidSeed};
+use crate::games::budget::Budget;
+use crate::games::life::analysis::apgcode::ObjectKind;
+use crate::games::life::analysis::census::Tally;
+use crate::games::life::analysis::names::name_of;
+use crate::games::life::analysis::search::{self, Finding};
+use crate::games::life::placement::PlacementError;
+use crate::games::life::rule::Rule;
+use crate::games::life::setup::Setup;
+
+const ADVICE: &str = "lower soups, and go on from first in another request";
+const DEFAULT_SOUPS: u64 = 1000;
+
+#[derive(Deserialize, Validate, ToSchema, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
+#[into_params(parameter_in = Query)]
+struct SearchRequest {
+    /// Each soup's name is this and then its number in decimal. If it is left out, one is drawn.
+    #[schema(value_type = Option<SeedValue>)]
+    #[param(value_type = Option<String>)]
+    seed: Option<ValidSeed>,
+    /// The number of the first soup. The default is 0.
+    #[garde(range(max = MAX_INTEGER))]
+    #[schema(maximum = 9007199254740991u64)]
+    first: Option<u64>,
+    /// How many soups to run. The default is 1,000, and the default limits allow at least 25,000 of B3/S23.
+    #[garde(range(min = 1, max = MAX_INTEGER))]
+    #[schema(minimum = 1, maximum = 9007199254740991u64)]
+    soups: Option<u64>,
+    /// A rule with all the symmetries of the square. The default is `B3/S23`.
+    #[garde(length(chars, max = LONGEST_RULE))]
+    #[schema(max_length = 1000)]
+    rule: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct SearchResult {
+    seed: String,
+    first: u64,
+    soups: u64,
+    rule: String,
+    /// The numbers of the soups that did not settle, and so are not counted.
+    unsettled: Vec<u64>,
+    /// The sum of the other soups' censuses, by falling count and then by code.
+    objects: Vec<FoundObject>,
+}
+
+/// The objects that have one code.
+#[derive(Serialize, ToSchema)]
+struct FoundObject {
+    apgcode: String,
+    /// Only about a hundred common objects of B3/S23 have one.
+    #[schema(required)]
+    name: Option<&'static str>,
+    kind: ObjectKind,
+    period: u64,
+    count: u64,
+    /// The numbers of the first three soups that have it. Send the seed and a number as `soup` to see one.
+    samples: Vec<u64>,
+}
+
+impl FoundObject {
+    fn new(Finding { tally, samples }: Finding, rule: &Rule) -> Self {
+        let Tally { apgcode, kind, period, count } = tally;
+        Self { name: name_of(&apgcode, rule), apgcode, kind, period, count, samples }
+    }
+}
+
+/// Search soups
+///
+/// Takes the census of many 16x16 soups, which are named as in Catagolue, and adds up what they leave. Ranges of soups
+/// add up too, so a long search can be spread over requests and replicas. Every field is optional, and so is the body.
+#[utoipa::path(
+    tag = "Life",
+    params(SearchRequest),
+    request_body(content = Option<SearchRequest>, examples(
+        ("a hundred soups" = (value = json!({"seed": "k_test", "soups": 100}))),
+    )),
+    responses(
+        (status = OK, description = "What the soups leave", body = SearchResult),
+        (status = UNPROCESSABLE_ENTITY, description = describe([Code::UnsupportedRule])),
+    ),
+    extensions(("x-read-only" = json!(true))),
+)]
+#[post("/life/search")]
+pub async fn search_life(jobs: Jobs, request: Request<SearchRequest>) -> Result<impl Responder, ApiError> {
+    jobs.run(ADVICE, move |budget| search(&request, budget)).await
+}
+
+fn search(request: &Request<SearchRequest>, budget: &mut Budget) -> Result<Content, ApiError> {
+    let (seed, first, soups, rule) = request.read(budget, |given, fields, _| {
+        let first = given.first.unwrap_or(0);
+        let soups = given.soups.unwrap_or(DEFAULT_SOUPS);
+        if first + soups - 1 > MAX_INTEGER {
+            fields.add("first", format_args!("makes the last soup's number more than {MAX_INTEGER}"));
+        }
+        let rule = given.rule.map_or(Ok(Rule::LIFE), |rule| read_plane_rule(&rule, fields))?;
+        Ok((given.seed, first, soups, rule))
+    })?;
+    let seed = request.seed_or_random(seed).to_string();
+    let findings = search::run(&seed, first..first + soups, rule, budget)?;
+    let objects = findings.objects.into_iter().map(|finding| FoundObject::new(finding, &rule)).collect();
+    let result = SearchResult { seed, first, soups, rule: rule.to_string(), unsettled: findings.unsettled, objects };
+    Content::json(&result, budget)
+}
+
+fn read_plane_rule(given: &str, fields: &mut Fields) -> Result<Rule, ApiError> {
+    let mut setup = Setup::default();
+    read_rule(given, &mut setup, fields)?;
+    if setup.suffix.is_some() {
+        fields.add("rule", "must have no suffix, since soups run on the plane");
+    }
+    let rule = fields.require(setup.rule)?;
+    if rule.has_b0() {
+        return Err(ApiError::UnsupportedRule(fields.error("rule", PlacementError::B0OnPlane(rule)).into()));
+    }
+    check_rule(&rule, fields)?;
+    Ok(rule)
+}

@@ -1,0 +1,92 @@
+//! Named soups, the search, and emitters.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::assert_has;
+use crate::harness::Server;
+
+const GOSPER_GUN: &str =
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+
+#[test]
+fn a_soup_is_the_bits_of_its_names_sha_256() {
+    let server = Server::start();
+    // The SHA-256 of "abc" starts ba78 16bf and ends 15ad.
+    let soup = server.post("/life/step", &json!({"soup": "abc", "generations": 0, "format": "rows"})).json();
+    assert_has(&soup, json!({"model": "plane", "origin": [0, 0], "width": 16, "height": 16}));
+    let rows = [0, 1, 15].map(|row| soup["grid"][row].as_str().unwrap());
+    assert_eq!(rows, ["#.###.#..####...", "...#.##.#.######", "...#.#.##.#.##.#"]);
+    assert_eq!(server.send("POST", "/life/step?soup=abc&generations=0&format=rows", &[], "").json(), soup);
+    assert_has(&server.post("/life/step", &json!({"soup": "abc", "model": "torus"})).json(), json!({"width": 16}));
+    server.post("/life/census", &json!({"soup": "abc", "grid": ["#"]})).blames(&["/soup"]);
+}
+
+#[test]
+fn a_search_is_the_sum_of_the_censuses() {
+    let server = Server::start();
+    for rule in ["B3/S23", "B3/S2-i34q"] {
+        let mut expected: BTreeMap<String, (Value, Vec<u64>)> = BTreeMap::new();
+        for number in 5..45 {
+            let census = server.post("/life/census", &json!({"soup": format!("k_test{number}"), "rule": rule})).json();
+            for object in census["objects"].as_array().unwrap() {
+                let first = (crate::with(object.clone(), json!({"count": 0})), Vec::new());
+                let (sum, soups) = expected.entry(object["apgcode"].as_str().unwrap().into()).or_insert(first);
+                sum["count"] = json!(sum["count"].as_u64().unwrap() + object["count"].as_u64().unwrap());
+                soups.push(number);
+            }
+        }
+        let with_samples =
+            |(sum, soups): (Value, Vec<u64>)| crate::with(sum, json!({"samples": soups[..soups.len().min(3)]}));
+        let mut objects: Vec<Value> = expected.into_values().map(with_samples).collect();
+        objects.sort_by_key(|object| std::cmp::Reverse(object["count"].as_u64()));
+        assert_eq!(
+            server.post("/life/search", &json!({"seed": "k_test", "first": 5, "soups": 40, "rule": rule})).json(),
+            json!({"seed": "k_test", "first": 5, "soups": 40, "rule": rule, "unsettled": [], "objects": objects})
+        );
+    }
+}
+
+#[test]
+fn a_search_refuses_what_it_cannot_do() {
+    let server = Server::start();
+    let search = |request: Value| server.post("/life/search", &request);
+    search(json!({"soups": 0, "rule": "B3/S23:T9,9"})).blames(&["/soups", "/rule"]);
+    search(json!({"first": 9_007_199_254_740_991u64, "soups": 2})).blames(&["/first"]);
+    search(json!({"rule": "B2/S34H"})).problem(422, "unsupported_rule");
+    search(json!({"rule": "B03/S23"})).problem(422, "unsupported_rule");
+    search(json!({"soups": 1_000_000_000})).mentions("lower soups").problem(422, "work_limit_exceeded");
+}
+
+fn emitters(server: &Server, grid: &str, generations: u64) -> Value {
+    server.post("/life/census", &json!({"grid": grid, "max_generations": generations})).json()["emitters"].take()
+}
+
+#[test]
+fn guns_rakes_and_puffers_are_named_with_their_own_periods() {
+    let server = Server::start();
+    let glider = json!([{"apgcode": "xq4_153", "name": "glider", "count": 1}]);
+    let gun = |period: u64| json!({"kind": "gun", "period": period, "displacement": [0, 0], "emits": glider});
+    assert_eq!(emitters(&server, GOSPER_GUN, 1000), json!([gun(30)]));
+    let two_guns = format!("{}100${GOSPER_GUN}", GOSPER_GUN.trim_end_matches('!'));
+    assert_eq!(emitters(&server, &two_guns, 1000), json!([gun(30), gun(30)]));
+
+    // A snake keeps every other glider of the second barrel as a boat, so the population's period is 240.
+    let simkin_gun = "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo5$24bob2o$24b2obo!";
+    assert_eq!(emitters(&server, simkin_gun, 2000), json!([gun(120)]));
+
+    let ten_cells_that_grow = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
+    let puffers = emitters(&server, ten_cells_that_grow, 4000);
+    assert_has(&puffers[0], json!({"kind": "puffer", "period": 288}));
+    assert_eq!(puffers[0]["emits"], json!([{"apgcode": "xs4_33", "name": "block", "count": 8}]));
+    assert!(puffers[0]["displacement"].as_array().unwrap().iter().all(|cells| cells.as_i64().unwrap().abs() == 24));
+}
+
+#[test]
+fn what_settles_or_is_merely_busy_has_no_emitters() {
+    let server = Server::start();
+    for generations in [300, 5000] {
+        assert_eq!(emitters(&server, "b2o$2o$bo!", generations), json!([]));
+    }
+}

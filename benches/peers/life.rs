@@ -6,10 +6,10 @@ use tempfile::TempDir;
 use crate::harness::Server;
 use crate::measure::{medians, milliseconds, output, race, table};
 
-const PATTERNS: &str = "/usr/share/golly/Patterns/Life";
+pub const PATTERNS: &str = "/usr/share/golly/Patterns/Life";
 
 /// A soup as JSON rows, and the path of the same soup as an RLE file.
-fn soup(server: &Server, side: u64, model: &str, rule: &str, folder: &TempDir) -> (Vec<u8>, String) {
+pub fn soup(server: &Server, side: u64, model: &str, rule: &str, folder: &TempDir) -> (Vec<u8>, String) {
     let soup =
         server.post("/life/random", &json!({"width": side, "height": side, "seed": "bench", "format": "rows"})).json();
     let request = json!({"grid": soup["grid"], "model": model, "rule": rule});

@@ -8,6 +8,7 @@ mod budget;
 #[expect(dead_code, unused_imports, reason = "the tests use the rest")]
 mod harness;
 mod life;
+mod lifelib;
 mod limits;
 mod measure;
 mod pictures;
@@ -23,6 +24,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const GROUPS: &[(&str, fn())] = &[
     ("bounded", life::bounded),
     ("plane", life::plane),
+    ("lifelib", lifelib::run),
+    ("soups", lifelib::soups),
     ("pictures", pictures::run),
     ("boards", boards::run),
     ("grades", boards::grades),

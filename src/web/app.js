@@ -6,18 +6,22 @@ import { leaveBoard, showBoard, startBoardView } from "./boards/screen.js";
 import { showDesign, startDesign } from "./design/screen.js";
 import { byId } from "./shared/dom.js";
 import { pauseLife, startLife } from "./life/screen.js";
-import { leavePlay, showPlay, startPlay } from "./play/screen.js";
+import { leavePlay, showBoardGame, showHomeGame, showLinkedGame, startPlay } from "./play/screen.js";
+import { clearMessages } from "./shared/messages.js";
 import { startShells } from "./shells/screen.js";
 
 /** @returns {[id: string, show: () => unknown]} */
 function viewAtAddress() {
   const [path = "", query] = location.hash.slice(1).split("?");
+  const parameters = new URLSearchParams(query);
   const [, id, plays] = /^\/boards\/(\d+)(\/play)?$/.exec(path) ?? [];
-  if (plays) return ["play-view", () => showPlay(id)];
+  if (plays) return ["play-view", () => showBoardGame(id)];
   if (id) return ["board-view", () => showBoard(id)];
-  if (path === "/boards") return ["index-view", () => showIndex(new URLSearchParams(query).get("cursor"))];
+  const [, gameId] = /^\/games\/(\d+)$/.exec(path) ?? [];
+  if (gameId) return ["play-view", () => showLinkedGame(gameId, parameters.get("token") ?? undefined)];
+  if (path === "/boards") return ["index-view", () => showIndex(parameters.get("cursor"))];
   if (path === "/design") return ["design-view", showDesign];
-  return ["home-view", showRecent];
+  return ["home-view", () => Promise.all([showHomeGame(), showRecent()])];
 }
 
 function rememberPlace() {
@@ -36,7 +40,7 @@ async function route(movesFocus) {
   const address = location.hash;
   const place = history.state?.scrollY;
   const [id, show] = viewAtAddress();
-  for (const leave of [leaveLists, leaveBoard, leavePlay]) leave();
+  for (const leave of [leaveLists, leaveBoard, leavePlay, clearMessages]) leave();
   if (id !== "home-view") pauseLife();
   for (const view of document.querySelectorAll("main > div")) view.toggleAttribute("hidden", view.id !== id);
   document.title = "Parlor";

@@ -54,6 +54,7 @@ pageTest("the largest board and the thinnest can be read, moved, fitted and save
   const [firstRow] = (await downloaded(page, "Text")).split("\n");
   assert.ok(firstRow.length > 10 && firstRow.length < 40, firstRow);
   assert.ok(layout[Math.floor(top)].startsWith(firstRow, Math.floor(left)));
+  assert.equal(await page.getByRole("button", { name: "MBF" }).isDisabled(), true);
   await press(page, "Fit");
   const fitted = (await grid.view()).scale;
   assert.ok(fitted < 1);
@@ -63,6 +64,7 @@ pageTest("the largest board and the thinnest can be read, moved, fitted and save
   await storeBoard(page, { name: "Thin", width: 1000, height: 1, mines: 100 });
   await page.goto("/#/boards/2");
   await heading(page, "Thin");
+  assert.equal(await field(page, "Save only the part in view").isChecked(), false);
   assert.equal((await grid.canvas.boundingBox()).height, 28);
   assert.equal((await grid.view()).scale, 28);
 });
@@ -73,6 +75,8 @@ pageTest("a rejected form shows each error beside its field, and keeps what was 
   assert.match(await page.locator("#mines + .error").textContent(), /at most 80/);
   assert.equal(await page.locator("#name").inputValue(), "Kept");
   assert.equal(await page.evaluate(() => document.activeElement.id), "email");
+  await createBoard(page, { Mines: "-5" });
+  await sees(page, "Mines must be a whole number from 1 to one fewer than the cells");
 });
 
 pageTest("a name full of HTML and shell syntax stays text, on the page and in the curl command", async (page) => {
@@ -95,7 +99,7 @@ pageTest("a creation whose answer is lost is not made twice", async (page) => {
 
   await follow(page, "Parlor");
   await press(page, "Create and play");
-  await sees(page, "Mines left: 10");
+  await sees(page, "Leaderboard");
   assert.equal((await fetchJson(page, "/boards")).items.length, 2);
 });
 
@@ -147,4 +151,54 @@ pageTest("a board is renamed, and is deleted only once that is confirmed", async
   await press(page, "Delete");
   await press(page, "Delete for good");
   await sees(page, "No boards yet.");
+});
+
+pageTest("a rename never overwrites what another tab has changed", async (page) => {
+  await storeBoard(page, { preset: "beginner" });
+  await page.goto("/#/boards/1");
+  await press(page, "Rename");
+  await page.request.patch("/boards/1", { data: { email: "grace@example.com" } });
+  await fill(page, { Name: "Renamed" });
+  await press(page, "Save");
+  await sees(page, "Someone else has changed this board.");
+  await press(page, "Save");
+  await heading(page, "Renamed");
+  assert.equal((await fetchJson(page, "/boards/1")).email, "grace@example.com");
+});
+
+pageTest("on a slow link Cancel cancels, and a board made after moving on is announced", async (page) => {
+  const creation = await hold(page, "**/boards");
+  await createBoard(page, { Name: "Late" });
+  await follow(page, "Design");
+  await creation.release();
+  await sees(page, "Your board Late was created.");
+  await follow(page, "Late");
+  await press(page, "Delete");
+  const deletion = await hold(page, "**/boards/1");
+  await press(page, "Delete for good");
+  await deletion.arrived;
+  await Promise.all([page.waitForEvent("requestfailed"), press(page, "Cancel")]);
+  assert.equal((await fetchJson(page, "/boards/1")).name, "Late");
+});
+
+pageTest("a download that keeps arriving is finished, however long it takes", async (page) => {
+  await storeBoard(page, { preset: "beginner" });
+  await page.clock.install();
+  await page.goto("/#/boards/1");
+  await heading(page, "Tiny");
+  await page.evaluate(() => {
+    window.fetch = async (_, { signal }) => {
+      const body = new ReadableStream({ start: (controller) => (window.link = controller) });
+      signal.onabort = () => window.link.error(signal.reason);
+      return new Response(body);
+    };
+  });
+  const file = downloaded(page, "Text");
+  await page.waitForFunction(() => window.link);
+  for (let piece = 0; piece < 3; piece++) {
+    await page.clock.fastForward(20_000);
+    await page.evaluate(() => window.link.enqueue(new TextEncoder().encode("*")));
+  }
+  await page.evaluate(() => window.link.close());
+  assert.equal(await file, "***");
 });

@@ -57,11 +57,12 @@ pageTest("a design that needs a guess shows where play sticks", async (page) => 
   await fill(page, { Name: "Even odds", Email: "ada@example.com" });
   await field(page, "No guessing needed").check();
   await press(page, "Create board");
-  await sees(page, "play sticks with the shaded cells covered");
+  await sees(page, "play sticks with the shaded cells in doubt");
   assert.equal(await grid.colour([0, 0]), await grid.colour([0, 1]));
   assert.notEqual(await grid.colour([0, 1]), await grid.colour([1, 1]));
 
   await grid.click([0, 1]);
+  assert.equal((await textOf(page, "design-verdict")) + (await textOf(page, "design-form-error")), "");
   await press(page, "Check for guesses");
   await sees(page, "No guessing needed. Its difficulty is easy.");
 });
@@ -77,6 +78,33 @@ pageTest("a board is dropped or opened, and a bad one is explained in the page's
   await sees(page, "4 × 3, 2 mines");
   await paste(page, "*..\n.%.");
   await idle(page);
-  assert.match(await textOf(page, "design-load-error"), /^Line 2, column 2/);
+  assert.match(await textOf(page, "design-load-error"), /^The board: line 2, column 2/);
   await sees(page, "4 × 3, 2 mines");
+});
+
+pageTest("a mine that is certain is not shaded with the cells in doubt", async (page) => {
+  const grid = await openDesigner(page);
+  await paste(page, "*.....*\n......*");
+  await sees(page, "7 × 2, 3 mines");
+  await press(page, "Check for guesses");
+  await sees(page, "in doubt");
+  assert.equal(await grid.colour([6, 0]), await grid.colour([3, 0]));
+  assert.notEqual(await grid.colour([0, 0]), await grid.colour([3, 0]));
+});
+
+pageTest("a design outlasts a reload and Clear, and is stored as it was checked", async (page) => {
+  await openDesigner(page);
+  await paste(page, "*....\n.....\n.....");
+  await sees(page, "5 × 3, 1 mine");
+  await page.reload();
+  await sees(page, "5 × 3, 1 mine");
+  await press(page, "Clear");
+  await press(page, "Undo");
+  await press(page, "Check for guesses");
+  await sees(page, "No guessing needed. Its difficulty is easy.");
+  await fill(page, { Name: "Checked", Email: "ada@example.com" });
+  await press(page, "Create board");
+  await heading(page, "Checked");
+  const { mines, start, difficulty } = await fetchJson(page, "/boards/1");
+  assert.deepEqual([mines, start, difficulty], [1, [2, 1], "easy"]);
 });

@@ -1,5 +1,7 @@
 // Points at the cells of a canvas, with a mouse or with fingers, and looks at what is drawn there.
 
+import { CLICK } from "./harness.js";
+
 export class Grid {
   constructor(page, id) {
     this.page = page;
@@ -21,7 +23,7 @@ export class Grid {
 
   async click(cell, options) {
     const { x, y } = await this.pointOf(cell);
-    await this.page.mouse.click(x, y, options);
+    await this.page.mouse.click(x, y, { ...CLICK, ...options });
   }
 
   /** In one leap, as a quick hand does it. */

@@ -28,8 +28,10 @@ export function pageTest(name, body, { settings = {}, device = {} } = {}) {
     const server = spawn(process.env.PARLOR_BIN, { env, stdio: ["ignore", "pipe", "inherit"] });
     context.after(() => server.kill());
     const [baseURL] = /http:[^;]+/.exec((await once(server.stdout, "data")).toString());
-    const page = await browser.newPage({ baseURL, locale: "en-US", ...device });
-    context.after(() => page.close());
+    const session = await browser.newContext({ baseURL, locale: "en-US", ...device });
+    context.after(() => session.close());
+    const page = await session.newPage();
+    page.setDefaultTimeout(20_000);
     const trouble = [];
     page.on("pageerror", (error) => trouble.push(error.message));
     page.on("console", (message) => message.text().includes("Content Security Policy") && trouble.push(message.text()));
@@ -40,7 +42,10 @@ export function pageTest(name, body, { settings = {}, device = {} } = {}) {
   });
 }
 
-export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+/** People hold a button down for about this long, and the page may change meanwhile. */
+export const CLICK = { delay: 100 };
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click(CLICK);
 export const follow = (page, name) => page.getByRole("link", { name, exact: true }).click();
 export const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
 export const heading = (page, name) => page.getByRole("heading", { name, exact: true }).waitFor();
@@ -48,6 +53,11 @@ export const field = (page, label) => page.getByLabel(label, { exact: true }).fi
 export const textOf = (page, id) => page.locator(`#${id}`).textContent();
 /** Waits until no queue has work. */
 export const idle = (page) => page.waitForFunction(() => !document.querySelector("[data-busy]"));
+
+export async function isInView(page, id) {
+  const { y, height } = await page.locator(`#${id}`).boundingBox();
+  return y >= -1 && y + height <= page.viewportSize().height + 1;
+}
 
 export async function fill(page, fields) {
   for (const [label, text] of Object.entries(fields)) await field(page, label).fill(text);
@@ -57,8 +67,11 @@ export async function keys(page, ...names) {
   for (const name of names) await page.keyboard.press(name);
 }
 
-export async function storeBoard(page, fields) {
-  const response = await page.request.post("/boards", { data: { name: "Tiny", email: "ada@example.com", ...fields } });
+export async function storeBoard(page, fields, headers = {}) {
+  const response = await page.request.post("/boards", {
+    headers,
+    data: { name: "Tiny", email: "ada@example.com", ...fields },
+  });
   assert.equal(response.status(), 201, await response.text());
   return response.json();
 }

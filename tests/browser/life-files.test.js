@@ -6,12 +6,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import {
+  PHONE,
   downloaded,
   dropFile,
   failOnce,
   field,
   fill,
   idle,
+  isInView,
   pageTest,
   press,
   runCurl,
@@ -87,3 +89,46 @@ pageTest("errors speak of the page, not of requests", async (page) => {
   await jumpTo(page, "9,000,000,000,000");
   await sees(page, "That is too much work at once. Try fewer generations, or a smaller pattern.");
 });
+
+pageTest("a rule is the file's own however its header is written", async (page) => {
+  for (const [text, rule] of [
+    [`X = 3, Y = 3, Rule = B36/S23:T9,9\n${GLIDER}`, "B36/S23"],
+    [`[code]x = 3, y = 3, rule = B38/S23:T9,9\n${GLIDER}[/code]`, "B38/S23"],
+  ]) {
+    await loadPattern(page, text);
+    assert.deepEqual(await settings(page), ["torus", rule]);
+    assert.equal(await textOf(page, "life-note"), "");
+  }
+});
+
+pageTest("a snapshot keeps its size for a torus, and the size can be changed", async (page) => {
+  const rows = Array.from({ length: 48 }, (_, y) => (y === 40 ? "- ".repeat(69) + "@ @ @ " : "- ".repeat(72)));
+  await openFile(page, "life.txt", rows.join("\n"));
+  await idle(page);
+  await field(page, "Model").selectOption("torus");
+  assert.match(await downloaded(page, "RLE"), /:T72,48\n/);
+  await fill(page, { "Grid width": "20" });
+  assert.match(await downloaded(page, "RLE"), /:T20,48\n/);
+});
+
+pageTest("a long GIF of an oscillator does not sample it in one phase", async (page) => {
+  await loadPattern(page, "3o!");
+  await jumpTo(page, "400");
+  const request = page.waitForRequest("**/life/export");
+  await downloaded(page, "GIF");
+  assert.equal((await request).postDataJSON().every % 2, 1);
+});
+
+pageTest(
+  "an empty file leaves the run as it was, with the message in view",
+  async (page) => {
+    await jumpTo(page, "30");
+    for (const content of ["", " \n\n"]) {
+      await openFile(page, "empty.rle", content);
+      await page.locator("#life-error span").waitFor();
+      assert.ok(await isInView(page, "life-error"));
+      assert.equal(await textOf(page, "life-status"), "Generation 30, population 41");
+    }
+  },
+  { device: PHONE },
+);

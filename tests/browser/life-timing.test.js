@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { Grid } from "./grid.js";
-import { failOnce, field, hold, idle, keys, pageTest, press, sees, textOf } from "./harness.js";
+import { failOnce, field, hold, idle, keys, pageTest, press, runCurl, sees, textOf } from "./harness.js";
 import { GLIDER, loadPattern, openFile } from "./life-steps.js";
 
 const STEP = /\/life\/step/;
@@ -27,7 +27,36 @@ pageTest("a rule typed during Play counts only once it is whole", async (page) =
   await field(page, "Rule").fill("B9");
   await keys(page, "Enter");
   await sees(page, /"B9" is not a rule/);
+  assert.equal(await textOf(page, "life-play"), "Play");
+});
+
+pageTest("nothing runs under a rule that is refused, and its message stays", async (page) => {
+  await field(page, "Rule").fill("B36/S239");
+  await press(page, "Play");
+  await idle(page);
+  assert.match(await textOf(page, "life-error"), /^The rule: /);
+  assert.equal(await textOf(page, "life-status"), "Generation 0, population 36");
+});
+
+pageTest("a message moves no control, so a click that ends a rule still acts", async (page) => {
+  const top = () => page.locator("#life-jump").evaluate((form) => form.getBoundingClientRect().top + scrollY);
+  const before = await top();
+  await loadPattern(page, GLIDER);
+  await sees(page, "names no model or rule");
+  assert.equal(await top(), before);
+  await field(page, "Rule").fill("highlife");
+  await press(page, "Jump");
+  await sees(page, "Generation 1,000, population 5");
   assert.equal(await field(page, "Rule").inputValue(), "B36/S23");
+});
+
+pageTest("after a change of model has failed and been tried again, the fields show what runs", async (page) => {
+  await failOnce(page, STEP);
+  await field(page, "Model").selectOption("box");
+  await press(page, "Try again");
+  await idle(page);
+  assert.equal(await field(page, "Model").inputValue(), "box");
+  assert.equal((await runCurl(page, "life-curl")).model, "box");
 });
 
 pageTest("the message about a bad pattern outlasts the step that was under way", async (page) => {
@@ -37,7 +66,7 @@ pageTest("the message about a bad pattern outlasts the step that was under way",
   await loadPattern(page, "bo$2b?o$3o!");
   await step.release();
   await idle(page);
-  assert.match(await textOf(page, "life-error"), /^Line 1, column 6: "\?" is not a sign of RLE/);
+  assert.match(await textOf(page, "life-error"), /^The pattern: line 1, column 6: "\?" is not a character of RLE/);
   assert.equal(await textOf(page, "life-play"), "Play");
 });
 

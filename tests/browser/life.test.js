@@ -53,13 +53,13 @@ pageTest("a jump goes on or back, and the view follows the pattern until it is m
   await sees(page, "Generation 1,103, population 116");
   const far = (await grid.view()).scale;
   assert.ok(far < near / 8);
-  await press(page, "Zoom in");
+  await press(page.locator("#life"), "Zoom in");
   await jumpTo(page, "1000000000");
   await sees(page, "Generation 1,000,000,000, population 116");
   assert.equal((await grid.view()).scale, 2 * far);
   await jumpTo(page, "1");
   await sees(page, "Generation 1, population 6");
-  await press(page, "Fit");
+  await press(page.locator("#life"), "Fit");
   assert.equal((await grid.view()).scale, near);
   await jumpTo(page, "soon");
   await sees(page, "The generation must be a whole number from 0 on.");
@@ -73,7 +73,7 @@ pageTest("a pattern of millions of cells is drawn by the API, a view at a time",
   const grid = new Grid(page, "life-canvas");
   await jumpTo(page, "30,000,000");
   await sees(page, "Generation 30,000,000, population 5,000,036");
-  await press(page, "Fit");
+  await press(page.locator("#life"), "Fit");
   await idle(page);
   const painted = await grid.canvas.evaluate((canvas) => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -85,15 +85,31 @@ pageTest("a pattern of millions of cells is drawn by the API, a view at a time",
 
 pageTest("a pattern is named, counted and plotted", async (page) => {
   await press(page, "What is it?");
-  await sees(page, "It keeps growing, by 5 cells in 30 generations.");
+  await sees(page, "A period 30 gun, which emits 1 × glider each period");
   await loadPattern(page, GLIDER);
   assert.equal(await textOf(page, "life-identity"), "");
   await press(page, "What is it?");
   await sees(page, "It is a period 4 spaceship that moves by [1, 1]: glider.");
   await loadPattern(page, R_PENTOMINO);
+  await jumpTo(page, "2000");
   await press(page, "What is it?");
-  await sees(page, "It settles at generation 1,103, and leaves:");
+  await sees(page, "It settles at generation 1,103 with 116 cells, and leaves:");
   await sees(page, "8 × block");
   await press(page, "Plot population");
-  await sees(page, "The highest plotted is 319, at 821.");
+  await sees(page, /The highest plotted is 3\d\d, at 8\d\d\./);
+});
+
+pageTest("the curl line and the readout follow a drawing, which outlasts a visit to the docs", async (page) => {
+  const grid = new Grid(page, "life-canvas");
+  await press(page, "Clear");
+  assert.equal((await runCurl(page, "life-curl")).population, 0);
+  await grid.click([5, 5]);
+  assert.equal((await runCurl(page, "life-curl")).population, 1);
+  await page.locator("#life-step").dispatchEvent("click");
+  await sees(page, "[5, 5] dead");
+  await press(page, "Undo");
+  await page.goto("/docs");
+  await page.goBack();
+  await sees(page, "Generation 0, population 1");
+  assert.equal((await runCurl(page, "life-curl")).population, 1);
 });

@@ -102,9 +102,10 @@ pageTest(
     await fill(page, { Name: "Nested", Email: "ada@example.com" });
     await press(page, "Create board");
     await follow(page, "Play this board");
-    await sees(page, "Mines left: 10");
+    await sees(page, "Leaderboard");
+    await press(page, "Start");
+    await sees(page, "/parlor/games/1'");
     assert.match(page.url(), /\/parlor\/#\/boards\/1\/play$/);
-    assert.match(await textOf(page, "play-curl"), /\/parlor\/boards\/1\/play'/);
   },
-  { settings: { PARLOR_PUBLIC_URL: "https://games.example/parlor" } },
+  { settings: { PARLOR_PUBLIC_URL: "https://games.example/parlor", PARLOR_NO_AUTH: "true" } },
 );

@@ -30,7 +30,9 @@ pageTest(
     for (const operation of operations) {
       await tryOut(operation);
       const response = await execute(page, operation);
-      const expected = ["DELETE", "PATCH"].includes(response.request().method()) ? /^404$/ : /^20\d$/;
+      const changes = ["DELETE", "PATCH"].includes(response.request().method()) || /(moves|hint)$/.test(response.url());
+      // Only a game that has ended has a review.
+      const expected = changes ? /^404$/ : response.url().endsWith("/review") ? /^409$/ : /^20\d$/;
       assert.match(String(response.status()), expected, await operation.getAttribute("id"));
       await operation.locator(".opblock-summary-control").dispatchEvent("click");
     }
@@ -52,4 +54,36 @@ pageTest("the example of a media type runs when that is chosen after Try it out"
     assert.deepEqual(sent, Object.values(content[mediaType].examples)[0].value);
     assert.equal(response.status(), 200);
   }
+});
+
+async function operationAt(page, path) {
+  await page.goto("/docs");
+  const operation = page.locator(".opblock-post", { has: page.locator(`[data-path="${path}"]`) });
+  await tryOut(operation);
+  return operation;
+}
+
+pageTest(
+  "a board is created from the plain text example, and a chosen file does not outlast its type",
+  async (page) => {
+    const operation = await operationAt(page, "/boards");
+    const mediaType = operation.getByLabel("Request content type");
+    await mediaType.selectOption("application/octet-stream");
+    await operation
+      .locator("input[type=file]")
+      .setInputFiles({ name: "a.txt", mimeType: "", buffer: Buffer.from("*.") });
+    for (const type of ["text/plain", "application/json"]) {
+      await mediaType.selectOption(type);
+      const response = await execute(page, operation);
+      assert.equal(response.status(), 201, await response.text());
+      assert.ok((await response.json()).width > 2);
+    }
+  },
+);
+
+pageTest("a huge response is offered as a file", async (page) => {
+  const operation = await operationAt(page, "/boards/preview");
+  await operation.locator("textarea").fill(JSON.stringify({ width: 1000, height: 1000, mines: 200_000 }));
+  await execute(page, operation);
+  await operation.getByRole("link", { name: "Download file" }).waitFor();
 });

@@ -1,6 +1,8 @@
 // What the screens of Minesweeper share: a board's shape and name, and making one.
 
 import { ask } from "../shared/api.js";
+import { element } from "../shared/dom.js";
+import { messageBox, say } from "../shared/messages.js";
 import { counted } from "../shared/wording.js";
 
 /**
@@ -15,14 +17,15 @@ import { counted } from "../shared/wording.js";
  * @property {number} width
  * @property {number} height
  * @property {number} mines
- * @property {string | null} seed
  * @property {Cell | null} start
  * @property {boolean} no_guess
  * @property {string | null} difficulty
  * @property {{ three_bv: number, openings: number, islands: number }} stats
  *
- * @typedef {Summary & { layout: string[], mine_positions: Cell[] }} Board
+ * @typedef {Summary & { seed: string | null, layout: string[], mine_positions: Cell[] }} Board
  */
+
+export const GONE = { sentences: { not_found: "There is no such board." } };
 
 const VISIBLE_SIGN = /[^\p{C}\p{Z}\p{M}\p{Default_Ignorable_Code_Point}\u2800]/u;
 
@@ -51,7 +54,7 @@ function randomKey() {
 }
 
 /**
- * Stores a board, once however often it is tried, and goes to it.
+ * Stores a board, once however often it is tried, and goes to it. Someone who has moved on meanwhile is told.
  * @param {object} json
  * @param {boolean} playsAtOnce
  * @param {AbortSignal} signal
@@ -62,10 +65,13 @@ export async function createBoard(json, playsAtOnce, signal) {
   unanswered.set(request, idempotencyKey);
   const address = location.hash;
   /** @type {Board} */
-  const { id, seed } = await ask({ path: "/boards", json, idempotencyKey }, signal);
+  const board = await ask({ path: "/boards", json, headers: { "Idempotency-Key": idempotencyKey } }, signal);
+  const { id, seed } = board;
   unanswered.delete(request);
   lastCreation = { id, call: { path: "/boards", json: { ...json, seed: seed ?? undefined } } };
-  if (location.hash === address) location.hash = `/boards/${id}${playsAtOnce ? "/play" : ""}`;
+  const href = `#/boards/${id}${playsAtOnce ? "/play" : ""}`;
+  if (location.hash === address) location.hash = href;
+  else say(messageBox("created-note", "status"), "Your board ", element("a", { href }, nameOf(board)), " was created.");
 }
 
 /**

@@ -1,16 +1,30 @@
 // The form for a random board.
 
+import { Problem } from "../shared/api.js";
 import { createBoard } from "./boards.js";
 import { onChoice, typed } from "../shared/dom.js";
 import { numberOrText, onSubmit } from "../shared/forms.js";
 import { Queue } from "../shared/queue.js";
 
 const SIZES = ["width", "height", "mines"];
+const MOST_CELLS = 1_000_000;
 
 const creating = new Queue("board-form-error", {
-  no_guess_unreachable: "No such board was found. Try another number of mines, or another difficulty.",
-  work_limit_exceeded: "That board takes too long to find. Try a smaller one, fewer mines, or another difficulty.",
+  sentences: {
+    no_guess_unreachable: "No such board was found. Try another number of mines, or another difficulty.",
+    work_limit_exceeded: "That board takes too long to find. Try a smaller one, fewer mines, or another difficulty.",
+  },
 });
+
+/**
+ * The API's bounds for a count that is far out are those of any board at all, which would mislead here.
+ * @param {number | string} mines
+ */
+function checkMines(mines) {
+  if (typeof mines === "number" && Number.isInteger(mines) && mines >= 1 && mines < MOST_CELLS) return;
+  const detail = "must be a whole number from 1 to one fewer than the cells";
+  throw new Problem({ status: 422, detail, errors: [{ pointer: "/mines", detail }] });
+}
 
 export function startBoardForm() {
   const difficulty = typed("difficulty", HTMLSelectElement);
@@ -22,6 +36,7 @@ export function startBoardForm() {
     preset.split(" ").forEach((number, index) => (typed(SIZES[index], HTMLInputElement).value = number));
   });
   onSubmit(typed("board-form", HTMLFormElement), creating, (data, signal) => {
+    checkMines(numberOrText(data.get("mines")));
     const json = {
       name: data.get("name"),
       email: data.get("email"),

@@ -9,7 +9,7 @@ import { Queue } from "../shared/queue.js";
 /** @typedef {import("./boards.js").Summary} Summary */
 
 const recent = new Queue("recent-error");
-const index = new Queue("index-error", { invalid_request: "There is no such page of boards." });
+const index = new Queue("index-error", { sentences: { invalid_request: "There is no such page of boards." } });
 
 /** @param {Summary} board */
 function rowFor(board) {
@@ -56,14 +56,14 @@ export function showIndex(cursor) {
   const next = typed("index-next", HTMLAnchorElement);
   byId("index").replaceChildren();
   byId("index-first").hidden = cursor === null;
-  next.hidden = byId("index-curl").hidden = true;
+  next.hidden = true;
+  showCurl("index-curl", undefined);
   return index.run(async (signal) => {
     const call = { path: cursor === null ? "/boards" : pageAt(cursor) };
     /** @type {{ items: Summary[], next_cursor: string | null }} */
     const page = await ask(call, signal);
     fill("index", page.items);
     showCurl("index-curl", call);
-    byId("index-curl").hidden = false;
     if (page.next_cursor !== null) Object.assign(next, { href: `#${pageAt(page.next_cursor)}`, hidden: false });
   });
 }

@@ -1,54 +1,60 @@
-// One board with its mines shown: its details and downloads, and renaming and deleting it.
+// One board with its mines shown: its details and downloads, and deleting it.
 
-import { ask, isProblem, send } from "../shared/api.js";
-import { creationOf, nameOf, sizeOf } from "./boards.js";
-import { showCurl } from "../shared/curl.js";
-import { byId, element, formatted, onChoice, onClicks, save, typed } from "../shared/dom.js";
-import { clearFaults, onSubmit } from "../shared/forms.js";
-import { Queue } from "../shared/queue.js";
 import { Minefield } from "../grid/minefield.js";
-import { forgetMoves } from "../play/outbox.js";
+import { askWithHeaders, isProblem, send } from "../shared/api.js";
+import { showCurl } from "../shared/curl.js";
+import { byId, definitions, formatted, onChoice, onClicks, save, typed } from "../shared/dom.js";
+import { onSubmit } from "../shared/forms.js";
+import { Queue } from "../shared/queue.js";
+import { GONE, creationOf, nameOf, sizeOf } from "./boards.js";
+import { askForName, startRenaming } from "./rename.js";
 
-/** @typedef {import("./boards.js").Summary} Summary */
+/** @typedef {import("./rename.js").Version & { seed: string | null, savesPart: boolean, saveAs?: string }} BoardState */
 
 /** @type {Record<string, string>} */
 const EXTENSIONS = { text: "txt", matrix: "json" };
 const LONGEST_MBF_SIDE = 255;
 
-const loading = new Queue("board-error");
-const downloading = new Queue("board-download-error");
-const renaming = new Queue("rename-error");
+const loading = new Queue("board-error", GONE);
+const downloading = new Queue("board-download-error", GONE);
 const deleting = new Queue("delete-error");
 const field = new Minefield("board-canvas");
-const renameDialog = typed("rename-dialog", HTMLDialogElement);
+const partBox = typed("board-part", HTMLInputElement);
 const deleteDialog = typed("delete-dialog", HTMLDialogElement);
 
-/** @type {Summary} */
-let shown;
+/** @type {BoardState} */
+let state;
 
-/** @param {Summary} board */
-function factsOf(board) {
-  const facts = {
+/** @param {BoardState} state */
+function factsOf({ board, seed }) {
+  return definitions({
     Email: board.email,
     Created: formatted(board.created_at),
     Size: sizeOf(board),
-    Seed: board.seed ?? "None: it is a design",
+    Seed: seed ?? "None: it is a design",
     "First click": board.start ? `[${board.start.join(", ")}], ringed in green` : "Not set",
     "No guessing": board.no_guess ? "Guaranteed" : "Not checked",
     Difficulty: board.difficulty ?? "Not graded",
-    "Clicks (3BV)": board.stats.three_bv.toLocaleString(),
+    "Left clicks (3BV)": board.stats.three_bv.toLocaleString(),
     Openings: board.stats.openings.toLocaleString(),
     Islands: board.stats.islands.toLocaleString(),
-  };
-  return Object.entries(facts).flatMap(([name, fact]) => [element("dt", {}, name), element("dd", {}, fact)]);
+  });
 }
 
-/** @param {Summary} board */
-function showDetails(board) {
-  shown = board;
+/** @param {Partial<BoardState>} changes */
+function update(changes) {
+  state = { ...state, ...("call" in changes && { saveAs: undefined }), ...changes };
+  const { board, savesPart, call, saveAs } = state;
   document.title = `${nameOf(board)} - Parlor`;
-  byId("board-title").textContent = nameOf(board);
-  byId("board-facts").replaceChildren(...factsOf(board));
+  byId("board-title").textContent = byId("delete-name").textContent = nameOf(board);
+  byId("board-facts").replaceChildren(...factsOf(state));
+  const playLink = typed("board-play", HTMLAnchorElement);
+  playLink.href = `#/boards/${board.id}/play`;
+  typed("board-link", HTMLInputElement).value = playLink.href;
+  partBox.checked = savesPart;
+  // An MBF file is always a whole board.
+  typed("board-mbf", HTMLButtonElement).disabled = savesPart || Math.max(board.width, board.height) > LONGEST_MBF_SIDE;
+  showCurl("board-curl", call, saveAs);
 }
 
 /** @param {string} id */
@@ -57,81 +63,56 @@ export function showBoard(id) {
   byId("board-title").textContent = `Board ${id}`;
   byId("board-card").hidden = true;
   return loading.run(async (signal) => {
+    const { answer, headers } = await askWithHeaders({ path }, signal);
     /** @type {import("./boards.js").Board} */
-    const board = await ask({ path }, signal);
-    showDetails(board);
-    typed("board-play", HTMLAnchorElement).href = `#${path}/play`;
-    byId("board-mbf").hidden = Math.max(board.width, board.height) > LONGEST_MBF_SIDE;
-    showCurl("board-curl", creationOf(board.id) ?? { path });
+    const board = answer;
+    const call = creationOf(board.id) ?? { path };
+    update({ board, seed: board.seed, etag: headers.get("ETag") ?? "*", savesPart: false, call });
     byId("board-card").hidden = false;
     field.open({ rows: board.layout, start: board.start });
   });
 }
 
 export function leaveBoard() {
-  for (const queue of [loading, downloading, renaming, deleting]) queue.cancel();
-  renameDialog.close();
+  loading.cancel();
+  typed("rename-dialog", HTMLDialogElement).close();
   deleteDialog.close();
 }
 
 /** @param {string} format */
 function download(format) {
+  const { id } = state.board;
   const { left, top, width, height } = field.visible();
-  const isPart = typed("board-part", HTMLInputElement).checked && format !== "mbf";
-  const viewport = isPart ? `&viewport=${left},${top},${width},${height}` : "";
-  const call = { path: `/boards/${shown.id}/layout?format=${format}${viewport}` };
-  const name = `board-${shown.id}.${EXTENSIONS[format] ?? format}`;
+  const viewport = state.savesPart ? `&viewport=${left},${top},${width},${height}` : "";
+  const call = { path: `/boards/${id}/layout?format=${format}${viewport}` };
+  const saveAs = `board-${id}.${EXTENSIONS[format] ?? format}`;
   return downloading.queue(async (signal) => {
-    save((await send(call, signal)).body, name);
-    showCurl("board-curl", call, name);
+    save((await send(call, signal)).body, saveAs);
+    if (state.board.id === id) update({ call, saveAs });
   });
-}
-
-function askForName() {
-  renaming.cancel();
-  clearFaults(typed("rename-form", HTMLFormElement));
-  typed("rename-name", HTMLInputElement).value = shown.name;
-  typed("rename-email", HTMLInputElement).value = shown.email;
-  renameDialog.showModal();
-}
-
-/**
- * @param {FormData} data
- * @param {AbortSignal} signal
- */
-async function rename(data, signal) {
-  const call = { path: `/boards/${shown.id}`, method: "PATCH", json: Object.fromEntries(data) };
-  showDetails(await ask(call, signal));
-  showCurl("board-curl", call);
-  renameDialog.close();
-}
-
-function askToDelete() {
-  deleting.cancel();
-  byId("delete-name").textContent = nameOf(shown);
-  deleteDialog.showModal();
 }
 
 /** @param {AbortSignal} signal */
 async function remove(signal) {
   try {
-    await send({ path: `/boards/${shown.id}`, method: "DELETE" }, signal);
+    await send({ path: `/boards/${state.board.id}`, method: "DELETE" }, signal);
   } catch (error) {
-    // An earlier try, whose answer was lost, may have done it.
+    // An earlier try, whose response was lost, may have done it.
     if (!isProblem(error, "not_found")) throw error;
   }
-  forgetMoves(shown);
   location.replace("#/boards");
 }
 
 export function startBoardView() {
+  startRenaming();
   onChoice("board-downloads", download);
   onClicks({
-    "board-rename": askForName,
-    "board-delete": askToDelete,
-    "rename-cancel": () => renameDialog.close(),
+    "board-rename": () => askForName(state, update),
+    "board-delete": () => deleteDialog.showModal(),
     "delete-cancel": () => deleteDialog.close(),
+    "board-link": () => typed("board-link", HTMLInputElement).select(),
   });
-  onSubmit(typed("rename-form", HTMLFormElement), renaming, rename);
+  partBox.addEventListener("change", () => update({ savesPart: partBox.checked }));
+  deleteDialog.addEventListener("close", () => deleting.cancel());
   onSubmit(typed("delete-form", HTMLFormElement), deleting, (_, signal) => remove(signal));
 }

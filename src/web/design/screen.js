@@ -1,155 +1,143 @@
 // Designing a board. The page keeps the mines; the API counts the numbers and checks for guesses.
 
-import { ask, isProblem } from "../shared/api.js";
 import { createBoard, sizeOf } from "../boards/boards.js";
-import { holds } from "../grid/camera.js";
+import { Minefield } from "../grid/minefield.js";
+import { ask, isProblem } from "../shared/api.js";
 import { showCurl } from "../shared/curl.js";
 import { byId, chosen, onClicks, onFile, typed } from "../shared/dom.js";
-import { numberOrText, onSubmit } from "../shared/forms.js";
+import { onSubmit, wholeNumber } from "../shared/forms.js";
 import { Queue } from "../shared/queue.js";
-import { Minefield } from "../grid/minefield.js";
+import { Saved } from "../shared/saved.js";
+import { EMPTY, bareRows, requestOf, withCells, withStart } from "./design.js";
+import { checkingCall, verdictOn } from "./verdict.js";
 
-/** @typedef {import("../grid/camera.js").Cell} Cell */
+/**
+ * @typedef {import("../grid/camera.js").Cell} Cell
+ * @typedef {import("./design.js").Design} Design
+ *
+ * @typedef {object} DesignState
+ * @property {Design} design
+ * @property {Design[]} undos
+ * @property {string[]} rows A cell that has just been changed has no number until the API gives it.
+ * @property {import("./verdict.js").Verdict} [verdict]
+ */
 
 const LONGEST_SIDE = 1000;
+const MOST_UNDOS = 30;
 const PREVIEW = "/boards/preview";
-const NOT_PROVEN = { no_guess_unreachable: "This design needs a guess. Change it, or allow guessing." };
+const SIDES = /** @type {const} */ (["width", "height"]);
+const subjects = { layout: "The board", mine_positions: "The board", start: "The first click" };
 
-const counting = new Queue("design-count-error");
-const checking = new Queue("design-error", { work_limit_exceeded: "This design is too tangled to check." });
-const loading = new Queue("design-load-error");
-const creating = new Queue("design-form-error", NOT_PROVEN);
+const counting = new Queue("design-count-error", { subjects });
+const checking = new Queue("design-error", {
+  sentences: { work_limit_exceeded: "This design is too tangled to check." },
+});
+const loading = new Queue("design-load-error", { subjects });
+const creating = new Queue("design-form-error", { subjects });
 const field = new Minefield("design-canvas", {
   act,
-  flag: setStart,
+  flag: (cell) => edit(withStart(state.design, cell)),
   draws: () => chosen("design-tool") === "mines",
-  extend: lay,
+  extend: (cells) => lay(cells, state.undos),
 });
-const sides = { width: typed("design-width", HTMLInputElement), height: typed("design-height", HTMLInputElement) };
+const sideFields = { width: typed("design-width", HTMLInputElement), height: typed("design-height", HTMLInputElement) };
+const noGuessBox = typed("design-no-guess", HTMLInputElement);
+/** @type {Saved<Design>} */
+const saved = new Saved("design", "sessionStorage");
 
-const area = { left: 0, top: 0, width: 9, height: 9 };
-/**
- * By `x,y`. Those beyond the edge are kept, so that shrinking the board by mistake loses nothing.
- * @type {Map<string, Cell>}
- */
-let mines = new Map();
-/** @type {Cell | null} */
-let start = null;
+/** @type {DesignState} */
+let state = { design: saved.read() ?? EMPTY, undos: [], rows: [""] };
 /** Whether the stroke in progress lays mines, or lifts them. */
 let isLaying = true;
-/** The rows on show. A cell that has just been changed has no number until the API gives it. */
-let rows = [""];
 
-function design() {
-  const mine_positions = [...mines.values()].filter((cell) => holds(area, cell));
-  return { width: area.width, height: area.height, mine_positions, start: start ?? undefined };
+/** @param {Partial<DesignState>} changes */
+function update(changes) {
+  const before = state.rows;
+  state = { ...state, ...changes };
+  const { design, undos, rows, verdict } = state;
+  const json = requestOf(design);
+  byId("design-status").textContent = sizeOf({ ...design, mines: json.mine_positions.length });
+  byId("design-verdict").textContent = verdict?.text ?? "";
+  byId("design-undo").ariaDisabled = String(undos.length === 0);
+  showCurl("design-curl", verdict ? checkingCall(design) : { path: PREVIEW, json });
+  const scene = { rows, start: json.start, stuck: verdict?.stuck };
+  if (rows.length === before.length && rows[0].length === before[0].length) return field.update(scene);
+  for (const side of SIDES) sideFields[side].value = String(design[side]);
+  field.open(scene);
 }
 
-/** Follows every change to the design. */
-function changed() {
-  const call = { path: PREVIEW, json: design() };
-  const { width, height, mine_positions } = call.json;
+function withUndo() {
+  return [...state.undos, state.design].slice(-MOST_UNDOS);
+}
+
+/**
+ * Every change to the design comes through here, so nothing that was said of the old one stays.
+ * @param {Design} design
+ * @param {Design[]} undos
+ * @param {string[]} rows
+ */
+function edit(design, undos = withUndo(), rows = bareRows(design)) {
   checking.cancel();
-  byId("design-verdict").textContent = "";
-  byId("design-status").textContent = sizeOf({ width, height, mines: mine_positions.length });
-  field.update({ rows, start, stuck: undefined });
+  creating.dismiss();
+  update({ design, undos, rows, verdict: undefined });
   void counting.run(async (signal) => {
-    rows = (await ask(call, signal)).layout;
-    field.update({ rows });
-    showCurl("design-curl", call);
+    update({ rows: (await ask({ path: PREVIEW, json: requestOf(design) }, signal)).layout });
   });
 }
 
-/** Follows a change of size, or a whole new design. */
-function redraw() {
-  const signs = Array.from({ length: area.height }, () => Array(area.width).fill("."));
-  for (const [x, y] of design().mine_positions) signs[y][x] = "*";
-  rows = signs.map((row) => row.join(""));
-  if (start && !holds(area, start)) start = null;
-  sides.width.value = String(area.width);
-  sides.height.value = String(area.height);
-  field.open({ rows, start });
-  changed();
-}
-
-/** @param {Cell[]} cells */
-function lay(cells) {
-  rows = [...rows];
-  for (const [x, y] of cells) {
-    if (isLaying === mines.has(`${x},${y}`)) continue;
-    if (isLaying) mines.set(`${x},${y}`, [x, y]);
-    else mines.delete(`${x},${y}`);
-    rows[y] = rows[y].slice(0, x) + (isLaying ? "*" : ".") + rows[y].slice(x + 1);
-  }
-  if (start && mines.has(String(start))) start = null;
-  changed();
-}
-
-/** @param {Cell} cell */
-function setStart(cell) {
-  start = String(start) === String(cell) ? null : cell;
-  isLaying = false;
-  lay([cell]);
+/**
+ * @param {Cell[]} cells
+ * @param {Design[]} undos
+ */
+function lay(cells, undos) {
+  const rows = [...state.rows];
+  for (const [x, y] of cells) rows[y] = rows[y].slice(0, x) + (isLaying ? "*" : ".") + rows[y].slice(x + 1);
+  edit(withCells(state.design, cells, isLaying), undos, rows);
 }
 
 /** @param {Cell} cell */
 function act(cell) {
-  if (chosen("design-tool") === "start") return setStart(cell);
-  isLaying = !mines.has(String(cell));
-  lay([cell]);
+  if (chosen("design-tool") === "start") return edit(withStart(state.design, cell));
+  isLaying = state.rows[cell[1]][cell[0]] !== "*";
+  lay([cell], withUndo());
 }
 
 /** @param {"width" | "height"} side */
 function resize(side) {
-  const length = numberOrText(sides[side].value);
-  void checking.run(() => {
-    if (typeof length !== "number" || !Number.isInteger(length) || length < 1 || length > LONGEST_SIDE) {
-      sides[side].value = String(area[side]);
-      throw new Error(`The ${side} must be a whole number from 1 to ${LONGEST_SIDE}.`);
-    }
-    area[side] = length;
-    redraw();
-  });
+  const typedIn = sideFields[side].value;
+  sideFields[side].value = String(state.design[side]);
+  try {
+    edit({ ...state.design, [side]: wholeNumber(typedIn, `The ${side}`, 1, LONGEST_SIDE) });
+  } catch (error) {
+    checking.report(error);
+  }
 }
 
 function clear() {
   loading.cancel();
-  mines = new Map();
-  start = null;
-  redraw();
+  edit({ ...state.design, mines: [], start: null });
+}
+
+function undo() {
+  const earlier = state.undos.at(-1);
+  if (earlier) edit(earlier, state.undos.slice(0, -1));
 }
 
 /** @param {{ json: object } | { file: File }} body */
 function load(body) {
   return loading.run(async (signal) => {
     /** @type {import("../boards/boards.js").Board} */
-    const board = await ask({ path: PREVIEW, ...body }, signal);
-    Object.assign(area, { width: board.width, height: board.height });
-    mines = new Map(board.mine_positions.map((cell) => [String(cell), cell]));
-    start = board.start;
-    redraw();
+    const { width, height, mine_positions, start } = await ask({ path: PREVIEW, ...body }, signal);
+    edit({ width, height, mines: mine_positions, start });
   });
 }
 
-/** Says whether the design needs a guess, and if so where play sticks. */
+/** A design that passes takes the first click that it was checked from, and is stored with its grade. */
 function check() {
-  const call = { path: PREVIEW, json: { ...design(), no_guess: true } };
   return checking.run(async (signal) => {
-    try {
-      /** @type {import("../boards/boards.js").Board} */
-      const board = await ask(call, signal);
-      field.update({ start: board.start });
-      byId("design-verdict").textContent = `No guessing needed. Its difficulty is ${board.difficulty}.`;
-    } catch (error) {
-      if (isProblem(error, "invalid_request") && error.faults[0]?.pointer === "/start") {
-        throw new Error("Choose a first click: the middle cell is a mine.", { cause: error });
-      }
-      if (!isProblem(error, "no_guess_unreachable")) throw error;
-      field.update({ stuck: error.position });
-      const from = start ? "the first click" : "the middle";
-      byId("design-verdict").textContent = `It needs a guess. From ${from}, play sticks with the shaded cells covered.`;
-    }
-    showCurl("design-curl", call);
+    const verdict = await verdictOn(state.design, signal);
+    if (verdict.start) noGuessBox.checked = true;
+    update({ verdict, design: { ...state.design, start: verdict.start ?? state.design.start } });
   });
 }
 
@@ -160,29 +148,33 @@ function check() {
 async function create(data, signal) {
   const owner = { name: data.get("name"), email: data.get("email") };
   try {
-    await createBoard({ ...owner, ...design(), no_guess: data.has("no_guess") || undefined }, false, signal);
+    await createBoard(
+      { ...owner, ...requestOf(state.design), no_guess: noGuessBox.checked || undefined },
+      false,
+      signal,
+    );
   } catch (error) {
-    if (isProblem(error, "no_guess_unreachable")) void check();
-    throw error;
+    if (!isProblem(error, "no_guess_unreachable")) throw error;
+    void check();
+    throw new Error("The board was not created. Change it, or allow guessing.", { cause: error });
   }
 }
 
-let hasOpened = false;
-
 export function showDesign() {
   document.title = "Design a board - Parlor";
-  if (!hasOpened) redraw();
-  hasOpened = true;
+  const hasOpened = state.rows[0] !== "";
+  if (!hasOpened) edit(state.design, []);
 }
 
 export function startDesign() {
   onClicks({
     "design-check": check,
     "design-clear": clear,
+    "design-undo": undo,
     "design-load": () => load({ json: { layout: typed("design-text", HTMLTextAreaElement).value } }),
   });
   onFile("design", (file) => load({ file }));
-  sides.width.addEventListener("change", () => resize("width"));
-  sides.height.addEventListener("change", () => resize("height"));
+  for (const side of SIDES) sideFields[side].addEventListener("change", () => resize(side));
   onSubmit(typed("design-form", HTMLFormElement), creating, create);
+  saved.writeOnLeaving(() => state.design);
 }

@@ -18,7 +18,7 @@
 
 const [LEFT_BUTTON, MIDDLE_BUTTON, RIGHT_BUTTON] = [0, 1, 2];
 /** How far a pointer may slip, in pixels, and still tap. */
-const SLIP = 8;
+const SLIP = 16;
 const LONG_PRESS_MS = 400;
 const WHEEL_PIXELS_TO_DOUBLE = 150;
 

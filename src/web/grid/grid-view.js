@@ -50,6 +50,11 @@ export class GridView {
   cursor = [0, 0];
   #readout = element("span", { className: "hint readout" });
   #usesKeys = false;
+  /**
+   * Where the pointer last was, while it is over the canvas.
+   * @type {Point | undefined}
+   */
+  #pointer;
   #canvas;
   #content;
   #actions;
@@ -69,6 +74,7 @@ export class GridView {
     this.#canvas.addEventListener("pointerdown", () => this.#showCursor(false));
     this.#canvas.addEventListener("focus", () => this.#showCursor(this.#canvas.matches(":focus-visible")));
     this.#canvas.addEventListener("blur", () => this.#showCursor(false));
+    this.#canvas.addEventListener("mouseleave", () => this.#pointAt(undefined));
     darkScheme.addEventListener("change", () => this.draw());
     new ResizeObserver(() => this.measure() && this.draw()).observe(this.#canvas);
   }
@@ -92,11 +98,11 @@ export class GridView {
     if (!pen) return;
     pen.scale(devicePixelRatio, devicePixelRatio);
     this.#content.paint(pen);
+    this.#readOut();
     if (!this.#usesKeys) return;
     const { x, y } = camera.pointOf(this.cursor);
     Object.assign(pen, { strokeStyle: palette().cursor, lineWidth: 3 });
     pen.strokeRect(x, y, camera.scale, camera.scale);
-    this.#readOut(this.cursor);
   }
 
   /** @param {boolean} usesKeys */
@@ -109,9 +115,15 @@ export class GridView {
     this.draw();
   }
 
-  /** @param {Cell} cell */
-  #readOut(cell) {
-    const text = this.#isOnGrid(cell) ? `[${cell.join(", ")}] ${this.#content.describe(cell)}` : "";
+  /** @param {Point | undefined} point */
+  #pointAt(point) {
+    this.#pointer = point;
+    this.#readOut();
+  }
+
+  #readOut() {
+    const cell = this.#usesKeys ? this.cursor : this.#pointer && this.camera.cellAt(this.#pointer);
+    const text = cell && this.#isOnGrid(cell) ? `[${cell.join(", ")}] ${this.#content.describe(cell)}` : "";
     if (this.#readout.textContent !== text) this.#readout.textContent = text;
   }
 
@@ -161,7 +173,7 @@ export class GridView {
     if (!this.#isOnGrid(cell)) return;
     this.cursor = cell;
     action?.(cell);
-    this.#readOut(cell);
+    this.#pointAt(point);
   }
 
   #listenToPointers() {
@@ -183,7 +195,7 @@ export class GridView {
       },
       pan: (shift) => this.#pan(shift),
       zoom: (factor, point) => this.#zoom(factor, point),
-      hover: (point) => this.#readOut(camera.cellAt(point)),
+      hover: (point) => this.#pointAt(point),
     });
   }
 

@@ -12,7 +12,11 @@ import { palette } from "./palette.js";
  * @property {Cell | null} [start]
  * @property {string[]} [stuck] a position whose covered cells are shaded
  * @property {number[][] | null} [probabilities]
- * @property {{ cell: Cell, colour: "safe" | "danger" | "clue", isDashed?: boolean }[]} [marks]
+ * @property {Cell[]} [waiting] cells whose moves are on their way to the server
+ * @property {Cell[]} [wrongFlags]
+ * @property {Mark[]} [marks]
+ *
+ * @typedef {{ cell: Cell, colour: "safe" | "danger" | "clue", isDashed?: boolean }} Mark
  */
 
 /** Cells smaller than this many pixels are only a colour each. */
@@ -58,6 +62,8 @@ function write(pen, text, colour, font) {
 
 const MINE = new Path2D("M10.5 16a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0M16 6v20M6 16h20M9.5 9.5l13 13M22.5 9.5l-13 13");
 const POLE = new Path2D("M12 7v18M8 25h12");
+const CROSS = new Path2D("M5 5l22 22M27 5l-22 22");
+const DOTS = new Path2D("M7 16h4M14 16h4M21 16h4");
 const PENNANT = new Path2D("M13 6l12 6l-12 6z");
 
 /**
@@ -82,7 +88,7 @@ function paintCell(pen, { rows, stuck, probabilities }, [x, y]) {
   } else if (sign === "?" && probabilities) {
     const risk = probabilities[y][x];
     tile(pen, risk === 0 ? colours.safe : colours.danger, risk === 0 ? 0.4 : risk * 0.7);
-    write(pen, `${percent(risk)}%`, colours.ink, "12px");
+    write(pen, String(percent(risk)), colours.ink, "italic 600 18px");
   } else if (Number(sign) > 0) {
     write(pen, sign, colours.numbers[Number(sign)], "700 20px");
   }
@@ -143,7 +149,7 @@ function inCell(pen, camera, cell, side, paint) {
  * @param {Camera} camera
  * @param {Scene} scene
  */
-function paintMarks(pen, camera, { start, marks = [] }) {
+function paintMarks(pen, camera, { start, marks = [], waiting = [], wrongFlags = [] }) {
   const side = Math.max(camera.scale, 2 * SMALLEST_DETAILED);
   pen.lineWidth = 3;
   if (start) {
@@ -152,6 +158,14 @@ function paintMarks(pen, camera, { start, marks = [] }) {
       pen.beginPath();
       pen.arc(SIDE / 2, SIDE / 2, SIDE / 2 - 3, 0, 2 * Math.PI);
       pen.stroke();
+    });
+  }
+  pen.strokeStyle = palette().ink;
+  for (const cell of wrongFlags) inCell(pen, camera, cell, camera.scale, () => pen.stroke(CROSS));
+  for (const cell of waiting) {
+    inCell(pen, camera, cell, side, () => {
+      tile(pen, palette().cursor, 0.3);
+      pen.stroke(DOTS);
     });
   }
   for (const { cell, colour, isDashed } of marks) {

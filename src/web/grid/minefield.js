@@ -3,6 +3,7 @@
 import { byId } from "../shared/dom.js";
 import { GridView } from "./grid-view.js";
 import { paintScene, percent } from "./mine-painter.js";
+import { Rulers } from "./rulers.js";
 
 /**
  * @typedef {import("./camera.js").Cell} Cell
@@ -28,9 +29,13 @@ export class Minefield {
    */
   constructor(id, actions = {}) {
     this.#canvas = byId(id);
+    const rulers = new Rulers(this.#canvas);
     /** @type {import("./grid-view.js").GridContent} */
     const content = {
-      paint: (pen) => paintScene(pen, this.#view.camera, this.#scene),
+      paint: (pen) => {
+        paintScene(pen, this.#view.camera, this.#scene);
+        rulers.follow(this.#view.camera);
+      },
       describe: (cell) => this.#describe(cell),
       fit: () => this.#view.camera.fit(this.#bounds()),
     };
@@ -65,9 +70,16 @@ export class Minefield {
   /** @param {Cell} cell which is brought into view, and gets the keyboard's cursor */
   pointAt(cell) {
     const { camera } = this.#view;
-    if (camera.scale < SMALLEST_READABLE) camera.moveTo({ x: cell[0] + 0.5, y: cell[1] + 0.5 }, COMFORTABLE);
+    this.makeReadable();
     camera.reveal(cell);
     this.#view.cursor = cell;
+    this.#view.draw();
+  }
+
+  /** Zooms in, if the cells are too small to write in. */
+  makeReadable() {
+    const { camera } = this.#view;
+    if (camera.scale < SMALLEST_READABLE) camera.moveTo(camera.centre, COMFORTABLE);
     this.#view.draw();
   }
 
@@ -82,11 +94,14 @@ export class Minefield {
 
   /** @param {Cell} cell */
   #describe([x, y]) {
-    const { rows, start, probabilities } = this.#scene;
+    const { rows, start, probabilities, waiting, wrongFlags } = this.#scene;
     const sign = rows[y][x];
     const words = [SIGN_NAMES[sign] ?? `number ${sign}`];
     if (probabilities && (sign === "?" || sign === "F")) words.push(`${percent(probabilities[y][x])}% a mine`);
-    if (start?.[0] === x && start[1] === y) words.push("first click");
+    const isHere = (/** @type {Cell} */ cell) => cell[0] === x && cell[1] === y;
+    if (start && isHere(start)) words.push("first click");
+    if (waiting?.some(isHere)) words.push("waiting");
+    if (wrongFlags?.some(isHere)) words.push("wrong");
     return words.join(", ");
   }
 }

@@ -1,8 +1,7 @@
 // What can be done with a universe without changing it: saving it, naming it and plotting it.
 
-import { send } from "../shared/api.js";
-import { showCurl } from "../shared/curl.js";
-import { byId, onChoice, onClicks, save } from "../shared/dom.js";
+import { ask, send } from "../shared/api.js";
+import { byId, onChoice, onClicks, save, typed } from "../shared/dom.js";
 import { Queue } from "../shared/queue.js";
 import { identify } from "./identify.js";
 import { plot } from "./plot.js";
@@ -10,16 +9,30 @@ import { requestOf, startOf } from "./universe.js";
 
 /**
  * @typedef {import("./universe.js").Universe} Universe
- * @typedef {{ nodes: Node[], call: import("../shared/api.js").Call }} Finding
+ * @typedef {import("../shared/api.js").Call} Call
+ * @typedef {{ nodes: Node[], call: Call }} Finding
+ *
+ * @typedef {object} LifeScreen
+ * @property {(use: (universe: Universe) => void) => unknown} withUniverse once the changes under way are done
+ * @property {(call: Call, saveAs?: string) => void} showCall
  */
 
 const UNWATCHED_GIF_GENERATIONS = 100;
 const MOST_GIF_FRAMES = 200;
+/** The periods of common objects are products of these. */
+const COMMON_FACTORS = [2, 3, 5];
 /** @type {Record<string, string>} */
 const EXTENSIONS = { snapshot: "txt", macrocell: "mc" };
 
-const saving = new Queue("life-save-error", { work_limit_exceeded: "This pattern is too large to save that way." });
-const studying = new Queue("life-study-error", { work_limit_exceeded: "This pattern is too much work for that." });
+const subjects = { grid: "The pattern", live_cells: "The pattern", rule: "The rule", format: "That format" };
+const saving = new Queue("life-save-error", {
+  sentences: { work_limit_exceeded: "This pattern is too large to save that way." },
+  subjects,
+});
+const studying = new Queue("life-study-error", {
+  sentences: { work_limit_exceeded: "This pattern is too much work for that." },
+  subjects,
+});
 
 /**
  * The start of the run that any findings are about.
@@ -34,21 +47,39 @@ function gifOf(universe) {
 }
 
 /**
- * @param {Universe} universe
- * @param {string} format
+ * How many generations apart a GIF's frames are. With a multiple of its period, an oscillator would stand still.
+ * @param {Universe} start
+ * @param {number} generations
+ * @param {AbortSignal} signal
  */
-function exportRequest(universe, format) {
-  if (format !== "gif") return { ...requestOf(universe), format };
-  const { start, generations } = gifOf(universe);
-  return { ...requestOf(start), format, generations, every: Math.ceil(generations / MOST_GIF_FRAMES) };
+async function frameSpacing(start, generations, signal) {
+  let every = Math.ceil(generations / MOST_GIF_FRAMES);
+  if (every === 1) return every;
+  const analyze = { path: "/life/analyze", json: requestOf(start) };
+  // A pattern that cannot be analyzed still gets its GIF.
+  const { period } = await ask(analyze, signal).catch(() => ({ period: null }));
+  const factors = period > 1 ? [...COMMON_FACTORS, period] : COMMON_FACTORS;
+  while (factors.some((factor) => every % factor === 0)) every++;
+  return every;
 }
 
-/** @param {Universe} universe which has just been shown */
-export function updateExtras(universe) {
+/**
+ * @param {Universe} universe
+ * @param {string} format
+ * @param {AbortSignal} signal
+ */
+async function exportRequest(universe, format, signal) {
+  if (format !== "gif") return { ...requestOf(universe), format };
+  const { start, generations } = gifOf(universe);
+  return { ...requestOf(start), format, generations, every: await frameSpacing(start, generations, signal) };
+}
+
+/** @param {Universe} universe */
+export function drawExtras(universe) {
   const { start, generations } = gifOf(universe);
   const [first, last] = [start.generation, start.generation + generations].map((end) => end.toLocaleString());
   byId("life-gif-span").textContent = `A GIF shows generations ${first} to ${last}.`;
-  byId("life-macrocell").hidden = universe.model !== "plane";
+  typed("life-macrocell", HTMLButtonElement).disabled = universe.model !== "plane";
   if (start === studied) return;
   studied = start;
   studying.cancel();
@@ -56,28 +87,34 @@ export function updateExtras(universe) {
   byId("life-chart").replaceChildren();
 }
 
-/** @param {() => Promise<Universe>} current the universe, once the changes under way are done */
-export function startExtras(current) {
+/** @param {LifeScreen} screen */
+export function startExtras({ withUniverse, showCall }) {
+  /**
+   * @param {Queue} queue
+   * @param {(universe: Universe, signal: AbortSignal) => Promise<void>} work
+   */
+  function begin(queue, work) {
+    withUniverse((universe) => void queue.queue((signal) => work(universe, signal)));
+  }
   /**
    * @param {typeof identify} find
    * @param {string} id of the element for what is found
    */
-  async function study(find, id) {
-    const universe = await current();
-    await studying.queue(async (signal) => {
+  function study(find, id) {
+    begin(studying, async (universe, signal) => {
       const { nodes, call } = await find(universe, signal);
       byId(id).replaceChildren(...nodes);
       byId(id).scrollIntoView({ block: "nearest" });
-      showCurl("life-curl", call);
+      showCall(call);
     });
   }
   onClicks({ "life-identify": () => study(identify, "life-identity"), "life-plot": () => study(plot, "life-chart") });
   onChoice("life-saves", (format) =>
-    saving.queue(async (signal) => {
-      const call = { path: "/life/export", json: exportRequest(await current(), format) };
+    begin(saving, async (universe, signal) => {
+      const call = { path: "/life/export", json: await exportRequest(universe, format, signal) };
       const name = `life.${EXTENSIONS[format] ?? format}`;
       save((await send(call, signal)).body, name);
-      showCurl("life-curl", call, name);
+      showCall(call, name);
     }),
   );
 }

@@ -2,13 +2,14 @@
 
 import { ask, isProblem } from "../shared/api.js";
 import { element } from "../shared/dom.js";
-import { requestOf } from "./universe.js";
+import { requestOf, startOf } from "./universe.js";
 import { counted } from "../shared/wording.js";
 
 /**
  * @typedef {{ kind: string, period: number, displacement: number[], settles_at: number, name?: string | null, apgcode?: string | null }} Analysis
  * @typedef {{ apgcode: string, name: string | null, kind: string, period: number, count: number }} CensusObject
- * @typedef {{ settled: boolean, lifespan: number, objects: CensusObject[], growth: { period: number, cells: number } | null, generations: number }} Census
+ * @typedef {{ kind: string, period: number, emits: { apgcode: string, name: string | null, count: number }[] }} Emitter
+ * @typedef {{ settled: boolean, lifespan: number, population: number, emitters: Emitter[], objects: CensusObject[], growth: { period: number, cells: number } | null, generations: number }} Census
  */
 
 const ANALYZED_GENERATIONS = 10_000;
@@ -37,9 +38,11 @@ function analysisInWords(analysis, generation) {
  * @param {Census} census
  * @param {number} generation at which it began
  */
-function censusInWords({ settled, lifespan, growth, generations }, generation) {
+function censusInWords({ settled, lifespan, population, growth, emitters, generations }, generation) {
   if (settled && lifespan === 0) return "It is made of:";
-  if (settled) return `It settles at generation ${(generation + lifespan).toLocaleString()}, and leaves:`;
+  const when = (generation + lifespan).toLocaleString();
+  if (settled) return `It settles at generation ${when} with ${counted(population, "cell")}, and leaves:`;
+  if (emitters.length > 0) return "It keeps growing, and has:";
   if (growth)
     return `It keeps growing, by ${counted(growth.cells, "cell")} in ${counted(growth.period, "generation")}.`;
   return `It was not seen to settle within ${counted(generations, "generation")}.`;
@@ -56,13 +59,21 @@ function itemFor(object) {
   return element("li", {}, name, element("span", { className: "hint" }, kindOf(object)));
 }
 
+/** @param {Emitter} emitter */
+function itemForEmitter({ kind, period, emits }) {
+  const objects = emits.map(({ count, name, apgcode }) => `${count.toLocaleString()} × ${name ?? apgcode}`);
+  return element("li", {}, `A ${kindOf({ kind, period })}, which emits ${objects.join(", ")} each period`);
+}
+
 /**
+ * Studies the run from its start, so that what it went through counts too.
  * @param {import("./universe.js").Universe} universe
  * @param {AbortSignal} signal
  * @returns {Promise<import("./extras.js").Finding>}
  */
 export async function identify(universe, signal) {
-  const request = requestOf(universe);
+  const start = startOf(universe);
+  const request = requestOf(start);
   const analyze = { path: "/life/analyze", json: { ...request, max_generations: ANALYZED_GENERATIONS } };
   const hasCensus = universe.model === "plane";
   /** @type {Analysis | undefined} */
@@ -70,14 +81,19 @@ export async function identify(universe, signal) {
     // A census stops short of the work limit, so it may still have something to say.
     if (!(hasCensus && isProblem(error, "work_limit_exceeded"))) throw error;
   });
-  const verdict = analysis && statement(analysisInWords(analysis, universe.generation));
+  const verdict = analysis && statement(analysisInWords(analysis, start.generation));
   if (verdict && (!hasCensus || analysis.kind === "extinct" || analysis.name))
     return { nodes: [verdict], call: analyze };
 
   const call = { path: "/life/census", json: request };
   /** @type {Census} */
   const census = await ask(call, signal);
-  const objects = element("ul", { className: "census" }, ...census.objects.map(itemFor));
-  if (verdict && analysis.kind !== "unsettled") return { nodes: [verdict, objects], call };
-  return { nodes: [statement(censusInWords(census, universe.generation)), objects], call };
+  const objects = element(
+    "ul",
+    { className: "census" },
+    ...census.objects.map(itemFor),
+    ...census.emitters.map(itemForEmitter),
+  );
+  const summary = statement(censusInWords(census, start.generation));
+  return { nodes: verdict && analysis.kind !== "unsettled" ? [verdict, summary, objects] : [summary, objects], call };
 }

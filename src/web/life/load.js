@@ -1,77 +1,75 @@
 // Loads a pattern. What it says of its rule and model holds; for the rest, the page's choices stay.
 
-import { ask } from "../shared/api.js";
-import { FIRST_BOUNDS, askForPattern, decode, roomFor, universeOf, withCells } from "./universe.js";
+import { ask, askWithHeaders, isProblem } from "../shared/api.js";
+import { FIRST_BOUNDS, askForPattern, decode, resettled, roomFor, universeOf, withCells } from "./universe.js";
 
 /**
  * @typedef {import("./universe.js").Settings} Settings
  * @typedef {import("./universe.js").Universe} Universe
- * @typedef {{ universe: Universe, call: import("../shared/api.js").Call, note?: string }} Loaded
+ * @typedef {{ universe: Universe, call: import("../shared/api.js").Call, remark?: string }} Loaded
  */
 
-// An answer does not tell a file's own rule from the default, so the page has to look.
-const NAMES_RULE = /^\s*x\s*=.*\brule\s*=|^#r\s|^#R\s+(?!-?\d+\s+-?\d+\s*$)\S|^#RULE\b|^#Life 1\.05[^]*^#N\s*$/m;
-const NAMES_MODEL = /^(\s*x\s*=|#r).*:\s*[a-z]\d|^#CXRLE\b|^\[M2\]|^#(BOARD|WRAP)\b/im;
-const HEAD_BYTES = 1 << 16;
-const GZIP_MARK = "31,139";
 const SOUP_DENSITY = 0.35;
-
-/** @param {File} file whose start is wanted as text, however it is packed */
-async function headOf(file) {
-  const isGzip = String(new Uint8Array(await file.slice(0, 2).arrayBuffer())) === GZIP_MARK;
-  const reader = (isGzip ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file.stream()).getReader();
-  let head = "";
-  while (head.length < HEAD_BYTES) {
-    const { value } = await reader.read();
-    if (!value) break;
-    head += new TextDecoder().decode(value);
-  }
-  await reader.cancel();
-  // This leaves the ASCII of a file in UTF-16.
-  return head.replace(/[\0\ufffd]/g, "");
-}
 
 /**
  * @param {Universe} universe
- * @param {{ namesModel: boolean, namesRule: boolean }} source
+ * @param {string[]} named what the pattern says of itself
  */
-function noteOn({ model, rule, bounds }, { namesModel, namesRule }) {
-  const missing = [!namesModel && "model", !namesRule && "rule"].filter(Boolean).join(" or ");
+function remarkOn({ model, rule, bounds }, named) {
+  const missing = ["model", "rule"].filter((name) => !named.includes(name)).join(" or ");
   const place = model === "plane" ? "on the plane" : `in a ${bounds.width} × ${bounds.height} ${model}`;
   return missing && `The pattern names no ${missing}. It runs ${place}, under ${rule}.`;
 }
 
 /**
  * @param {string | File} source
- * @param {Settings} choices
+ * @param {Record<string, string | number>} fields
+ */
+function callWith(source, fields) {
+  const query = Object.entries({ generations: 0, ...fields }).map(([name, value]) => [name, String(value)]);
+  const body = typeof source === "string" ? { json: { grid: source } } : { file: source };
+  return { path: `/life/step?${new URLSearchParams(query)}`, ...body };
+}
+
+/**
+ * How the server reads the pattern when it is told nothing.
+ * @param {string | File} source
+ * @param {AbortSignal} signal
+ * @returns {Promise<{ answer: import("./universe.js").Answer, named: string[] }>}
+ */
+async function firstReading(source, signal) {
+  const { answer, headers } = await askWithHeaders(callWith(source, {}), signal).catch((error) => {
+    // A picture with ragged rows, or a very wide one, can lie only on the plane.
+    if (!isProblem(error, "invalid_request")) throw error;
+    return askWithHeaders(callWith(source, { model: "plane" }), signal).catch(() => Promise.reject(error));
+  });
+  return { answer, named: (headers.get("X-Pattern-Names") ?? "").split(",") };
+}
+
+/**
+ * @param {string | File} source
+ * @param {Settings} settings
  * @param {AbortSignal} signal
  * @returns {Promise<Loaded>}
  */
-export async function loaded(source, choices, signal) {
-  // If the file is damaged, the API will say how.
-  const head = typeof source === "string" ? source.slice(0, HEAD_BYTES) : await headOf(source).catch(() => "");
-  const says = { namesModel: NAMES_MODEL.test(head), namesRule: NAMES_RULE.test(head) };
-  const body = typeof source === "string" ? { json: { grid: source } } : { file: source };
-  /** @param {Record<string, string | number>} fields */
-  function askWith(fields) {
-    const query = Object.entries({ ...fields, generations: 0 }).map(([name, value]) => [name, String(value)]);
-    /** @param {string} format */
-    const callFor = (format) => ({ path: `/life/step?${new URLSearchParams(query)}&format=${format}`, ...body });
-    return askForPattern(callFor, head.startsWith("[M2]"), signal);
-  }
+export async function loaded(source, settings, signal) {
+  if (typeof source === "string" && source.trim() === "") throw new Error("Paste a pattern first.");
+  const { answer: read, named } = await firstReading(source, signal);
+  if (read.population === 0) throw new Error("That pattern has no live cells.");
+  // A picture is a whole torus or box, and keeps its size. A pattern file is only its live cells, and needs room.
+  const { width, height } = read.model === "plane" ? roomFor(settings.bounds, read) : read;
 
   /** @type {Record<string, string | number>} */
   const fields = {};
-  if (!says.namesRule) fields.rule = choices.rule;
-  if (!says.namesModel) fields.model = choices.model;
-  if (!says.namesModel && choices.model !== "plane") {
-    // A picture is a whole torus or box. A pattern file is only its live cells, and needs room.
-    const { answer } = await askWith({});
-    if (answer.model === "plane") Object.assign(fields, roomFor(FIRST_BOUNDS, answer));
+  if (!named.includes("rule")) fields.rule = settings.rule;
+  if (!named.includes("model")) {
+    Object.assign(fields, { model: settings.model }, settings.model !== "plane" && { width, height });
   }
-  const { answer, call } = await askWith(fields);
-  const universe = universeOf(answer, FIRST_BOUNDS);
-  return { universe, call, note: noteOn(universe, says) };
+  const callFor = (/** @type {string} */ format) => callWith(source, { ...fields, format });
+  const mayBeVast = read.format === "macrocell" && (fields.model ?? read.model) === "plane";
+  const { answer, call } = await askForPattern(callFor, mayBeVast, signal);
+  const universe = universeOf(answer, read.model === "plane" ? settings.bounds : { left: 0, top: 0, width, height });
+  return { universe, call, remark: remarkOn(universe, named) };
 }
 
 /**
@@ -80,8 +78,11 @@ export async function loaded(source, choices, signal) {
  * @returns {Promise<Loaded>}
  */
 export async function soup(settings, signal) {
-  const json = { width: FIRST_BOUNDS.width, height: FIRST_BOUNDS.height, density: SOUP_DENSITY, format: "rle" };
+  const { width, height } = settings.model === "plane" ? FIRST_BOUNDS : settings.bounds;
+  const json = { width, height, density: SOUP_DENSITY, format: "rle" };
   const { grid, seed } = await ask({ path: "/life/random", json }, signal);
-  const universe = withCells({ ...settings, bounds: FIRST_BOUNDS, generation: 0 }, decode(grid, [0, 0]));
+  const drawn = withCells({ ...settings, generation: 0 }, decode(grid, [0, 0]));
+  // This has the server check the rule, and spell it.
+  const { universe } = await resettled(drawn, settings, signal);
   return { universe, call: { path: "/life/random", json: { ...json, seed } } };
 }

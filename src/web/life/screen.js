@@ -1,19 +1,32 @@
 // The Game of Life. Every generation is computed by the API.
 //
-// All changes go through one queue. A run reads its rule and model from the universe, never from the form.
+// All changes go through one queue, and each begins by putting the choices in force. So nothing ever runs under a rule
+// other than the one that the fields show.
 
 import { showCurl } from "../shared/curl.js";
 import { byId, onClicks, onFile, typed } from "../shared/dom.js";
-import { numberOrText } from "../shared/forms.js";
+import { wholeNumber } from "../shared/forms.js";
+import { messageBox, say } from "../shared/messages.js";
 import { Queue, pause } from "../shared/queue.js";
+import { Saved } from "../shared/saved.js";
 import { LifeCanvas } from "./canvas.js";
-import { startExtras, updateExtras } from "./extras.js";
+import { drawExtras, startExtras } from "./extras.js";
 import { loaded, soup } from "./load.js";
-import { FIRST_BOUNDS, MOST_CELLS, advanced, decode, resettled, startOf, withCells } from "./universe.js";
+import { areAlike, choicesOf, drawChoices, onChoices, settingsOf } from "./settings.js";
+import { FIRST_BOUNDS, MOST_CELLS, advanced, decode, requestOf, resettled, startOf, withCells } from "./universe.js";
 
 /**
  * @typedef {import("./universe.js").Universe} Universe
- * @typedef {import("./universe.js").Settings} Settings
+ * @typedef {import("../shared/api.js").Call} Call
+ * @typedef {{ universe: Universe, call?: Call }} Moment with the call that led to it, unless it was drawn
+ *
+ * @typedef {object} LifeState
+ * @property {Universe} universe
+ * @property {Call} [call]
+ * @property {string} [saveAs] the file to which the call's response went
+ * @property {import("./settings.js").Choices} choices
+ * @property {Moment[]} undos
+ * @property {AbortController} [playing]
  */
 
 const GOSPER_GUN =
@@ -23,45 +36,45 @@ const MOST_FRAMES_A_SECOND = 20;
 const MOST_UNDOS = 100;
 
 const changing = new Queue("life-error", {
-  work_limit_exceeded: "That is too much work at once. Try fewer generations, or a smaller pattern.",
+  sentences: { work_limit_exceeded: "That is too much work at once. Try fewer generations, or a smaller pattern." },
+  subjects: {
+    grid: "The pattern",
+    live_cells: "The pattern",
+    rule: "The rule",
+    width: "The width",
+    height: "The height",
+  },
 });
-const modelField = typed("life-model", HTMLSelectElement);
-const ruleField = typed("life-rule", HTMLInputElement);
+const note = messageBox("life-note", "status");
+/** @type {Saved<Universe>} */
+const saved = new Saved("life", "sessionStorage");
 
-let universe = withCells(OPENING, decode(GOSPER_GUN, [4, 4]));
-const canvas = new LifeCanvas(universe, draw);
-/** @type {Universe[]} */
-const undos = [];
-/** @type {AbortController | undefined} */
-let playing;
-
-/** @returns {Settings} */
-function choices() {
-  return { model: modelField.value, rule: ruleField.value };
-}
-
-function showSettings() {
-  modelField.value = universe.model;
-  ruleField.value = universe.rule;
-}
+const first = saved.read() ?? withCells(OPENING, decode(GOSPER_GUN, [4, 4]));
+/** @type {LifeState} */
+let state = { universe: first, choices: choicesOf(first), undos: [] };
+const canvas = new LifeCanvas(first, draw);
 
 /**
- * @param {Universe} next
+ * @param {Partial<LifeState>} changes
  * @param {boolean} [isNew] whether it is another pattern
  */
-function show(next, isNew = false) {
-  universe = next;
-  const [generation, population] = [next.generation, next.population].map((count) => count.toLocaleString());
+function update(changes, isNew = false) {
+  state = { ...state, ...("call" in changes && { saveAs: undefined }), ...changes };
+  const { universe, call, saveAs, choices, undos, playing } = state;
+  const [generation, population] = [universe.generation, universe.population].map((count) => count.toLocaleString());
   byId("life-status").textContent = `Generation ${generation}, population ${population}`;
   byId("life-undo").ariaDisabled = String(undos.length === 0);
-  if (!next.start) byId("life-note").textContent = "";
-  canvas.show(next, isNew);
-  updateExtras(next);
+  byId("life-play").textContent = playing ? "Pause" : "Play";
+  drawChoices(choices);
+  drawExtras(universe);
+  if ("universe" in changes) canvas.show(universe, isNew);
+  const callToShow = call ?? { path: "/life/step", json: { ...requestOf(universe), generations: 0, format: "rle" } };
+  showCurl("life-curl", callToShow, saveAs);
 }
 
-function remember() {
-  undos.push(universe);
-  if (undos.length > MOST_UNDOS) undos.shift();
+function withUndo() {
+  const call = state.saveAs ? undefined : state.call;
+  return [...state.undos, { universe: state.universe, call }].slice(-MOST_UNDOS);
 }
 
 /**
@@ -70,56 +83,55 @@ function remember() {
  * @param {boolean} startsStroke
  */
 function draw(stroke, isLive, startsStroke) {
-  if (!universe.cells) {
-    byId("life-note").textContent = `A pattern of over ${MOST_CELLS.toLocaleString()} cells cannot be drawn on.`;
-    return;
-  }
-  if (startsStroke) remember();
+  const { cells } = state.universe;
+  if (!cells) return say(note, `A pattern of over ${MOST_CELLS.toLocaleString()} cells cannot be drawn on.`);
   const drawn = new Set(stroke.map(String));
-  const others = universe.cells.filter((cell) => !drawn.has(String(cell)));
-  show(withCells(universe, isLive ? [...others, ...stroke] : others));
+  const others = cells.filter((cell) => !drawn.has(String(cell)));
+  const universe = withCells(state.universe, isLive ? [...others, ...stroke] : others);
+  update({ universe, call: undefined, undos: startsStroke ? withUndo() : state.undos });
 }
 
 /**
  * Replaces the universe with one that follows from it. If it is drawn on meanwhile, the work is done again.
- * @param {(from: Universe) => ReturnType<typeof resettled>} follow
+ * @param {(from: Universe) => Promise<Moment>} follow
  * @param {boolean} canBeUndone
  */
 async function change(follow, canBeUndone) {
   let from, result;
   do {
-    from = universe;
+    from = state.universe;
     result = await follow(from);
-  } while (from !== universe);
-  if (canBeUndone) remember();
-  show(result.universe);
-  showCurl("life-curl", result.call);
+  } while (from !== state.universe);
+  update({ ...result, undos: canBeUndone ? withUndo() : state.undos });
 }
 
-/** @param {Partial<Settings>} settings */
-function applySettings(settings) {
-  return changing.queue(async (signal) => {
-    const { model = universe.model, rule = universe.rule } = settings;
-    if (model === universe.model && rule === universe.rule) return;
-    try {
-      await change((from) => resettled(from, { model, rule }, signal), true);
-    } finally {
-      // The fields say what is in force, unless the user has gone on to change them.
-      if (!signal.aborted && modelField.value === model) modelField.value = universe.model;
-      if (!signal.aborted && ruleField.value === rule) ruleField.value = universe.rule;
-    }
-  });
+/** @param {AbortSignal} signal */
+async function applyChoices(signal) {
+  while (!areAlike(state.choices, choicesOf(state.universe))) {
+    const { choices } = state;
+    await change((from) => resettled(from, settingsOf(choices), signal), true);
+    // The rule comes back in its usual spelling, and a torus may have grown to hold the pattern.
+    if (state.choices === choices) update({ choices: choicesOf(state.universe) });
+  }
+}
+
+/**
+ * Does `work` in its turn, once the choices are in force.
+ * @param {import("../shared/queue.js").Work} work
+ * @param {() => unknown} [retry]
+ */
+function whenReady(work, retry) {
+  return changing.queue((signal) => applyChoices(signal).then(() => work(signal)), retry);
 }
 
 function step() {
   pauseLife();
-  return changing.queue((signal) => change((from) => advanced(from, 1, signal), true));
+  return whenReady((signal) => change((from) => advanced(from, 1, signal), true));
 }
 
 export function pauseLife() {
-  playing?.abort();
-  playing = undefined;
-  byId("life-play").textContent = "Play";
+  state.playing?.abort();
+  if (state.playing) update({ playing: undefined });
 }
 
 /**
@@ -134,92 +146,88 @@ function playFrame(signal, isFirst) {
 }
 
 async function play() {
-  const run = (playing = new AbortController());
-  byId("life-play").textContent = "Pause";
+  const run = new AbortController();
+  update({ playing: run });
   let isFirst = true;
   /** @param {AbortSignal} signal */
   const frame = (signal) => playFrame(AbortSignal.any([signal, run.signal]), isFirst);
-  while (playing === run && (await changing.queue(frame, play))) isFirst = false;
-  if (playing === run) pauseLife();
+  while (state.playing === run && (await whenReady(frame, play))) isFirst = false;
+  if (state.playing === run) pauseLife();
 }
 
 /** @param {SubmitEvent} event */
 function jump(event) {
   event.preventDefault();
-  const target = numberOrText(typed("life-target", HTMLInputElement).value);
+  const typedIn = typed("life-target", HTMLInputElement).value;
   pauseLife();
-  return changing.queue((signal) =>
+  return whenReady((signal) =>
     change((now) => {
       const start = startOf(now);
-      if (typeof target !== "number" || !Number.isSafeInteger(target) || target < start.generation) {
-        throw new Error(`The generation must be a whole number from ${start.generation.toLocaleString()} on.`);
-      }
+      const target = wholeNumber(typedIn, "The generation", start.generation, Number.MAX_SAFE_INTEGER);
       const from = target < now.generation ? start : now;
       return advanced(from, target - from.generation, signal);
     }, true),
   );
 }
 
-/** @param {(signal: AbortSignal) => Promise<import("./load.js").Loaded>} fetchPattern */
-function startOver(fetchPattern) {
+/** @param {(settings: import("./universe.js").Settings, signal: AbortSignal) => Promise<import("./load.js").Loaded>} get */
+function startOver(get) {
   pauseLife();
-  byId("life-note").textContent = "";
+  note.replaceChildren();
   return changing.run(async (signal) => {
-    const { universe: next, call, note } = await fetchPattern(signal);
-    remember();
-    show(next, true);
-    showCurl("life-curl", call);
-    byId("life-note").textContent = note ?? "";
+    const { choices } = state;
+    const { universe, call, remark } = await get(settingsOf(choices), signal);
+    const isChosenAnew = state.choices !== choices;
+    update({ universe, call, undos: withUndo(), choices: isChosenAnew ? state.choices : choicesOf(universe) }, true);
+    if (remark) say(note, remark);
   });
 }
 
 /** @param {string | File} source */
 function load(source) {
-  const chosenNow = choices();
-  return startOver(async (signal) => {
-    if (typeof source === "string" && source.trim() === "") throw new Error("Paste a pattern first.");
-    const result = await loaded(source, chosenNow, signal);
-    modelField.value = result.universe.model;
-    ruleField.value = result.universe.rule;
-    return result;
-  });
-}
-
-function randomise() {
-  void startOver((signal) => soup(universe, signal));
-  void applySettings(choices());
+  return startOver((settings, signal) => loaded(source, settings, signal));
 }
 
 function clear() {
   pauseLife();
   changing.cancel();
-  remember();
-  show(withCells({ ...universe, generation: 0 }, []), true);
-  void applySettings(choices());
+  note.replaceChildren();
+  update({ universe: withCells({ ...state.universe, generation: 0 }, []), call: undefined, undos: withUndo() }, true);
+  void changing.queue(applyChoices);
 }
 
 function undo() {
   pauseLife();
   changing.cancel();
-  const earlier = undos.pop();
-  if (earlier) show(earlier);
-  showSettings();
+  note.replaceChildren();
+  const earlier = state.undos.at(-1) ?? state;
+  const { universe, call } = earlier;
+  update({ universe, call, undos: state.undos.slice(0, -1), choices: choicesOf(universe) });
+}
+
+/** @param {Partial<import("./settings.js").Choices>} changes */
+function choose(changes) {
+  note.replaceChildren();
+  update({ choices: { ...state.choices, ...changes } });
+  void changing.queue(applyChoices);
 }
 
 export function startLife() {
   onClicks({
-    "life-play": () => (playing ? pauseLife() : play()),
+    "life-play": () => (state.playing ? pauseLife() : play()),
     "life-step": step,
     "life-undo": undo,
-    "life-random": randomise,
+    "life-random": () => startOver(soup),
     "life-clear": clear,
     "life-load": () => load(typed("life-text", HTMLTextAreaElement).value),
   });
   onFile("life", load);
-  modelField.addEventListener("change", () => applySettings({ model: modelField.value }));
-  ruleField.addEventListener("change", () => applySettings({ rule: ruleField.value }));
+  onChoices(choose);
   typed("life-jump", HTMLFormElement).addEventListener("submit", jump);
-  startExtras(() => changing.settled().then(() => universe));
-  showSettings();
-  show(universe);
+  startExtras({
+    withUniverse: (use) => whenReady(() => use(state.universe)),
+    showCall: (call, saveAs) => update({ call, saveAs }),
+  });
+  saved.writeOnLeaving(() => state.universe);
+  update({ universe: first });
 }

@@ -7,7 +7,7 @@ import { holds } from "../grid/camera.js";
  * @typedef {import("../shared/api.js").Call} Call
  * @typedef {import("../grid/camera.js").Cell} Cell
  * @typedef {import("../grid/camera.js").Area} Area
- * @typedef {{ model: string, rule: string }} Settings
+ * @typedef {{ model: string, rule: string, bounds: Area }} Settings
  *
  * @typedef {object} Universe
  * @property {string} model
@@ -20,7 +20,7 @@ import { holds } from "../grid/camera.js";
  * @property {Cell[]} [cells] unless there are too many to hold
  * @property {Universe} [start] where the run began, unless that is here
  *
- * @typedef {Settings & { grid: string, format: string, width: number, height: number, population: number, origin?: Cell }} Answer
+ * @typedef {{ model: string, rule: string, grid: string, format: string, width: number, height: number, population: number, origin?: Cell }} Answer
  */
 
 export const FIRST_BOUNDS = { left: 0, top: 0, width: 48, height: 32 };
@@ -63,7 +63,7 @@ function areaOf(cells) {
 
 /**
  * A new run from these cells.
- * @param {Settings & { bounds: Area, generation: number }} like
+ * @param {Settings & { generation: number }} like
  * @param {Cell[]} cells
  * @returns {Universe}
  */
@@ -146,18 +146,25 @@ export async function advanced(from, generations, signal) {
 }
 
 /**
- * The request for the same cells in another model. They keep their places if those are on the torus or box.
+ * The request for the same cells in another model or size. They keep their places if those are on the torus or box.
  * @param {Universe} from
- * @param {string} model
+ * @param {Settings} settings
  */
-function requestIn(from, model) {
-  const { cells, area, bounds } = from;
-  const room = roomFor(bounds, area);
-  const size = model === "plane" ? {} : room;
-  if (!cells) return { grid: from.grid, model, ...size };
-  if (model === "plane" || cells.every((cell) => holds(bounds, cell))) return { live_cells: cells, model, ...size };
-  const across = Math.floor((room.width - area.width) / 2) - area.left;
-  const down = Math.floor((room.height - area.height) / 2) - area.top;
+function requestIn(from, { model, bounds }) {
+  const { cells, area } = from;
+  if (model === "plane") return cells ? { live_cells: cells, model } : { grid: from.grid, model };
+  // A pattern that comes from the plane is given room. A size that was typed is kept, or refused.
+  const room = from.model === "plane" ? roomFor(bounds, area) : { width: bounds.width, height: bounds.height };
+  if (!cells) return { grid: from.grid, model, ...room };
+  if (cells.every((cell) => holds(bounds, cell))) return { live_cells: cells, model, ...room };
+  const live = areaOf(cells);
+  if (live.width > room.width || live.height > room.height) {
+    throw new Error(
+      `The pattern needs at least ${live.width} × ${live.height} cells. Clear it, or choose a larger size.`,
+    );
+  }
+  const across = Math.floor((room.width - live.width) / 2) - live.left;
+  const down = Math.floor((room.height - live.height) / 2) - live.top;
   return { live_cells: cells.map(([x, y]) => [x + across, y + down]), model, ...room };
 }
 
@@ -167,12 +174,15 @@ function requestIn(from, model) {
  * @param {Settings} settings
  * @param {AbortSignal} signal
  */
-export async function resettled(from, { model, rule }, signal) {
-  const request = model === from.model ? requestOf(from) : requestIn(from, model);
+export async function resettled(from, settings, signal) {
+  const { model, rule, bounds } = settings;
+  const isSamePlace =
+    model === from.model && bounds.width === from.bounds.width && bounds.height === from.bounds.height;
+  const request = isSamePlace ? requestOf(from) : requestIn(from, settings);
   /** @param {string} format */
   const callFor = (format) => ({ path: "/life/step", json: { ...request, rule, generations: 0, format } });
-  const { answer, call } = await askForPattern(callFor, false, signal);
-  return { universe: { ...universeOf(answer, from.bounds), generation: from.generation }, call };
+  const { answer, call } = await askForPattern(callFor, model === "plane" && !from.cells, signal);
+  return { universe: { ...universeOf(answer, bounds), generation: from.generation }, call };
 }
 
 /**

@@ -3,14 +3,21 @@
 import { askForKey, storedKey } from "./key.js";
 
 /**
- * A call with no method is a POST if it has a body, and else a GET.
- * @typedef {{ path: string, method?: string, json?: object, file?: File, idempotencyKey?: string }} Call
+ * A call with no method is a POST if it has a body, and else a GET. A game's token is sent in place of the key.
+ * @typedef {object} Call
+ * @property {string} path
+ * @property {string} [method]
+ * @property {object} [json]
+ * @property {File} [file]
+ * @property {string} [token]
+ * @property {Record<string, string>} [headers]
+ *
  * @typedef {{ pointer?: string, parameter?: string, detail: string }} Fault
  * @typedef {{ status?: number, code?: string, detail: string, errors?: Fault[], position?: string[] }} ProblemBody
  */
 
 export class Problem extends Error {
-  /** @param {ProblemBody} body with no status if no answer came */
+  /** @param {ProblemBody} body with no status if no response came */
   constructor({ status, code, detail, errors, position }) {
     super(detail);
     this.code = code ?? "";
@@ -33,15 +40,18 @@ export function isProblem(error, code) {
 /** Where Parlor is, with any prefix that a proxy adds. */
 export const ROOT = new URL("../..", import.meta.url).href.replace(/\/$/, "");
 
+/** How long the server may be silent. A response that keeps arriving may take any time. */
 const PATIENCE_MS = 30_000;
+/** An upload shows no progress, so it is given the time that a slow link needs. */
+const SLOWEST_UPLOAD_BYTES_A_MS = 20;
 
 /** @param {Call} call */
-function requestFor({ method, json, file, idempotencyKey }) {
-  const headers = new Headers();
+function requestFor({ method, json, file, token, headers: given }) {
+  const headers = new Headers(given);
   const body = file ?? (json && JSON.stringify(json));
+  const credential = token ?? storedKey();
   if (body) headers.set("Content-Type", file ? "application/octet-stream" : "application/json");
-  if (storedKey() !== null) headers.set("Authorization", `Bearer ${storedKey()}`);
-  if (idempotencyKey) headers.set("Idempotency-Key", idempotencyKey);
+  if (credential !== null) headers.set("Authorization", `Bearer ${credential}`);
   return { method: method ?? (body ? "POST" : "GET"), headers, body };
 }
 
@@ -51,11 +61,23 @@ function requestFor({ method, json, file, idempotencyKey }) {
  */
 async function exchange(call, signal) {
   const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+  let timer = 0;
+  /** @param {number} milliseconds */
+  function waitFor(milliseconds) {
+    clearTimeout(timer);
+    timer = setTimeout(() => patience.abort(), milliseconds);
+  }
   try {
     const request = { ...requestFor(call), signal: AbortSignal.any([signal, patience.signal]) };
+    waitFor(PATIENCE_MS + new Blob([request.body ?? ""]).size / SLOWEST_UPLOAD_BYTES_A_MS);
     const response = await fetch(ROOT + call.path, request);
-    return { response, body: await response.blob() };
+    const reader = response.body?.getReader();
+    const pieces = [];
+    for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) {
+      pieces.push(piece.value);
+      waitFor(PATIENCE_MS);
+    }
+    return { response, body: new Blob(pieces, { type: response.headers.get("Content-Type") ?? "" }) };
   } catch {
     signal.throwIfAborted();
     const isLate = patience.signal.aborted;
@@ -85,6 +107,9 @@ export async function send(call, signal) {
   signal.throwIfAborted();
   const { ok, status, headers } = response;
   if (ok) return { body, headers };
+  // A token is refused only if it belongs to no game, and a key would not help.
+  if (status === 401 && call.token)
+    throw new Problem({ status: 404, code: "not_found", detail: "there is no such game" });
   if (status === 401 && (await askForKey())) return send(call, signal);
   // A gateway's error can have any shape.
   const problem = await jsonOrNull(body);
@@ -93,14 +118,23 @@ export async function send(call, signal) {
 }
 
 /**
- * Like `send`, for an answer in JSON.
+ * Like `send`, for a response in JSON.
  * @param {Call} call
  * @param {AbortSignal} signal
- * @returns {Promise<any>}
+ * @returns {Promise<{ answer: any, headers: Headers }>}
  */
-export async function ask(call, signal) {
-  const answer = await jsonOrNull((await send(call, signal)).body);
+export async function askWithHeaders(call, signal) {
+  const { body, headers } = await send(call, signal);
+  const answer = await jsonOrNull(body);
   signal.throwIfAborted();
   if (answer === null) throw new Problem({ detail: "the server's answer could not be read" });
-  return answer;
+  return { answer, headers };
+}
+
+/**
+ * @param {Call} call
+ * @param {AbortSignal} signal
+ */
+export async function ask(call, signal) {
+  return (await askWithHeaders(call, signal)).answer;
 }

@@ -27,12 +27,14 @@ function visibleJson(json) {
  * @param {import("./api.js").Call} call
  * @param {string} [saveAs]
  */
-function describe({ path, method, json, file }, saveAs) {
+function describe({ path, method, json, file, token }, saveAs) {
   const words = ["curl", ...(method ? ["-X", method] : []), quoted(ROOT + path)];
   const notes = [];
   const body = json ? visibleJson(json) : "";
   const isLong = body.length > LONGEST_BODY;
-  if (storedKey() !== null) {
+  if (token) {
+    words.push("-H", quoted(`Authorization: Bearer ${token}`));
+  } else if (storedKey() !== null) {
     words.push('-H "Authorization: Bearer $PARLOR_KEY"');
     notes.push("First set PARLOR_KEY to your key: export PARLOR_KEY=…");
   }
@@ -82,10 +84,11 @@ const boxes = {};
 
 /**
  * @param {string} id of the element to show it in
- * @param {import("./api.js").Call} call
- * @param {string} [saveAs] the file to which the answer goes
+ * @param {import("./api.js").Call | undefined} call
+ * @param {string} [saveAs] the file to which the response goes
  */
 export function showCurl(id, call, saveAs) {
   boxes[id] ??= new CurlBox(byId(id));
-  boxes[id].fill(describe(call, saveAs));
+  byId(id).hidden = !call;
+  if (call) boxes[id].fill(describe(call, saveAs));
 }

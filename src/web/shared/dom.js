@@ -29,6 +29,11 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+/** @param {Record<string, string>} facts for a `dl` */
+export function definitions(facts) {
+  return Object.entries(facts).flatMap(([name, fact]) => [element("dt", {}, name), element("dd", {}, fact)]);
+}
+
 /**
  * Calls `act` with the value of whichever button in a group is pressed.
  * @param {string} id

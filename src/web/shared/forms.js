@@ -2,7 +2,7 @@
 
 import { Problem } from "./api.js";
 import { element } from "./dom.js";
-import { reworded } from "./wording.js";
+import { pathOf } from "./wording.js";
 
 const IN_THOUSANDS = /^\d{1,3}([,\s'’_]\d{3})+$/;
 /** `1.000` is left out: it is one to some, and a thousand to others. */
@@ -19,19 +19,34 @@ export function numberOrText(typedIn) {
 }
 
 /**
+ * For a number that the page itself needs.
+ * @param {string} typedIn
+ * @param {string} subject
+ * @param {number} least
+ * @param {number} most
+ */
+export function wholeNumber(typedIn, subject, least, most) {
+  const number = numberOrText(typedIn);
+  if (typeof number === "number" && Number.isInteger(number) && number >= least && number <= most) return number;
+  const end = most === Number.MAX_SAFE_INTEGER ? "on" : `to ${most.toLocaleString()}`;
+  throw new Error(`${subject} must be a whole number from ${least.toLocaleString()} ${end}.`);
+}
+
+/**
  * @param {HTMLFormElement} form
  * @param {import("./api.js").Fault} fault
  * @returns {boolean} whether the form has the fault's field
  */
-function showFault(form, { pointer, detail }) {
-  const [, name = "", item] = (pointer ?? "").split("/");
+function showFault(form, fault) {
+  const [name = "", item, place] = pathOf(fault);
   const input = form.elements.namedItem(name);
   if (!(input instanceof HTMLInputElement || input instanceof HTMLSelectElement)) return false;
   if (input.hasAttribute("aria-invalid")) return true;
   const label = input.dataset.subject ?? input.labels?.[0]?.textContent;
-  const subject = item === undefined ? label : `${label} ${Number(item) + 1}`;
+  const whole = item === undefined ? label : `${label} ${Number(item) + 1}`;
+  const subject = place === undefined ? whole : `${whole}: the ${place === "0" ? "first" : "second"} number`;
   const id = `${input.id}-fault`;
-  input.after(element("p", { className: "error fault", id, role: "alert" }, `${subject} ${reworded(detail)}`));
+  input.after(element("p", { className: "error fault", id, role: "alert" }, `${subject} ${fault.detail}`));
   input.setAttribute("aria-invalid", "true");
   input.setAttribute("aria-describedby", id);
   return true;

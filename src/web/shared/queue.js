@@ -4,7 +4,8 @@
 // so it throws at its next await and never touches the page.
 
 import { Problem } from "./api.js";
-import { byId, element } from "./dom.js";
+import { element } from "./dom.js";
+import { messageBox, say } from "./messages.js";
 import { messageFor } from "./wording.js";
 
 /** @typedef {(signal: AbortSignal) => unknown} Work */
@@ -13,15 +14,25 @@ export class Queue {
   #wanted = new AbortController();
   #last = Promise.resolve(true);
   #message;
-  #sentences;
+  #words;
 
   /**
-   * @param {string} messageId the element that shows a failure, and has `data-busy` while there is work
-   * @param {Record<string, string>} [sentences] what to say for an error's `code`, in place of the API's words
+   * @param {string} messageId for the element that shows a failure, and has `data-busy` while there is work
+   * @param {import("./wording.js").Words} [words]
    */
-  constructor(messageId, sentences = {}) {
-    this.#message = byId(messageId);
-    this.#sentences = sentences;
+  constructor(messageId, words = {}) {
+    this.#message = messageBox(messageId, "alert");
+    this.#words = words;
+  }
+
+  /** Takes away any failure on show. */
+  dismiss() {
+    this.#message.replaceChildren();
+  }
+
+  /** @param {unknown} error */
+  report(error) {
+    say(this.#message, messageFor(error, this.#words));
   }
 
   /** Drops all work, and any failure on show. */
@@ -29,7 +40,7 @@ export class Queue {
     this.#wanted.abort();
     this.#wanted = new AbortController();
     this.#last = Promise.resolve(true);
-    this.#message.replaceChildren();
+    this.dismiss();
     this.#message.removeAttribute("data-busy");
   }
 
@@ -52,7 +63,7 @@ export class Queue {
     const { signal } = this.#wanted;
     const turn = this.#last.then(() => this.#attempt(work, signal, retry));
     this.#last = turn;
-    this.#message.replaceChildren();
+    this.dismiss();
     this.#message.setAttribute("data-busy", "");
     void turn.then(() => this.#last === turn && this.#message.removeAttribute("data-busy"));
     return turn;
@@ -86,10 +97,10 @@ export class Queue {
    */
   #fail(error, retry) {
     this.cancel();
-    this.#message.append(messageFor(error, this.#sentences));
-    if (!(error instanceof Problem && error.mayPass)) return;
+    if (!(error instanceof Problem && error.mayPass)) return this.report(error);
     const label = error.code === "unauthorized" ? "Enter a key" : "Try again";
-    this.#message.append(" ", element("button", { type: "button", onclick: () => retry() }, label));
+    const button = element("button", { type: "button", onclick: () => retry() }, label);
+    say(this.#message, messageFor(error, this.#words), " ", button);
   }
 }
 

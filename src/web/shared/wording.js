@@ -1,6 +1,13 @@
-// The API's errors speak of requests. These are the words for what is on the page.
+// Puts an error into words for the page, by its code and its pointers.
 
 import { Problem } from "./api.js";
+
+/**
+ * One part of the page's words.
+ * @typedef {object} Words
+ * @property {Record<string, string>} [sentences] what to say for an error's `code`
+ * @property {Record<string, string>} [subjects] what each field of its requests is called there
+ */
 
 /** @type {Record<string, string>} */
 const SENTENCES = {
@@ -9,24 +16,9 @@ const SENTENCES = {
   body_too_large: "That is more than this server takes at once.",
   work_limit_exceeded: "That is more work than this server does at once.",
   overloaded: "The server is busy.",
-  database_unavailable: "The server cannot reach its boards just now.",
+  database_unavailable: "The server cannot reach its database just now.",
   internal: "Something went wrong in the server.",
 };
-
-/** @type {[RegExp, string][]} */
-const PHRASES = [
-  [/; (if curl|see errors)\b.*/, ""],
-  [/^(grid|layout|rule): /, ""],
-  [/^(grid|live_cells)\b/, "the pattern"],
-  [/^(layout|mine_positions)\b/, "the design"],
-  [/^start\b/, "the first click"],
-  [/\b(from|move) start\b/, "$1 the first click"],
-];
-
-/** @param {string} detail */
-export function reworded(detail) {
-  return PHRASES.reduce((text, [phrase, replacement]) => text.replace(phrase, replacement), detail);
-}
 
 /** @param {string} text */
 function asSentence(text) {
@@ -34,12 +26,24 @@ function asSentence(text) {
 }
 
 /**
- * @param {unknown} error
- * @param {Record<string, string>} sentences by `code`, for one part of the page
+ * @param {import("./api.js").Fault} fault
+ * @returns {string[]} the field's name, and then any places within it
  */
-export function messageFor(error, sentences) {
+export function pathOf({ pointer, parameter }) {
+  return parameter ? [parameter] : (pointer ?? "").split("/").slice(1);
+}
+
+/**
+ * @param {unknown} error
+ * @param {Words} words
+ */
+export function messageFor(error, { sentences = {}, subjects = {} }) {
   if (!(error instanceof Problem)) return error instanceof Error ? error.message : String(error);
-  return sentences[error.code] ?? SENTENCES[error.code] ?? asSentence(reworded(error.message));
+  const sentence = sentences[error.code] ?? SENTENCES[error.code];
+  if (sentence) return sentence;
+  const [fault] = error.faults;
+  const subject = fault && subjects[pathOf(fault)[0]];
+  return asSentence(subject ? `${subject}: ${fault.detail}` : error.message);
 }
 
 /**
@@ -48,4 +52,9 @@ export function messageFor(error, sentences) {
  */
 export function counted(count, noun) {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {number} milliseconds */
+export function inSeconds(milliseconds) {
+  return `${(milliseconds / 1000).toLocaleString(undefined, { minimumFractionDigits: 2, maximumFractionDigits: 2 })} s`;
 }

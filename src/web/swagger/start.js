@@ -4,32 +4,79 @@
 /** @type {(options: object) => void} */
 const startSwaggerUi = Reflect.get(window, "SwaggerUIBundle");
 
+/** A longer response is offered as a file, since laying it out would freeze the tab. */
+const LONGEST_SHOWN = 300_000;
+
+/** A board that is sent as a file has its owner in the query. An example in the document cannot say so. */
+const OWNER_OF_A_FILE = { name: "My design", email: "ada@example.com" };
+
 const root = new URL("../..", import.meta.url).href.replace(/\/$/, "");
 const spec = await (await fetch(`${root}/openapi.json`)).json();
-
-/** @typedef {{ value: string, pathMethod: [string, string] }} MediaTypeChoice */
+const [create, preview] = ["/boards", "/boards/preview"].map((path) => spec.paths[path].post.requestBody.content);
+create["text/plain"] = preview["text/plain"];
 
 /**
- * On a change of media type, Swagger UI keeps the name of the old type's example, finds none of
- * that name, and sends "string". This chooses the new type's first example.
- * @param {(choice: MediaTypeChoice) => unknown} setMediaType
- * @param {{ oas3Actions: { setActiveExamplesMember: (example: object) => void } }} system
+ * @typedef {{ value: string, pathMethod: [string, string] }} MediaTypeChoice
+ * @typedef {{ oas3Actions: any, specActions: any, specSelectors: any, React: any }} System
  */
-function withFirstExample(setMediaType, system) {
+
+/**
+ * @param {MediaTypeChoice} choice
+ * @param {System} system
+ */
+function fillInOwner({ value, pathMethod }, { specActions, specSelectors }) {
+  for (const parameter of specSelectors.specJsonWithResolvedSubtrees().getIn(["paths", ...pathMethod, "parameters"])) {
+    const example = Reflect.get(OWNER_OF_A_FILE, parameter.get("name"));
+    if (example)
+      specActions.changeParamByIdentity(pathMethod, parameter, value === "application/json" ? null : example);
+  }
+}
+
+/**
+ * On a change of media type, Swagger UI keeps the old type's body, and the name of its example. This starts the new
+ * type afresh, from its first example.
+ * @param {(choice: MediaTypeChoice) => unknown} setMediaType
+ * @param {System} system
+ */
+function withFreshBody(setMediaType, system) {
   return (/** @type {MediaTypeChoice} */ choice) => {
     const { value, pathMethod } = choice;
     const [path, method] = pathMethod;
-    const [name] = Object.keys(spec.paths[path][method].requestBody?.content[value]?.examples ?? {});
+    const { oas3Actions } = system;
+    const [name, example] =
+      Object.entries(spec.paths[path][method].requestBody?.content[value]?.examples ?? {})[0] ?? [];
     const context = { contextType: "requestBody", contextName: "requestBody" };
-    if (name) system.oas3Actions.setActiveExamplesMember({ name, pathMethod, ...context });
-    return setMediaType(choice);
+    if (name) oas3Actions.setActiveExamplesMember({ name, pathMethod, ...context });
+    const outcome = setMediaType(choice);
+    const body = typeof example?.value === "object" ? JSON.stringify(example.value, null, 2) : example?.value;
+    oas3Actions.setRetainRequestBodyValueFlag({ value: false, pathMethod });
+    oas3Actions.setRequestBodyValue({ value: body, pathMethod });
+    if (path === "/boards") fillInOwner(choice, system);
+    return outcome;
+  };
+}
+
+/**
+ * @param {unknown} ResponseBody
+ * @param {System} system
+ */
+function withLongBodiesAsFiles(ResponseBody, { React }) {
+  return (/** @type {{ content: string | Blob, headers: object }} */ properties) => {
+    const isLong = typeof properties.content === "string" && properties.content.length > LONGEST_SHOWN;
+    const asFile = { headers: { "content-disposition": 'attachment; filename="response.txt"' } };
+    return React.createElement(ResponseBody, { ...properties, ...(isLong && asFile) });
   };
 }
 
 startSwaggerUi({
   dom_id: "#swagger-ui",
   spec: { ...spec, servers: [{ url: root }] },
-  plugins: [{ statePlugins: { oas3: { wrapActions: { setRequestContentType: withFirstExample } } } }],
+  plugins: [
+    {
+      statePlugins: { oas3: { wrapActions: { setRequestContentType: withFreshBody } } },
+      wrapComponents: { responseBody: withLongBodiesAsFiles },
+    },
+  ],
   deepLinking: true,
   displayRequestDuration: true,
   validatorUrl: null,

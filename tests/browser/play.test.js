@@ -19,6 +19,14 @@ import {
 } from "./harness.js";
 import { TINY, openBoard, position, storedGame } from "./play-steps.js";
 
+async function playUntilAMineIsCertain(page) {
+  for (;;) {
+    const advice = await (await page.request.post("/games/1/hint")).json();
+    if (advice.mine_cells.length > 0) return advice;
+    await page.request.post("/games/1/moves", { data: { moves: [{ action: "open", cell: advice.hint.cell }] } });
+  }
+}
+
 pageTest("the home page's game starts with a safe click, keeps time, and shows its review", async (page) => {
   const grid = new Grid(page, "play-canvas");
   await field(page, "Size").selectOption("intermediate");
@@ -26,11 +34,11 @@ pageTest("the home page's game starts with a safe click, keeps time, and shows i
   await grid.click([0, 0]);
   assert.equal((await position(page))[0][0], "0");
   await sees(page, "0:01");
+  const { safe_cells, mine_cells } = await playUntilAMineIsCertain(page);
   await page.reload();
   await idle(page);
   assert.equal(await grid.describe([0, 0]), "[0, 0] clear");
 
-  const { safe_cells, mine_cells } = await (await page.request.post("/games/1/hint")).json();
   await grid.click(safe_cells[0], { button: "right" });
   await grid.click(mine_cells[0]);
   await sees(page, "That was a mine.");

@@ -21,9 +21,9 @@ pageTest(
   async (page) => {
     await page.goto("/docs");
     await press(page, "Authorize");
-    await page.locator(".auth-container input").fill("right");
-    await page.locator(".auth-container .authorize").click();
-    await page.locator(".auth-container .btn-done").click();
+    await page.locator(".auth-container input").first().fill("right");
+    await page.locator(".auth-container .authorize").first().click();
+    await page.locator(".auth-container .btn-done").first().click();
     const operations = await page.locator(".opblock").all();
     const { paths } = await fetchJson(page, "/openapi.json");
     assert.equal(operations.length, Object.values(paths).flatMap(Object.keys).length);

@@ -40,6 +40,10 @@ export class Rulers {
   follow(camera) {
     const { left, top, width, height } = camera.visible();
     const middleOf = (/** @type {number} */ at) => camera.pointOf([at + 0.5, at + 0.5]);
+    // A board that is smaller than its canvas lies in the middle, and the rulers go with it.
+    const corner = camera.pointOf([0, 0]);
+    this.#rows.style.translate = `${Math.max(0, corner.x)}px`;
+    this.#columns.style.translate = `0 ${Math.max(0, corner.y)}px`;
     this.#columns.replaceChildren(...labelled(left, width, camera.scale).map((x) => label(x, middleOf(x).x)));
     this.#rows.replaceChildren(...labelled(top, height, camera.scale).map((y) => label(y, middleOf(y).y)));
   }

@@ -47,6 +47,11 @@ function verdict({ cell: [x, y], certain }, probabilities, position) {
   return `No cell is sure to be safe. ${place} is the best guess, with a ${percent(probabilities[y][x])}% risk.${unflag}`;
 }
 
+/** @param {string} text whose cells, such as [3, 4], must not be split between lines */
+function unbroken(text) {
+  return text.replace(/(\[\d+,) /g, "$1\u00a0");
+}
+
 /** @param {PlayState} state */
 export function drawHint({ advice, hintStep, game }) {
   const hint = advice?.hint;
@@ -54,7 +59,7 @@ export function drawHint({ advice, hintStep, game }) {
   if (!hint || !game || hintStep === undefined) return;
   const count = hint.steps.length;
   byId("hint-verdict").textContent = verdict(hint, advice.probabilities, game.position);
-  byId("hint-text").textContent = hint.steps.at(hintStep)?.text ?? "";
+  byId("hint-text").textContent = unbroken(hint.steps.at(hintStep)?.text ?? "");
   byId("hint-legend").hidden = count === 0;
   byId("hint-steps").hidden = count < 2;
   byId("hint-count").textContent = `Step ${hintStep + 1} of ${count}`;

@@ -49,7 +49,7 @@ fn a_fault_in_a_design_is_pointed_to() {
         (listed(json!({"mine_positions": [[0, 2]]})), "/mine_positions/0/1", "0 to 1"),
         (listed(json!({"height": null})), "/height", "required"),
         (listed(json!({"mines": 2})), "/mines", "contradicts"),
-        (listed(json!({"seed": 1, "mine_positions": [[1, 1]]})), "/seed", "does not give the mines"),
+        (listed(json!({"seed": 1})), "/seed", "random"),
         (listed(json!({"start": [0, 0]})), "/start", "safe"),
     ] {
         preview(&server, design).blames(&[field]).mentions(words);

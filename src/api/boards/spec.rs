@@ -75,6 +75,10 @@ impl SpecFields {
         let spec = spec.map_err(|errors| note_errors(&errors, fields)).ok();
         let spec = fields.require(spec)?;
         let Some(seed) = seed.filter(|_| spec.source().design().is_some()) else { return Ok(spec) };
+        // Only a preview's response has a seed beside its mines, and it has `stats` too.
+        if !fields.has("stats") {
+            return Err(fields.fail(fields.error("seed", "is only for random boards; leave it out of a design")));
+        }
         let random = spec.as_made_from(&seed, budget)?;
         random.ok_or_else(|| fields.fail(fields.error("seed", "does not give the mines of this design; leave it out")))
     }

@@ -140,3 +140,9 @@ fn a_game_id_needs_no_start_and_no_letter() {
         );
     }
 }
+
+#[test]
+fn a_typeset_minus_sign_is_a_minus() {
+    let board = Server::start().post_file("/boards/preview", "−1,1,0\n1,1,0\n").json();
+    assert_eq!(board["layout"], json!(["*10", "110"]));
+}

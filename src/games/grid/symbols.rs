@@ -51,6 +51,8 @@ pub fn of_field(field: &str) -> Symbol {
         (Some(only), None) => of_character(only),
         _ if field.eq_ignore_ascii_case("true") => TRUE,
         _ if field.eq_ignore_ascii_case("false") => FALSE,
+        // Word processors and typeset pages write a true minus sign.
+        (Some('−'), Some('1')) if characters.next().is_none() => MINUS_ONE,
         _ => of_number(field).unwrap_or(UNKNOWN),
     }
 }

@@ -9,7 +9,7 @@ use openapi::models::{
 const PNG_SIGNATURE: &[u8] = b"\x89PNG";
 
 async fn step(server: &Configuration, request: StepRequest) -> StepResult {
-    life_api::step_life(server, request, None, None, None, None, None, None, None, None).await.unwrap()
+    life_api::step_life(server, request, None, None, None, None, None, None, None, None, None).await.unwrap()
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -38,7 +38,7 @@ async fn main() {
 
     let request = ExportRequest { grid: Some(far.grid), format: Some("png".into()), ..ExportRequest::new() };
     let picture = life_api::export_life(
-        server, request, None, None, None, None, None, None, None, None, None, None, None, None, None,
+        server, request, None, None, None, None, None, None, None, None, None, None, None, None, None, None,
     );
     assert!(picture.await.unwrap().bytes().await.unwrap().starts_with(PNG_SIGNATURE));
 

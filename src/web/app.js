@@ -4,10 +4,10 @@ import { startBoardForm } from "./boards/form.js";
 import { leaveLists, showIndex, showRecent } from "./boards/lists.js";
 import { leaveBoard, showBoard, startBoardView } from "./boards/screen.js";
 import { showDesign, startDesign } from "./design/screen.js";
-import { byId } from "./shared/dom.js";
+import { byId } from "./common/dom.js";
 import { pauseLife, startLife } from "./life/screen.js";
 import { leavePlay, showBoardGame, showHomeGame, showLinkedGame, startPlay } from "./play/screen.js";
-import { clearMessages } from "./shared/messages.js";
+import { clearMessages } from "./common/messages.js";
 import { startShells } from "./shells/screen.js";
 
 /** @returns {[id: string, show: () => unknown]} */

@@ -1,12 +1,12 @@
 // What the screens of Minesweeper share: a board's shape and name, and making one.
 
-import { ask } from "../shared/api.js";
-import { element } from "../shared/dom.js";
-import { messageBox, say } from "../shared/messages.js";
-import { counted } from "../shared/wording.js";
+import { ask } from "../common/api.js";
+import { element } from "../common/dom.js";
+import { messageBox, say } from "../common/messages.js";
+import { counted } from "../common/wording.js";
 
 /**
- * @typedef {import("../shared/api.js").Call} Call
+ * @typedef {import("../common/api.js").Call} Call
  * @typedef {import("../grid/camera.js").Cell} Cell
  *
  * @typedef {object} Summary

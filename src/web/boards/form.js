@@ -1,10 +1,10 @@
 // The form for a random board.
 
-import { Problem } from "../shared/api.js";
+import { Problem } from "../common/api.js";
 import { createBoard } from "./boards.js";
-import { onChoice, typed } from "../shared/dom.js";
-import { numberOrText, onSubmit } from "../shared/forms.js";
-import { Queue } from "../shared/queue.js";
+import { onChoice, typed } from "../common/dom.js";
+import { numberOrText, onSubmit } from "../common/forms.js";
+import { Queue } from "../common/queue.js";
 
 const SIZES = ["width", "height", "mines"];
 const MOST_CELLS = 1_000_000;

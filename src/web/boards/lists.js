@@ -1,10 +1,10 @@
 // The ten newest boards, and the paged index of all.
 
-import { ask } from "../shared/api.js";
+import { ask } from "../common/api.js";
 import { nameOf, sizeOf } from "./boards.js";
-import { showCurl } from "../shared/curl.js";
-import { byId, element, formatted, typed } from "../shared/dom.js";
-import { Queue } from "../shared/queue.js";
+import { showCurl } from "../common/curl.js";
+import { byId, element, formatted, typed } from "../common/dom.js";
+import { Queue } from "../common/queue.js";
 
 /** @typedef {import("./boards.js").Summary} Summary */
 

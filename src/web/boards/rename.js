@@ -1,14 +1,14 @@
 // The dialog that changes a board's name and email.
 
-import { askWithHeaders, isProblem } from "../shared/api.js";
-import { onClicks, typed } from "../shared/dom.js";
-import { clearFaults, onSubmit } from "../shared/forms.js";
-import { Queue } from "../shared/queue.js";
+import { askWithHeaders, isProblem } from "../common/api.js";
+import { onClicks, typed } from "../common/dom.js";
+import { clearFaults, onSubmit } from "../common/forms.js";
+import { Queue } from "../common/queue.js";
 import { GONE } from "./boards.js";
 
 /**
  * A board as it was last seen.
- * @typedef {{ board: import("./boards.js").Summary, etag: string, call?: import("../shared/api.js").Call }} Version
+ * @typedef {{ board: import("./boards.js").Summary, etag: string, call?: import("../common/api.js").Call }} Version
  */
 
 const FIELDS = /** @type {const} */ (["name", "email"]);
@@ -24,7 +24,7 @@ let seen;
 let tell;
 
 /**
- * @param {import("../shared/api.js").Call} call
+ * @param {import("../common/api.js").Call} call
  * @param {AbortSignal} signal
  */
 async function see(call, signal) {

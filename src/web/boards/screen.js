@@ -1,11 +1,11 @@
 // One board with its mines shown: its details and downloads, and deleting it.
 
 import { Minefield } from "../grid/minefield.js";
-import { askWithHeaders, isProblem, send } from "../shared/api.js";
-import { showCurl } from "../shared/curl.js";
-import { byId, definitions, formatted, onChoice, onClicks, save, typed } from "../shared/dom.js";
-import { onSubmit } from "../shared/forms.js";
-import { Queue } from "../shared/queue.js";
+import { askWithHeaders, isProblem, send } from "../common/api.js";
+import { showCurl } from "../common/curl.js";
+import { byId, definitions, formatted, onChoice, onClicks, save, typed } from "../common/dom.js";
+import { onSubmit } from "../common/forms.js";
+import { Queue } from "../common/queue.js";
 import { GONE, creationOf, nameOf, sizeOf } from "./boards.js";
 import { askForName, startRenaming } from "./rename.js";
 

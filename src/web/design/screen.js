@@ -2,12 +2,12 @@
 
 import { createBoard, sizeOf } from "../boards/boards.js";
 import { Minefield } from "../grid/minefield.js";
-import { ask, isProblem } from "../shared/api.js";
-import { showCurl } from "../shared/curl.js";
-import { byId, chosen, onClicks, onFile, typed } from "../shared/dom.js";
-import { onSubmit, wholeNumber } from "../shared/forms.js";
-import { Queue } from "../shared/queue.js";
-import { Saved } from "../shared/saved.js";
+import { ask, isProblem } from "../common/api.js";
+import { showCurl } from "../common/curl.js";
+import { byId, chosen, onClicks, onFile, typed } from "../common/dom.js";
+import { onSubmit, wholeNumber } from "../common/forms.js";
+import { Queue } from "../common/queue.js";
+import { Saved } from "../common/saved.js";
 import { EMPTY, bareRows, requestOf, withCells, withStart } from "./design.js";
 import { checkingCall, verdictOn } from "./verdict.js";
 

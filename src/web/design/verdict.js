@@ -1,6 +1,6 @@
 // Asks whether a design needs a guess, and if so where.
 
-import { ask, isProblem } from "../shared/api.js";
+import { ask, isProblem } from "../common/api.js";
 import { requestOf } from "./design.js";
 
 /**

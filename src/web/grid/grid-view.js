@@ -1,7 +1,7 @@
 // A canvas that shows a grid of any size: pan, zoom, fit, and a cursor for the keyboard.
 
 import { Camera, holds } from "./camera.js";
-import { element, typed } from "../shared/dom.js";
+import { element, typed } from "../common/dom.js";
 import { Gestures } from "./gestures.js";
 import { darkScheme, palette } from "./palette.js";
 

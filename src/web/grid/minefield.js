@@ -1,6 +1,6 @@
 // A Minesweeper board on a canvas, for viewing, playing and designing.
 
-import { byId } from "../shared/dom.js";
+import { byId } from "../common/dom.js";
 import { GridView } from "./grid-view.js";
 import { paintScene, percent } from "./mine-painter.js";
 import { Rulers } from "./rulers.js";

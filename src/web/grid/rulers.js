@@ -1,6 +1,6 @@
 // The numbers of a board's columns and rows, along its top and its left, so that a hint's [x, y] can be found.
 
-import { element } from "../shared/dom.js";
+import { element } from "../common/dom.js";
 
 /** Labels are at least this many pixels apart, for each of their digits. */
 const DIGIT_SPACE = 9;

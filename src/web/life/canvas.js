@@ -1,7 +1,7 @@
 // Shows a universe, keeps it in view, and lets people draw in it.
 
 import { holds } from "../grid/camera.js";
-import { chosen } from "../shared/dom.js";
+import { chosen } from "../common/dom.js";
 import { GridView } from "../grid/grid-view.js";
 import { LifePicture } from "./picture.js";
 import { FIRST_BOUNDS, startOf } from "./universe.js";

@@ -1,15 +1,15 @@
 // What can be done with a universe without changing it: saving it, naming it and plotting it.
 
-import { ask, send } from "../shared/api.js";
-import { byId, onChoice, onClicks, save, typed } from "../shared/dom.js";
-import { Queue } from "../shared/queue.js";
+import { ask, send } from "../common/api.js";
+import { byId, onChoice, onClicks, save, typed } from "../common/dom.js";
+import { Queue } from "../common/queue.js";
 import { identify } from "./identify.js";
 import { plot } from "./plot.js";
 import { requestOf, startOf } from "./universe.js";
 
 /**
  * @typedef {import("./universe.js").Universe} Universe
- * @typedef {import("../shared/api.js").Call} Call
+ * @typedef {import("../common/api.js").Call} Call
  * @typedef {{ nodes: Node[], call: Call }} Finding
  *
  * @typedef {object} LifeScreen

@@ -1,9 +1,9 @@
 // "What is it?": puts the API's analysis and census into words.
 
-import { ask, isProblem } from "../shared/api.js";
-import { element } from "../shared/dom.js";
+import { ask, isProblem } from "../common/api.js";
+import { element } from "../common/dom.js";
 import { requestOf, startOf } from "./universe.js";
-import { counted } from "../shared/wording.js";
+import { counted } from "../common/wording.js";
 
 /**
  * @typedef {{ kind: string, period: number, displacement: number[], settles_at: number, name?: string | null, apgcode?: string | null }} Analysis

@@ -1,12 +1,12 @@
 // Loads a pattern. What it says of its rule and model holds; for the rest, the page's choices stay.
 
-import { ask, askWithHeaders, isProblem } from "../shared/api.js";
+import { ask, askWithHeaders, isProblem } from "../common/api.js";
 import { FIRST_BOUNDS, askForPattern, decode, resettled, roomFor, universeOf, withCells } from "./universe.js";
 
 /**
  * @typedef {import("./universe.js").Settings} Settings
  * @typedef {import("./universe.js").Universe} Universe
- * @typedef {{ universe: Universe, call: import("../shared/api.js").Call, remark?: string }} Loaded
+ * @typedef {{ universe: Universe, call: import("../common/api.js").Call, remark?: string }} Loaded
  */
 
 const SOUP_DENSITY = 0.35;

@@ -1,7 +1,7 @@
 // The part in view of a pattern with too many cells to hold, as the API draws it.
 
-import { send } from "../shared/api.js";
-import { Queue } from "../shared/queue.js";
+import { send } from "../common/api.js";
+import { Queue } from "../common/queue.js";
 import { requestOf } from "./universe.js";
 import { palette } from "../grid/palette.js";
 

@@ -1,7 +1,7 @@
 // A plot of a run's population.
 
-import { ask } from "../shared/api.js";
-import { element } from "../shared/dom.js";
+import { ask } from "../common/api.js";
+import { element } from "../common/dom.js";
 import { requestOf, startOf } from "./universe.js";
 
 /** @typedef {{ generation: number, population: number }} Frame */

@@ -3,12 +3,12 @@
 // All changes go through one queue, and each begins by putting the choices in force. So nothing ever runs under a rule
 // other than the one that the fields show.
 
-import { showCurl } from "../shared/curl.js";
-import { byId, onClicks, onFile, typed } from "../shared/dom.js";
-import { wholeNumber } from "../shared/forms.js";
-import { messageBox, say } from "../shared/messages.js";
-import { Queue, pause } from "../shared/queue.js";
-import { Saved } from "../shared/saved.js";
+import { showCurl } from "../common/curl.js";
+import { byId, onClicks, onFile, typed } from "../common/dom.js";
+import { wholeNumber } from "../common/forms.js";
+import { messageBox, say } from "../common/messages.js";
+import { Queue, pause } from "../common/queue.js";
+import { Saved } from "../common/saved.js";
 import { LifeCanvas } from "./canvas.js";
 import { drawExtras, startExtras } from "./extras.js";
 import { loaded, soup } from "./load.js";
@@ -17,7 +17,7 @@ import { FIRST_BOUNDS, MOST_CELLS, advanced, decode, requestOf, resettled, start
 
 /**
  * @typedef {import("./universe.js").Universe} Universe
- * @typedef {import("../shared/api.js").Call} Call
+ * @typedef {import("../common/api.js").Call} Call
  * @typedef {{ universe: Universe, call?: Call }} Moment with the call that led to it, unless it was drawn
  *
  * @typedef {object} LifeState
@@ -117,7 +117,7 @@ async function applyChoices(signal) {
 
 /**
  * Does `work` in its turn, once the choices are in force.
- * @param {import("../shared/queue.js").Work} work
+ * @param {import("../common/queue.js").Work} work
  * @param {() => unknown} [retry]
  */
 function whenReady(work, retry) {

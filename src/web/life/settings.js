@@ -1,7 +1,7 @@
 // The fields for the model, the rule and the size.
 
-import { byId, typed } from "../shared/dom.js";
-import { wholeNumber } from "../shared/forms.js";
+import { byId, typed } from "../common/dom.js";
+import { wholeNumber } from "../common/forms.js";
 
 /**
  * What the fields say, which need not yet be in force, or valid.

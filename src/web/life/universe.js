@@ -1,10 +1,10 @@
 // A Life pattern at one generation, and the calls that lead from one to the next. A universe never changes.
 
-import { ask, isProblem } from "../shared/api.js";
+import { ask, isProblem } from "../common/api.js";
 import { holds } from "../grid/camera.js";
 
 /**
- * @typedef {import("../shared/api.js").Call} Call
+ * @typedef {import("../common/api.js").Call} Call
  * @typedef {import("../grid/camera.js").Cell} Cell
  * @typedef {import("../grid/camera.js").Area} Area
  * @typedef {{ model: string, rule: string, bounds: Area }} Settings

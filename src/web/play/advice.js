@@ -1,7 +1,7 @@
 // Shows a hint, one step at a time.
 
 import { percent } from "../grid/mine-painter.js";
-import { byId } from "../shared/dom.js";
+import { byId } from "../common/dom.js";
 
 /**
  * @typedef {import("../grid/camera.js").Cell} Cell

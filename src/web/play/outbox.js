@@ -2,12 +2,12 @@
 //
 // A batch says how many moves came before it, so sending it twice, from any tab, plays it once.
 
-import { ask, askWithHeaders, isProblem } from "../shared/api.js";
-import { Saved } from "../shared/saved.js";
+import { ask, askWithHeaders, isProblem } from "../common/api.js";
+import { Saved } from "../common/saved.js";
 
 /**
  * @typedef {import("../grid/camera.js").Cell} Cell
- * @typedef {import("../shared/api.js").Call} Call
+ * @typedef {import("../common/api.js").Call} Call
  * @typedef {{ action: "open" | "flag" | "unflag" | "chord", cell: Cell }} Move
  * @typedef {{ id: number, token?: string, created_at?: string }} Ticket
  *

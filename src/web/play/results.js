@@ -1,8 +1,8 @@
 // Shows a finished game's review and replay, and a board's leaderboard.
 
 import { percent } from "../grid/mine-painter.js";
-import { byId, definitions, element, typed } from "../shared/dom.js";
-import { counted, inSeconds } from "../shared/wording.js";
+import { byId, definitions, element, typed } from "../common/dom.js";
+import { counted, inSeconds } from "../common/wording.js";
 
 /** @typedef {import("./state.js").PlayState} PlayState */
 

@@ -27,7 +27,7 @@
  * @property {import("../boards/boards.js").Summary} [board]
  * @property {Leaderboard} [leaderboard]
  * @property {Game} [game]
- * @property {import("../shared/api.js").Call} [call] the last one made
+ * @property {import("../common/api.js").Call} [call] the last one made
  * @property {number} [clockError] how far this device's clock is behind the server's
  * @property {Advice} [advice] for the game's present position
  * @property {number} [hintStep] the step on show, if a hint is

@@ -1,8 +1,8 @@
 // Draws the game's screen from its state.
 
 import { sizeOf } from "../boards/boards.js";
-import { showCurl } from "../shared/curl.js";
-import { byId, typed } from "../shared/dom.js";
+import { showCurl } from "../common/curl.js";
+import { byId, typed } from "../common/dom.js";
 import { drawHint, marksOf } from "./advice.js";
 import { drawLeaderboard, drawReview } from "./results.js";
 import { isOver, millisecondsPlayed, rowsOf } from "./state.js";

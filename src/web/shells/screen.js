@@ -1,10 +1,10 @@
 // The shell game. The cups move as the API's trace says.
 
-import { ask } from "../shared/api.js";
-import { showCurl } from "../shared/curl.js";
-import { byId, element, typed } from "../shared/dom.js";
-import { clearFaults, numberOrText, withFaultsIn } from "../shared/forms.js";
-import { Queue, pause } from "../shared/queue.js";
+import { ask } from "../common/api.js";
+import { showCurl } from "../common/curl.js";
+import { byId, element, typed } from "../common/dom.js";
+import { clearFaults, numberOrText, withFaultsIn } from "../common/forms.js";
+import { Queue, pause } from "../common/queue.js";
 import { readSwaps } from "./swaps.js";
 
 const SHUFFLE_SWAPS = 6;

@@ -1,7 +1,8 @@
 //! Finds a small set of numbers that is enough to show something, and from which none can be dropped.
 
+use super::error::SolveError;
+use super::exact;
 use super::knowledge::Knowledge;
-use super::{SolveError, exact};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::mines::minefield::Cell;
 use crate::games::mines::position::Position;

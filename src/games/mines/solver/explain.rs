@@ -7,9 +7,10 @@
 use foldhash::HashMap;
 
 use super::clue_sets::{minimised, window_sizes};
+use super::error::SolveError;
 use super::knowledge::{Cover, Knowledge, Verdict};
 use super::steps::Step;
-use super::{SolveError, exact, shortest};
+use super::{exact, shortest};
 use crate::games::budget::{Budget, BudgetError, Reservation};
 use crate::games::mines::difficulty::Difficulty;
 use crate::games::mines::minefield::Cell;

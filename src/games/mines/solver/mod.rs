@@ -4,6 +4,7 @@
 //! left. [`explain`] shows why a cell is safe, and [`guess`] chooses one when none is.
 
 mod clue_sets;
+mod error;
 pub(super) mod exact;
 pub mod explain;
 mod few_clues;
@@ -16,35 +17,17 @@ pub(super) mod steps;
 mod tests;
 pub mod tracker;
 
-use thiserror::Error;
-
+pub use self::error::SolveError;
 use self::exact::Odds;
 use self::explain::ExplainedStep;
 use self::knowledge::{Cover, Knowledge, Verdict};
 use self::steps::Step;
 use super::difficulty::Difficulty;
 use super::minefield::Cell;
-use super::phrases;
 use super::position::Position;
 use crate::games::budget::{Budget, BudgetError, Reservation};
 
 const VERDICT_COST: u64 = 50;
-
-#[derive(Clone, Debug, PartialEq, Eq, Error)]
-pub enum SolveError {
-    #[error("no layout of mines fits the {} at {}", if .0.len() == 1 { "number" } else { "numbers" }, phrases::cells(.0))]
-    Clash(Vec<Cell>),
-    /// The numbers fit layouts, but none with the total. Not every count between these two need fit.
-    #[error(
-        "no layout fits that count of mines; the position holds from {least} to {most}, or some of the counts between"
-    )]
-    WrongTotal { least: usize, most: usize },
-    /// The solver gave up. That says nothing of whether anything follows.
-    #[error("this position is too tangled to solve exactly")]
-    TooTangled,
-    #[error(transparent)]
-    Budget(#[from] BudgetError),
-}
 
 pub enum Advice {
     /// The last step shows that the cell is safe.

@@ -3,9 +3,10 @@
 //! A harder kind of step is tried only when no easier one is left anywhere. Deciding a cell never
 //! spoils a step, so the hardest step taken does not depend on the order: it is the grade.
 
+use super::error::SolveError;
 use super::knowledge::{Knowledge, Queue, Verdict};
 use super::pairs::Nearby;
-use super::{SolveError, exact, few_clues, pairs};
+use super::{exact, few_clues, pairs};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::mines::difficulty::Difficulty;
 

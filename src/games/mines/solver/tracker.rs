@@ -2,8 +2,9 @@
 //!
 //! What was certain stays certain, so most clicks are known to be safe without weighing any layouts.
 
+use super::error::SolveError;
 use super::knowledge::{Cover, Knowledge};
-use super::{SolveError, take_local_steps, weigh};
+use super::{take_local_steps, weigh};
 use crate::games::budget::{Budget, BudgetError, Reservation};
 use crate::games::mines::minefield::{Cell, Size};
 

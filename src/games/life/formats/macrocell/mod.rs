@@ -7,5 +7,3 @@ mod writer;
 
 pub use self::reader::read;
 pub use self::writer::write;
-
-const PICTURE_LEVEL: u8 = 3;

@@ -1,6 +1,5 @@
 //! Reads a macrocell file straight into a quadtree.
 
-use super::PICTURE_LEVEL;
 use crate::games::budget::{Budget, BudgetError, Reservation};
 use crate::games::life::cells::{Cells, CellsBuilder};
 use crate::games::life::formats::error::{Alphabet, ReadError, SyntaxError};
@@ -12,6 +11,9 @@ use crate::games::life::plane::nodes::{EMPTY, Id, NodeStore, quarter_offsets};
 use crate::games::life::plane::quadtree::{CENTRE, Quadtree};
 use crate::games::life::plane::summary::Summaries;
 use crate::games::text::{Excerpt, filled_lines};
+
+/// The level of an 8x8 picture.
+pub const PICTURE_LEVEL: u8 = 3;
 
 /// Coordinates within a square of this level still fit in 64 bits.
 const MAX_LEVEL: u8 = 60;

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::PICTURE_LEVEL;
+use super::reader::PICTURE_LEVEL;
 use crate::games::budget::{Budget, BudgetError, Reservation};
 use crate::games::life::plane::leaf::{self, Leaf};
 use crate::games::life::plane::nodes::{EMPTY, Id, NodeStore, quarter_offsets};

@@ -1,37 +1,29 @@
 //! The plane as 48x48 tiles, which go up to eight generations a round and remember nothing.
 //!
-//! A tile is the inside of a [`Patch`], whose margin is filled from the neighbours for each round. Where a whole patch
+//! A tile is the inside of a [`super::patch::Patch`], whose margin is filled from the neighbours for each round. Where a whole patch
 //! is as it was a round ago, its tile is not stepped. So all the rounds of a run must have the same length.
 
 mod reading;
 mod round;
 #[cfg(test)]
 mod tests;
+mod tile;
 
 use foldhash::HashMap;
 
 use self::round::{Round, Stepped};
+pub use self::tile::SIDE;
+use self::tile::{ABSENT, BandColumns, COLUMNS, MARGIN, Tile, in_any_band, place_around, place_of, readers};
 use super::leaf::LeafKernel;
-use super::patch::{BAND_HEIGHT, BANDS, Patch};
+use super::patch::BAND_HEIGHT;
 use crate::games::bits::set_bits;
 use crate::games::budget::{Budget, BudgetError, Reservation};
 use crate::games::life::area::{Area, Point};
 use crate::games::life::cells::Strip;
 use crate::games::life::rule::Rule;
 
-/// One band, so the margins above and below are whole lanes.
-const MARGIN: usize = BAND_HEIGHT;
-pub const SIDE: usize = 64 - 2 * MARGIN;
-
 /// The longest round.
 pub const ROUND: u64 = MARGIN as u64;
-
-const FIRST_BAND: usize = 1;
-const LAST_BAND: usize = BANDS - 2;
-const COLUMNS: u64 = ((1 << SIDE) - 1) << MARGIN;
-
-/// The columns that the tile to the west reads, that the tile itself does, and the one to the east.
-const COLUMNS_READ: [u64; 3] = [COLUMNS & !(COLUMNS << MARGIN), COLUMNS, COLUMNS & !(COLUMNS >> MARGIN)];
 
 const STRIP_COST: u64 = 30;
 const NEW_TILE_COST: u64 = 200;
@@ -44,32 +36,6 @@ const VECTORS_PAID: u64 = 3;
 
 /// With its entries in the table and the lists.
 const TILE_BYTES: u64 = (size_of::<Tile>() + size_of::<Stepped>()) as u64 + 100;
-
-/// Stands for every tile that is not there. It stays dead.
-const ABSENT: u32 = 0;
-
-/// For each band, some of its columns.
-type BandColumns = [u64; BANDS];
-
-#[derive(Default)]
-struct Tile {
-    /// Its margin is dead.
-    cells: Patch,
-    occupied: BandColumns,
-    /// Counted in tiles.
-    place: Point,
-    /// The numbers of the nine tiles that have this one in the middle, in reading order.
-    around: [u32; 9],
-    population: u32,
-    is_due: bool,
-}
-
-impl Tile {
-    /// Where its patch's top left is, in cells.
-    fn patch_origin(&self) -> Point {
-        self.place.map(|at| at * SIDE as i64 - MARGIN as i64)
-    }
-}
 
 pub struct Tiles {
     kernel: LeafKernel,
@@ -239,31 +205,4 @@ impl Tiles {
             (bands <= 2).then(|| area.moved(tile.patch_origin()))
         })
     }
-}
-
-#[inline]
-fn in_any_band(bands: &BandColumns) -> u64 {
-    bands[FIRST_BAND..=LAST_BAND].iter().fold(0, |all, band| all | band)
-}
-
-/// A bit for each of the nine tiles whose patch has a part of these changes.
-#[inline]
-fn readers(changes: &BandColumns) -> u64 {
-    let mut directions = 0;
-    for (y, changed) in [changes[FIRST_BAND], in_any_band(changes), changes[LAST_BAND]].into_iter().enumerate() {
-        for (x, columns) in COLUMNS_READ.into_iter().enumerate() {
-            directions |= u64::from(changed & columns != 0) << (3 * y + x);
-        }
-    }
-    directions
-}
-
-/// The tile that a cell is in.
-fn place_of(cell: Point) -> Point {
-    cell.map(|at| at.div_euclid(SIDE as i64))
-}
-
-/// The place at this index of [`Tile::around`].
-fn place_around([x, y]: Point, direction: usize) -> Point {
-    [x + direction as i64 % 3 - 1, y + direction as i64 / 3 - 1]
 }

@@ -1,7 +1,8 @@
 //! The ways to get cells out of [`Tiles`].
 
+use super::Tiles;
 use super::round::OtherPhase;
-use super::{ABSENT, MARGIN, SIDE, Tile, Tiles, place_of};
+use super::tile::{ABSENT, MARGIN, SIDE, Tile, place_of};
 use crate::games::bits::set_bits;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::area::{Area, Point};

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, SimdBase, u64x8};
 
-use super::{BandColumns, COLUMNS, SIDE, Tile};
+use super::tile::{BandColumns, COLUMNS, SIDE, Tile};
 use crate::games::life::kernel::{Gates, Sweep};
 use crate::games::life::plane::patch::{BAND_HEIGHT, Patch};
 

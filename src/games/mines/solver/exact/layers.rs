@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::order;
 use super::parts::Part;
 use crate::games::budget::{Budget, BudgetError, Reservation};
-use crate::games::mines::solver::SolveError;
+use crate::games::mines::solver::error::SolveError;
 
 const LAYER_COST: u64 = 100;
 const STATE_COST: u64 = 50;

@@ -20,7 +20,7 @@ use self::counting::{PartCounts, Weight};
 use self::layers::Layers;
 use self::parts::Parts;
 pub use self::wide::Wide;
-use super::SolveError;
+use super::error::SolveError;
 use super::knowledge::{Cover, Knowledge, Verdict};
 use crate::games::budget::Budget;
 

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::games::budget::{Budget, Reservation};
 use crate::games::cost;
 use crate::games::mines::minefield::Cell;
-use crate::games::mines::solver::SolveError;
+use crate::games::mines::solver::error::SolveError;
 use crate::games::mines::solver::knowledge::Knowledge;
 
 /// For each pair of a number and a cell that it touches.

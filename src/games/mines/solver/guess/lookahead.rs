@@ -1,9 +1,10 @@
 //! Weighs a cell by the chance of surviving it and the move after, with a bonus for making that move safe.
 
 use crate::games::budget::Budget;
+use crate::games::mines::solver::error::SolveError;
 use crate::games::mines::solver::exact::{self, Odds};
 use crate::games::mines::solver::knowledge::{Cover, Knowledge};
-use crate::games::mines::solver::{SolveError, settle_locally};
+use crate::games::mines::solver::settle_locally;
 
 /// A candidate is at least this share as safe as the safest cell.
 const LEAST_RELATIVE_SAFETY: f64 = 0.9;

@@ -10,7 +10,7 @@ mod coin_toss;
 mod endgame;
 mod lookahead;
 
-use super::SolveError;
+use super::error::SolveError;
 use super::exact::Odds;
 use super::knowledge::Knowledge;
 use crate::games::budget::{Budget, BudgetError};

@@ -11,7 +11,7 @@ use self::count_set::CountSet;
 use self::tails::Tilt;
 use super::{Chance, Wide};
 use crate::games::budget::{Budget, BudgetError, Reservation};
-use crate::games::mines::solver::SolveError;
+use crate::games::mines::solver::error::SolveError;
 
 const PRODUCT_COST: u64 = 6;
 const BINOMIAL_STEP_COST: u64 = 12;

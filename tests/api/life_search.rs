@@ -74,7 +74,9 @@ fn guns_rakes_and_puffers_are_named_with_their_own_periods() {
 
     // A snake keeps every other glider of the second barrel as a boat, so the population's period is 240.
     let simkin_gun = "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo5$24bob2o$24b2obo!";
-    assert_eq!(emitters(&server, simkin_gun, 2000), json!([gun(120)]));
+    for generations in (2000..2240).step_by(40) {
+        assert_eq!(emitters(&server, simkin_gun, generations), json!([gun(120)]), "{generations}");
+    }
 
     let ten_cells_that_grow = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
     let puffers = emitters(&server, ten_cells_that_grow, 4000);
@@ -88,5 +90,20 @@ fn what_settles_or_is_merely_busy_has_no_emitters() {
     let server = Server::start();
     for generations in [300, 5000] {
         assert_eq!(emitters(&server, "b2o$2o$bo!", generations), json!([]));
+    }
+}
+
+#[test]
+fn what_only_stands_near_a_gun_is_no_part_of_it() {
+    let server = Server::start();
+    let figure_eight = "5b3o$5b3o$5b3o$8b3o$8b3o$8b3o8$";
+    let simkin_gun =
+        "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$21b3o$23bo16$";
+    for (neighbour, periods) in [(figure_eight, vec![30]), (simkin_gun, vec![30, 120])] {
+        for generations in [1000, 2000, 2010] {
+            let found = emitters(&server, &format!("{neighbour}{GOSPER_GUN}"), generations);
+            let found: Vec<&Value> = found.as_array().unwrap().iter().map(|emitter| &emitter["period"]).collect();
+            assert_eq!(json!(found), json!(periods), "{generations}");
+        }
     }
 }

@@ -8,7 +8,8 @@ mod pieces;
 mod trial;
 mod watch;
 
-use self::pieces::Pieces;
+use self::pieces::{Part, Pieces};
+use self::trial::Recurrence;
 use self::watch::Watch;
 use super::ash::{self, AshVerdict};
 use super::tally::{self, Tally};
@@ -21,6 +22,9 @@ use crate::games::life::universe::RunError;
 
 /// A larger pattern is looked at earlier in its run.
 const MOST_CELLS: u64 = 40_000;
+
+/// A gun is taken apart only if its cells, times its period, are at most so many.
+const MOST_SEPARATED_CELLS: u64 = 500_000;
 
 /// Short periods are tried at every margin before longer ones are.
 const LONGEST_PERIODS: [u64; 3] = [320, 2500, 20_000];
@@ -60,24 +64,24 @@ fn look(timeline: &mut Timeline, end: u64, emitters: &mut Vec<Emitter>, budget: 
     let rule = timeline.universe.rule;
     let Some((seen_at, pattern)) = late_pattern(timeline, end, budget)? else { return Ok(()) };
     let mut pieces = Pieces::of(&pattern, &rule, budget)?;
+    let mut run = RealRun { timeline, seen_at, end };
     for longest in LONGEST_PERIODS {
         for margin in MARGINS {
             for group in pieces.groups(margin, budget)? {
                 let part = pieces.part_round(&group, margin, budget)?;
-                let Some(recurrence) = trial::run(&part, rule, longest.min(end / 2), budget)? else { continue };
-                let AshVerdict::Settled(ash) = ash::examine_usual(&recurrence.spare, &rule, budget)? else { continue };
-                let watch = Watch { part: &part.cells, recurrence: &recurrence, ash: &ash, seen_at };
-                if ash.islands.is_empty() || !watch.is_borne_out(timeline, end, budget)? {
-                    continue;
+                let Some((whole, period)) = run.emitter_of(&part, longest.min(end / 2), budget)? else { continue };
+                // Guns and oscillators that only stand near each other recur together, at a common multiple.
+                let may_separate =
+                    whole.displacement == [0, 0] && part.cells.len() as u64 * period <= MOST_SEPARATED_CELLS;
+                let parts = if may_separate { part.separated(period, &rule, budget)? } else { Vec::new() };
+                if parts.len() < 2 && !pieces.is_any_explained(&part) {
+                    emitters.push(whole);
+                } else {
+                    for part in parts.iter().filter(|part| !pieces.is_any_explained(part)) {
+                        emitters.extend(run.emitter_of(part, period, budget)?.map(|(emitter, _)| emitter));
+                    }
                 }
-                let mut emits = tally::of_ash(&ash, &rule, budget)?;
-                let mut period = recurrence.period;
-                if emits.iter().all(|tally| tally.count % 2 == 0) && watch.nearly_recurs_halfway(timeline, budget)? {
-                    emits.iter_mut().for_each(|tally| tally.count /= 2);
-                    period /= 2;
-                }
-                emitters.push(Emitter { period, displacement: recurrence.displacement, emits });
-                pieces.set_aside(&group);
+                pieces.explain(&group);
             }
         }
         if longest >= end / 2 {
@@ -85,6 +89,57 @@ fn look(timeline: &mut Timeline, end: u64, emitters: &mut Vec<Emitter>, budget: 
         }
     }
     Ok(())
+}
+
+struct RealRun<'a> {
+    timeline: &'a mut Timeline,
+    /// The generation that the parts are cut from.
+    seen_at: u64,
+    end: u64,
+}
+
+impl RealRun<'_> {
+    /// The part as an emitter, and the period after which every cell of it is back.
+    fn emitter_of(
+        &mut self,
+        part: &Part,
+        longest: u64,
+        budget: &mut Budget,
+    ) -> Result<Option<(Emitter, u64)>, RunError> {
+        let rule = self.timeline.universe.rule;
+        let Some(first) = trial::run(part, rule, 1..=longest, budget)? else { return Ok(None) };
+        if let Some(emitter) = self.emitter_if_borne_out(part, &first, budget)? {
+            return Ok(Some((emitter, first.period)));
+        }
+        // What it seemed to leave may be a boat that a gun takes back in its next period.
+        let twice = 2 * first.period;
+        if first.displacement != [0, 0] || first.spare.population() == 0 {
+            return Ok(None);
+        }
+        let Some(second) = trial::run(part, rule, twice..=twice, budget)? else { return Ok(None) };
+        Ok(self.emitter_if_borne_out(part, &second, budget)?.map(|emitter| (emitter, twice)))
+    }
+
+    fn emitter_if_borne_out(
+        &mut self,
+        part: &Part,
+        recurrence: &Recurrence,
+        budget: &mut Budget,
+    ) -> Result<Option<Emitter>, RunError> {
+        let rule = self.timeline.universe.rule;
+        let AshVerdict::Settled(ash) = ash::examine_usual(&recurrence.spare, &rule, budget)? else { return Ok(None) };
+        let watch = Watch { part: &part.cells, recurrence, ash: &ash, seen_at: self.seen_at };
+        if ash.islands.is_empty() || !watch.is_borne_out(self.timeline, self.end, budget)? {
+            return Ok(None);
+        }
+        let mut emits = tally::of_ash(&ash, &rule, budget)?;
+        let mut period = recurrence.period;
+        if emits.iter().all(|tally| tally.count % 2 == 0) && watch.nearly_recurs_halfway(self.timeline, budget)? {
+            emits.iter_mut().for_each(|tally| tally.count /= 2);
+            period /= 2;
+        }
+        Ok(Some(Emitter { period, displacement: recurrence.displacement, emits }))
+    }
 }
 
 fn late_pattern(timeline: &mut Timeline, end: u64, budget: &mut Budget) -> Result<Option<(u64, Shape)>, RunError> {

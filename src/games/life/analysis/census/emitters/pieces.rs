@@ -1,9 +1,11 @@
 //! A pattern cut into pieces that do not touch, of which most are simple objects.
 
+use foldhash::HashSet;
+
 use crate::games::budget::{Budget, BudgetError, Reservation};
 use crate::games::life::analysis::census::ash;
 use crate::games::life::analysis::census::links::Links;
-use crate::games::life::analysis::census::orbit::Orbit;
+use crate::games::life::analysis::census::orbit::{self, Orbit};
 use crate::games::life::analysis::shape::Shape;
 use crate::games::life::area::{Area, Point};
 use crate::games::life::rule::Rule;
@@ -26,6 +28,8 @@ struct Piece {
 
 pub struct Pieces {
     pieces: Vec<Piece>,
+    /// The active cells of the pieces whose emitters have been found.
+    explained: HashSet<Point>,
     _memory: Reservation,
 }
 
@@ -45,12 +49,11 @@ impl Pieces {
         let generations = ash::watch(pattern, rule, WINDOW, &mut memory, budget)?;
         let piece = |history: Vec<Shape>| {
             let cells = history[0].clone();
-            let dying = cells.cells().iter().copied().find(|&cell| !history[1].has(cell));
-            let active_cell = Orbit::find(&history).is_none().then(|| dying.unwrap_or(cells.anchor()));
+            let active_cell = Orbit::find(&history).is_none().then(|| active_cell(&history));
             Piece { bounds: cells.bounds(), cells, active_cell }
         };
         let pieces = ash::part_into_islands(&generations, REACH, budget)?.into_iter().map(piece).collect();
-        Ok(Self { pieces, _memory: memory })
+        Ok(Self { pieces, explained: HashSet::default(), _memory: memory })
     }
 
     /// Pieces within `margin` of each other are in one group.
@@ -69,6 +72,7 @@ impl Pieces {
             groups.resize_with(groups.len().max(set + 1), Group::new);
             groups[set].push(number);
         }
+        groups.retain(|group| !group.iter().all(|&number| self.is_explained(number)));
         Ok(groups)
     }
 
@@ -83,12 +87,37 @@ impl Pieces {
         Ok(Part { cells, active_cell: largest.and_then(|piece| piece.active_cell).unwrap_or_default() })
     }
 
-    /// Leaves a group out of all later groups and parts.
-    pub fn set_aside(&mut self, group: &Group) {
-        for &number in group {
-            self.pieces[number] = Piece { cells: Shape::default(), bounds: Area::default(), active_cell: None };
-        }
+    /// Notes that a group's emitters have been found. It still joins wider groups, since it may share their surroundings.
+    pub fn explain(&mut self, group: &Group) {
+        self.explained.extend(group.iter().filter_map(|&number| self.pieces[number].active_cell));
     }
+
+    pub fn is_any_explained(&self, part: &Part) -> bool {
+        part.cells.iter().any(|cell| self.explained.contains(cell))
+    }
+
+    fn is_explained(&self, number: usize) -> bool {
+        self.pieces[number].active_cell.is_some_and(|cell| self.explained.contains(&cell))
+    }
+}
+
+impl Part {
+    /// The parts of it that change, and that stay out of each other's reach for a whole period.
+    pub fn separated(&self, period: u64, rule: &Rule, budget: &mut Budget) -> Result<Vec<Self>, BudgetError> {
+        let whole: Shape = self.cells.iter().copied().collect();
+        let mut memory = Reservation::default();
+        let generations = ash::watch(&whole, rule, period, &mut memory, budget)?;
+        let islands = ash::part_into_islands(&generations, orbit::REACH, budget)?;
+        let changing = islands.iter().filter(|history| history[0] != history[1]);
+        Ok(changing
+            .map(|history| Self { cells: history[0].cells().to_vec(), active_cell: active_cell(history) })
+            .collect())
+    }
+}
+
+/// A cell that is about to die, if there is one.
+fn active_cell(history: &[Shape]) -> Point {
+    history[0].cells().iter().copied().find(|&cell| !history[1].has(cell)).unwrap_or(history[0].anchor())
 }
 
 fn overlap(a: Area, b: Area) -> bool {

@@ -1,5 +1,7 @@
 //! Runs a part of a pattern alone, until all its cells are there again.
 
+use std::ops::RangeInclusive;
+
 use super::pieces::Part;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::analysis::shape::{Shape, minus, plus};
@@ -23,18 +25,24 @@ pub struct Recurrence {
     pub spare: Shape,
 }
 
-pub fn run(part: &Part, rule: Rule, longest: u64, budget: &mut Budget) -> Result<Option<Recurrence>, BudgetError> {
+/// Finds the least of `periods` after which it is there again.
+pub fn run(
+    part: &Part,
+    rule: Rule,
+    periods: RangeInclusive<u64>,
+    budget: &mut Budget,
+) -> Result<Option<Recurrence>, BudgetError> {
     let mut tiles = Tiles::new(rule);
     for &[x, y] in &part.cells {
         tiles.toggle(Strip { x, y, bits: 1 }, budget)?;
     }
     let population = tiles.population();
-    for period in 1..=longest {
+    for period in 1..=*periods.end() {
         tiles.run_round(1, budget)?;
         if tiles.due() == 0 || tiles.population() > population * MOST_GROWTH + MOST_NEW_CELLS {
             break;
         }
-        if tiles.population() < population {
+        if tiles.population() < population || !periods.contains(&period) {
             continue;
         }
         if let Some(displacement) = find_again(part, &tiles, period, budget)? {

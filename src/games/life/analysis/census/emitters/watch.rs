@@ -29,9 +29,12 @@ impl Watch<'_> {
     pub fn is_borne_out(&self, timeline: &mut Timeline, end: u64, budget: &mut Budget) -> Result<bool, RunError> {
         let period = self.recurrence.period;
         let periods = WATCHED_GENERATIONS.div_ceil(period).max(LEAST_WATCHED_PERIODS);
-        timeline.go_to(self.seen_at + periods * period, budget)?;
-        if !self.has_objects_aged((periods - 1) * period, timeline, budget)? {
-            return Ok(false);
+        // What comes and goes is missing in one of two periods in a row.
+        for periods in [periods - 1, periods] {
+            timeline.go_to(self.seen_at + periods * period, budget)?;
+            if !self.has_objects_aged((periods - 1) * period, timeline, budget)? {
+                return Ok(false);
+            }
         }
         let periods = periods.max((end - self.seen_at).div_ceil(period));
         timeline.go_to(self.seen_at + periods * period, budget)?;

@@ -102,6 +102,7 @@ pageTest("a design outlasts a reload and Clear, and is stored as it was checked"
   await press(page, "Undo");
   await press(page, "Check for guesses");
   await sees(page, "No guessing needed. Its difficulty is easy.");
+  await page.reload();
   await fill(page, { Name: "Checked", Email: "ada@example.com" });
   await press(page, "Create board");
   await heading(page, "Checked");

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { Grid } from "./grid.js";
-import { failOnce, field, hold, idle, keys, pageTest, press, runCurl, sees, textOf } from "./harness.js";
+import { failOnce, field, fill, hold, idle, keys, pageTest, press, runCurl, sees, textOf } from "./harness.js";
 import { GLIDER, loadPattern, openFile } from "./life-steps.js";
 
 const STEP = /\/life\/step/;
@@ -101,4 +101,14 @@ pageTest("cells drawn while a step is under way are kept", async (page) => {
   await new Grid(page, "life-canvas").drag([5, 5], [7, 5]);
   await step.release();
   await sees(page, "Generation 1, population 3");
+});
+
+pageTest("a size that is refused does not hold up the plane", async (page) => {
+  await field(page, "Model").selectOption("torus");
+  await fill(page, { "Grid width": "0" });
+  await keys(page, "Enter");
+  await sees(page, "The width must be a whole number");
+  await field(page, "Model").selectOption("plane");
+  await press(page, "Step");
+  await sees(page, "Generation 1,");
 });

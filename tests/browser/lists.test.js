@@ -104,7 +104,7 @@ pageTest(
     await follow(page, "Play this board");
     await sees(page, "Leaderboard");
     await press(page, "Start");
-    await sees(page, "/parlor/games/1'");
+    await sees(page, "/parlor/games'");
     assert.match(page.url(), /\/parlor\/#\/boards\/1\/play$/);
   },
   { settings: { PARLOR_PUBLIC_URL: "https://games.example/parlor", PARLOR_NO_AUTH: "true" } },

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { Grid } from "./grid.js";
-import { failOnce, hold, idle, pageTest, press, routeOnce, sees } from "./harness.js";
+import { failOnce, fill, hold, idle, pageTest, press, routeOnce, sees } from "./harness.js";
 import { openBoard, position, storedGame } from "./play-steps.js";
 
 const FLAG = { button: "right" };
@@ -68,4 +68,23 @@ pageTest("a hint that comes after the next move is dropped", async (page) => {
   await slow.release();
   await idle(page);
   assert.equal(await page.locator("#play-advice").isVisible(), false);
+});
+
+pageTest("no click is played blind, while a game loads or in a name's earlier game", async (page) => {
+  const grid = await openBoard(page);
+  await fill(page, { "Your name": "Ada" });
+  await grid.click([3, 0]);
+  await idle(page);
+  const slow = await hold(page, "**/games/1");
+  await page.reload();
+  await sees(page, "Loading…");
+  await grid.click([0, 0]);
+  await slow.release();
+  await idle(page);
+
+  await press(page, "New game");
+  await fill(page, { "Your name": "Ada" });
+  await grid.click([0, 0]);
+  await sees(page, "played by Ada");
+  assert.equal((await storedGame(page)).moves_played, 1);
 });

@@ -2,7 +2,7 @@
 
 /** @template T */
 export class Saved {
-  /** @type {{ value: T | undefined } | undefined} */
+  /** @type {{ value: T } | undefined} */
   #unstored;
   #key;
   #area;
@@ -26,15 +26,20 @@ export class Saved {
     }
   }
 
-  /** @param {T | undefined} value */
+  /** @param {T} value */
   write(value) {
+    this.#unstored = this.#store(JSON.stringify(value)) ? undefined : { value };
+    // A value that does not fit must not leave an older one behind.
+    if (this.#unstored) this.#store("null");
+  }
+
+  /** @param {string} text */
+  #store(text) {
     try {
-      // A value that does not fit must not leave an older one behind.
-      window[this.#area].removeItem(this.#key);
-      if (value !== undefined) window[this.#area].setItem(this.#key, JSON.stringify(value));
-      this.#unstored = undefined;
+      window[this.#area].setItem(this.#key, text);
+      return true;
     } catch {
-      this.#unstored = { value };
+      return false;
     }
   }
 
@@ -46,6 +51,6 @@ export class Saved {
 
   /** @param {StorageEvent} event */
   isChangedBy(event) {
-    return event.key === this.#key && event.newValue !== null;
+    return event.key === this.#key;
   }
 }

@@ -42,11 +42,11 @@ const field = new Minefield("design-canvas", {
 });
 const sideFields = { width: typed("design-width", HTMLInputElement), height: typed("design-height", HTMLInputElement) };
 const noGuessBox = typed("design-no-guess", HTMLInputElement);
-/** @type {Saved<Design>} */
+/** @type {Saved<{ design: Design, noGuess: boolean }>} */
 const saved = new Saved("design", "sessionStorage");
 
 /** @type {DesignState} */
-let state = { design: saved.read() ?? EMPTY, undos: [], rows: [""] };
+let state = { design: saved.read()?.design ?? EMPTY, undos: [], rows: [""] };
 /** Whether the stroke in progress lays mines, or lifts them. */
 let isLaying = true;
 
@@ -176,5 +176,6 @@ export function startDesign() {
   onFile("design", (file) => load({ file }));
   for (const side of SIDES) sideFields[side].addEventListener("change", () => resize(side));
   onSubmit(typed("design-form", HTMLFormElement), creating, create);
-  saved.writeOnLeaving(() => state.design);
+  noGuessBox.checked = saved.read()?.noGuess ?? false;
+  saved.writeOnLeaving(() => ({ design: state.design, noGuess: noGuessBox.checked }));
 }

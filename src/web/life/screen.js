@@ -208,7 +208,9 @@ function undo() {
 /** @param {Partial<import("./settings.js").Choices>} changes */
 function choose(changes) {
   note.replaceChildren();
-  update({ choices: { ...state.choices, ...changes } });
+  // The size cannot be edited on the plane, so one that was refused must not stay there.
+  const { width, height } = changes.model === "plane" ? choicesOf(state.universe) : state.choices;
+  update({ choices: { ...state.choices, width, height, ...changes } });
   void changing.queue(applyChoices);
 }
 

@@ -2,7 +2,7 @@
 //
 // A batch says how many moves came before it, so sending it twice, from any tab, plays it once.
 
-import { ask, askWithHeaders, isProblem } from "../common/api.js";
+import { askWithHeaders, isProblem } from "../common/api.js";
 import { Saved } from "../common/saved.js";
 
 /**
@@ -19,6 +19,7 @@ import { Saved } from "../common/saved.js";
  *
  * @typedef {object} Game
  * @property {number} id
+ * @property {string} [token] in the response that starts it
  * @property {number | null} board_id
  * @property {string | null} player
  * @property {"playing" | "won" | "lost"} status
@@ -52,6 +53,20 @@ export function callTo({ id, token }, route = "") {
 async function newsFrom(call, signal) {
   const { answer, headers } = await askWithHeaders(call, signal);
   return { game: answer, call, serverTime: Date.parse(headers.get("Date") ?? "") };
+}
+
+/**
+ * Leaves out the moves on each cell that already shows what they lead to, since another tab may have sent them.
+ * @param {Move[]} moves
+ * @param {string[]} position
+ */
+function unplayed(moves, position) {
+  const lastActions = new Map(moves.map(({ action, cell }) => [String(cell), action]));
+  return moves.filter(({ cell: [x, y] }) => {
+    const sign = position[y][x];
+    const isDone = { open: sign !== "?" && sign !== "F", flag: sign === "F", unflag: sign !== "F", chord: false };
+    return !isDone[lastActions.get(String([x, y])) ?? "chord"];
+  });
 }
 
 export class Outbox {
@@ -110,8 +125,9 @@ export class Outbox {
    * @param {AbortSignal} signal
    */
   async deliver(known, tell, signal) {
-    await this.#start(signal);
-    let game = known;
+    const started = await this.#start(signal);
+    if (started) tell(started);
+    let game = started?.game ?? known;
     for (let ticket = this.ticket; ticket; ticket = this.ticket) {
       const isKnown = game?.id === ticket.id;
       if (isKnown && this.moves.length === 0) return;
@@ -128,9 +144,13 @@ export class Outbox {
     const { order } = this.#read();
     if (!order) return;
     try {
-      const { id, token, created_at } = await ask({ path: "/games", json: order }, signal);
+      const news = await newsFrom({ path: "/games", json: order }, signal);
+      const { id, token, created_at, moves_played } = news.game;
       // Another tab may have been quicker.
-      if (this.#read().order) this.#change({ order: undefined, ticket: { id, token, created_at } });
+      if (!this.#read().order) return;
+      // A name that has played this board gets its old game, in which clicks made on a blank board would be blind.
+      this.#change({ order: undefined, ticket: { id, token, created_at }, ...(moves_played > 0 && { waiting: [] }) });
+      return news;
     } catch (error) {
       if (isProblem(error, "invalid_request")) this.reset();
       throw error;
@@ -175,7 +195,9 @@ export class Outbox {
     }
     // Someone else has moved, so these go after that.
     const news = await this.#fetch(ticket, signal);
-    if (news) replaceBatch({ moves: batch.moves, after: news.game.moves_played });
+    if (!news) return undefined;
+    const moves = unplayed(batch.moves, news.game.position);
+    replaceBatch(moves.length > 0 ? { moves, after: news.game.moves_played } : undefined);
     return news;
   }
 }

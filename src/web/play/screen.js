@@ -10,7 +10,7 @@ import { Queue } from "../common/queue.js";
 import { Saved } from "../common/saved.js";
 import { focusOf } from "./advice.js";
 import { Outbox, callTo } from "./outbox.js";
-import { isOver, rowsOf, signAt } from "./state.js";
+import { isLoading, isOver, rowsOf, signAt } from "./state.js";
 import { drawClock, drawPanels, sceneOf } from "./view.js";
 
 /**
@@ -72,7 +72,10 @@ function receive(news) {
   const difference = (news?.serverTime ?? NaN) - Date.now();
   const clockError = Math.abs(difference) >= LEAST_CLOCK_ERROR_MS ? difference : 0;
   update({ ...NO_FINDINGS, game: news?.game, call: news?.call, clockError });
-  if (state.place === "link" && !news) throw new Error("There is no such game.");
+  if (state.place === "link" && !news) {
+    byId("play-card").hidden = true;
+    throw new Error("There is no such game.");
+  }
   if (isOver(state)) void reviewing.run(fetchResults);
   else if (state.showsProbabilities) void advising.run(fetchAdvice);
 }
@@ -101,7 +104,7 @@ function start() {
 
 /** @param {import("./outbox.js").Move} chosenMove */
 function move(chosenMove) {
-  if (isOver(state)) return;
+  if (isOver(state) || isLoading(state)) return;
   // Such a board opens itself, and a click anywhere else would be blind.
   if (!state.game && state.board?.start) return start();
   if (!state.outbox.isStarted) state.outbox.reset({ order: order() });
@@ -166,6 +169,8 @@ function replay() {
 function newGame() {
   for (const queue of [moving, advising, reviewing]) queue.cancel();
   state.outbox.reset();
+  // The same name would only get the same game.
+  typed("play-name", HTMLInputElement).value = "";
   choices.write({ preset: presetField.value, grade: gradeField.value });
   const size = state.board ?? PRESETS[presetField.value];
   update({ ...NO_FINDINGS, game: undefined, call: undefined, showsProbabilities: false, size });
@@ -242,10 +247,24 @@ function toggleProbabilities() {
   void advising.queue(fetchAdvice);
 }
 
-export function startPlay() {
+function showChoices() {
   const { preset = "", grade } = choices.read() ?? {};
   if (preset in PRESETS) presetField.value = preset;
   gradeField.value = grade ?? gradeField.value;
+}
+
+/** @param {StorageEvent} event */
+function followOtherTab(event) {
+  if (choices.isChangedBy(event)) showChoices();
+  if (!isOnShow) return;
+  update(state.place === "home" ? { size: PRESETS[presetField.value] } : {});
+  // The tab that made a move sends it. This one only needs to see what came of it.
+  const isSettled = state.outbox.moves.length === 0 && (state.outbox.ticket || !state.outbox.isStarted);
+  if (state.outbox.isChangedBy(event) && isSettled) void deliver(true);
+}
+
+export function startPlay() {
+  showChoices();
   for (const choice of [presetField, gradeField]) choice.addEventListener("change", newGame);
   onClicks({
     "play-new": newGame,
@@ -260,12 +279,10 @@ export function startPlay() {
   });
   byId("play-probabilities").addEventListener("change", toggleProbabilities);
   byId("play-canvas").addEventListener("keydown", pressKey);
-  addEventListener("online", () => isOnShow && deliver());
-  addEventListener("storage", (event) => {
-    if (!isOnShow || !state.outbox.isChangedBy(event)) return;
-    update();
-    // The tab that made a move sends it. This one only needs to see what came of it.
-    if (state.outbox.moves.length === 0 && (state.outbox.ticket || !state.outbox.isStarted)) void deliver(true);
-  });
+  // Moves may be waiting from before the network came back, or from a tab that has been closed.
+  for (const event of ["online", "focus"]) {
+    addEventListener(event, () => isOnShow && state.outbox.moves.length > 0 && deliver());
+  }
+  addEventListener("storage", followOtherTab);
   setInterval(() => isOnShow && drawClock(state), CLOCK_TICK_MS);
 }

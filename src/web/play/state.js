@@ -53,6 +53,14 @@ export function signAt(state, [x, y]) {
   return sign === "F" && last?.action === "unflag" ? "?" : sign;
 }
 
+/**
+ * Whether there is a game whose position has not arrived yet. A click would then be blind.
+ * @param {PlayState} state
+ */
+export function isLoading({ game, outbox, place }) {
+  return !game && (place === "link" || outbox.ticket !== undefined);
+}
+
 /** @param {PlayState} state */
 export function isOver({ game }) {
   return game !== undefined && game.status !== "playing";

@@ -5,7 +5,7 @@ import { showCurl } from "../common/curl.js";
 import { byId, typed } from "../common/dom.js";
 import { drawHint, marksOf } from "./advice.js";
 import { drawLeaderboard, drawReview } from "./results.js";
-import { isOver, millisecondsPlayed, rowsOf } from "./state.js";
+import { isLoading, isOver, millisecondsPlayed, rowsOf } from "./state.js";
 
 /** @typedef {import("./state.js").PlayState} PlayState */
 
@@ -38,7 +38,7 @@ function drawControls(state) {
   typed("play-probabilities", HTMLInputElement).checked = state.showsProbabilities ?? false;
   byId("play-percentages").hidden = !state.showsProbabilities;
   byId("play-mines").textContent = `Mines left: ${(game ? game.mines - game.flags : size.mines).toLocaleString()}`;
-  byId("play-status").textContent = OUTCOMES[game?.status ?? "playing"];
+  byId("play-status").textContent = isLoading(state) ? "Loading…" : OUTCOMES[game?.status ?? "playing"];
   byId("play-status").dataset.status = game?.status;
   byId("play-about").textContent = about(state);
   byId("play-share").hidden = !ticket;

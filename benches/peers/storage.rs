@@ -98,7 +98,7 @@ pub fn rates() {
     compare("Moves in expert games on PostgreSQL", moves, "boards stored", boards);
     let any_board = "function request() return wrk.format('GET', '/boards/' .. math.random(1000)) end";
     let read = || wrk(&format!("http://{}", server.address), any_board);
-    let select = || pgbench(&database, "\\set id random(1, 1000)\nSELECT * FROM peer WHERE id = :id");
+    let select = || pgbench(&database, "\\set id random(1, 1000)\nSELECT * FROM peer WHERE id = :id;\n");
     let [reads, peer] = medians(3, [&read, &select]);
     compare("Expert boards read on PostgreSQL", reads, "pgbench, one SELECT", peer);
 }

@@ -5,7 +5,7 @@
 #![no_main]
 
 #[path = "../../src/games/mod.rs"]
-#[expect(dead_code, unused_imports, reason = "only the readers and the solver are called")]
+#[expect(dead_code, reason = "only the readers and the solver are called")]
 mod games;
 #[path = "../../src/api/extract/gunzip.rs"]
 mod gunzip;

@@ -28,7 +28,10 @@ pub fn is_damaged_row(title: &str, width: usize, separator: Separator, notation:
     let is_comment = notation.comment.is_some_and(|mark| trim(title).starts_with(mark));
     let filled = || cells().filter(|&symbol| symbol != BLANK);
     let good_cells = || filled().filter(|&symbol| notation.is_cell(symbol)).count();
-    !is_comment && cells().count() == width && 2 * good_cells() >= filled().count()
+    // Blank fields round the grid may have been dropped as a margin, so a row may have more fields than that.
+    let count = cells().count();
+    let is_as_wide = count == width || (count > width && matches!(separator, Separator::Delimiter(_)));
+    !is_comment && is_as_wide && 2 * good_cells() >= filled().count()
 }
 
 /// Two sides in either order, and perhaps a count: `16 30`, `30x16x99`, or the same on two or three lines.

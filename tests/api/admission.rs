@@ -166,7 +166,8 @@ fn gzip_that_gives_nothing_is_paid_for_as_it_is_read() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_memory_that_a_request_takes_is_within_what_was_counted_for_it() {
-    const UNCOUNTED_MEBIBYTES: f64 = 12.0;
+    // Half of this is for huge pages, which round each of the allocator's areas up to 2 MiB.
+    const UNCOUNTED_MEBIBYTES: f64 = 24.0;
     let settings = [
         ("PARLOR_MAX_WORK", "500000000"),
         ("PARLOR_MAX_ENGINE_BYTES", "40000000"),

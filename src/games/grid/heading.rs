@@ -24,7 +24,8 @@ fn is_blank(line: &str) -> bool {
 
 /// Whether a title is more likely a row with a mistake in it, such as `0,1,n/a,0`.
 pub fn is_damaged_row(title: &str, width: usize, separator: Separator, notation: &Notation) -> bool {
-    let cells = || cell_texts(title, separator).map(symbols::of_field);
+    let unframed = trim(title).strip_prefix('|').and_then(|rest| rest.strip_suffix('|')).unwrap_or(title);
+    let cells = || cell_texts(unframed, separator).map(symbols::of_field);
     let is_comment = notation.comment.is_some_and(|mark| trim(title).starts_with(mark));
     let filled = || cells().filter(|&symbol| symbol != BLANK);
     let good_cells = || filled().filter(|&symbol| notation.is_cell(symbol)).count();
@@ -117,6 +118,8 @@ pub struct Header {
     pub lines: usize,
     /// Whether each row starts with its own number.
     pub has_index: bool,
+    /// The rows must have the same.
+    pub separator: Separator,
 }
 
 impl Header {
@@ -138,7 +141,7 @@ impl Header {
             2 => has_index && count_consecutive(index()).is_some(),
             _ => false,
         };
-        (is_header && !rows.are_in_brackets()).then_some(Self { lines: line_index + 1, has_index })
+        (is_header && !rows.are_in_brackets()).then_some(Self { lines: line_index + 1, has_index, separator })
     }
 }
 

@@ -130,7 +130,9 @@ impl<'a> Grid<'a> {
             stated_total: None,
             source,
             rows,
-            separator: Separator::of_rows(rows, &characters, notation),
+            separator: header
+                .as_ref()
+                .map_or_else(|| Separator::of_rows(rows, &characters, notation), |header| header.separator),
             keeps_empty_lines: (notation.keeps_empty_lines)(&characters),
             index_columns: header.map_or(0, |header| header.has_index.into()),
         };

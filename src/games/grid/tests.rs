@@ -143,6 +143,8 @@ proptest! {
     ) {
         let whole = suited(cells, &habits);
         let [x, y] = [column.index(whole[0].len() - 2) + 1, row.index(whole.len())];
+        // With no separator, a word in the first row makes a line that nothing can tell from a title.
+        prop_assume!(y > 0 || !habits.separator.is_empty() || !damage.contains(['o', 'n']) || damage == "lost");
         let mut damaged = whole.clone();
         if damage == "lost" {
             damaged[y].remove(x);
@@ -152,6 +154,11 @@ proptest! {
         let text = write(&damaged, &habits);
         // Between brackets a line break is only a blank.
         damaged[y].iter_mut().filter(|cell| **cell == "\n").for_each(|cell| *cell = "0");
+        // Two cells in place of one push a last blank field out, where it is only a trailing separator.
+        if ["1,1", "1;1"].contains(&damage) && habits.leaves_zeros_blank && damaged[y].last() == Some(&"0") {
+            damaged[y].splice(x..=x, ["1", "1"]);
+            damaged[y].pop();
+        }
         match read(&text) {
             Ok(cells) => prop_assert!(cells == whole || cells == damaged, "{cells:?} from {text}"),
             Err(mistake) => {

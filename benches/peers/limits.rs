@@ -111,7 +111,7 @@ pub fn worst_case_requests() {
         ("a hopeless large one", "/boards/preview".into(), board(1000, 900_000)),
         ("a drawing of 33 million cells", "/boards/preview".into(), filled("{\"layout\":\"", ".", "\"}")),
     ];
-    table(&["Request", "Answer", "Time", "Peak memory"]);
+    table(&["Request", "Response", "Time", "Peak memory"]);
     for (name, path, body) in &requests {
         let (server, mut response) = (Server::start(), String::new());
         let time = milliseconds(|| {

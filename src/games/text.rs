@@ -22,8 +22,11 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
         }
         let end = if has_ascii_ends { find_ascii_end(rest) } else { rest.find(UNICODE_LINE_ENDS) };
         let (line, after) = rest.split_at(end.unwrap_or(rest.len()));
-        let after_long_end = after.strip_prefix("\r\n").or(after.strip_prefix("\r\r\n"));
-        rest = after_long_end.unwrap_or_else(|| &after[after.ceil_char_boundary(1)..]);
+        rest = match after.as_bytes() {
+            [b'\r', b'\n', ..] => &after[2..],
+            [b'\r', b'\r', b'\n', ..] => &after[3..],
+            _ => &after[after.ceil_char_boundary(1)..],
+        };
         Some(line)
     })
 }

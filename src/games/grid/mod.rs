@@ -188,15 +188,18 @@ impl<'a> Grid<'a> {
             places.extend(unknown.take(MOST_MISTAKES - places.len()).map(|(x, _)| [x, y]));
             Ok(())
         })?;
-        let not_a_cell = |place| MistakeKind::NotACell { found: self.excerpt_at(place), expected: notation.expected };
         let mut mistakes = Vec::new();
-        for place in places {
+        let mut rows = self.row_texts().enumerate().peekable();
+        for [x, y] in places {
+            while rows.next_if(|&(index, _)| index < y).is_some() {}
+            let text = self.text_in_row(rows.peek().map(|&(_, row)| row), x);
             // Finding a cell's line takes a pass over all the text before it.
-            let distance = self.source.before(self.text_at(place)).len() as u64;
+            let distance = self.source.before(text).len() as u64;
             if budget.spend(BYTE_COST * distance).is_err() && !mistakes.is_empty() {
                 break;
             }
-            mistakes.push(self.mistake_at(place, not_a_cell(place)));
+            let kind = MistakeKind::NotACell { found: Excerpt::of(text), expected: notation.expected };
+            mistakes.push(Mistake { position: self.source.position_of(text), indices: vec![y, x], kind });
         }
         Ok(mistakes)
     }
@@ -288,7 +291,11 @@ impl<'a> Grid<'a> {
     }
 
     fn text_at(&self, [x, y]: [usize; 2]) -> &'a str {
-        let row = self.row_texts().nth(y).unwrap_or(self.source.text);
+        self.text_in_row(self.row_texts().nth(y), x)
+    }
+
+    fn text_in_row(&self, row: Option<&'a str>, x: usize) -> &'a str {
+        let row = row.unwrap_or(self.source.text);
         cell_texts(row, self.separator).nth(x + self.index_columns).unwrap_or(row)
     }
 

@@ -41,7 +41,9 @@ impl<'a> Rows<'a> {
     /// Empty lines too.
     pub fn iter(self) -> Box<dyn Iterator<Item = &'a str> + 'a> {
         if self.are_in_brackets() {
-            return Box::new(self.text.split('[').skip(1).filter_map(|rest| Some(rest.split_once(']')?.0)));
+            // The brackets have been checked, so they open and close in turn.
+            let mut brackets = memchr::memchr2_iter(b'[', b']', self.text.as_bytes());
+            return Box::new(std::iter::from_fn(move || Some(&self.text[brackets.next()? + 1..brackets.next()?])));
         }
         let is_framed = self.wrapping == Wrapping::Frame;
         let is_comment = move |line: &str| self.notation.comment.is_some_and(|mark| line.starts_with(mark));

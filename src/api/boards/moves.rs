@@ -40,8 +40,7 @@ pub fn read(
     let Some(list) = list else { return Ok(Default::default()) };
     budget.spend(LIST_BYTE_COST * list.bytes())?;
     let memory = budget.reserve(list.bytes() / JSON_BYTES_PER_BYTE)?;
-    let moves = list.read("moves", MOST_MOVES, fields, |path, item, fields| {
-        let GameMove { action, cell } = fields.read_object(path, item)?;
+    let moves = list.read_objects("moves", MOST_MOVES, fields, |path, GameMove { action, cell }, fields| {
         let cell = cell_on(size, format_args!("{path}/cell"), cell?, fields)?;
         Some(Move { action: action?, cell })
     });

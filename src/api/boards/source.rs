@@ -137,8 +137,7 @@ fn require(names: &[&str], detail: &str, fields: &mut Fields) {
 fn read_positions(list: &List, size: Size, fields: &mut Fields, budget: &mut Budget) -> Result<Minefield, ApiError> {
     budget.spend(LIST_BYTE_COST * list.bytes())?;
     let mut builder = MinefieldBuilder::new(size, budget)?;
-    list.read("mine_positions", size.cells(), fields, |path, item, fields| {
-        let cell = fields.read_value(path, item)?;
+    list.read_values("mine_positions", size.cells(), fields, |path, cell, fields| {
         let added = builder.add(cell_on(size, path, cell, fields)?);
         added.map_err(|_| fields.add(path, "repeats an earlier cell")).ok()
     });

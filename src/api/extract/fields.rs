@@ -68,7 +68,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Reads a value that is inside a list. Its errors are noted under `path`.
-    pub fn read_value<T: DeserializeOwned>(&mut self, path: impl Display, json: &RawValue) -> Option<T> {
+    pub(super) fn read_value<T: DeserializeOwned>(&mut self, path: impl Display, json: &RawValue) -> Option<T> {
         // The usual spelling is read directly, which is quicker.
         let read =
             serde_json::from_str(json.get()).or_else(|_| serde_path_to_error::deserialize(Value::json(json.get())));
@@ -76,7 +76,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Reads an object that is inside a list. Its errors are noted under `path`.
-    pub fn read_object<T>(&mut self, path: impl Display, json: &RawValue) -> Option<T>
+    pub(super) fn read_object<T>(&mut self, path: impl Display, json: &RawValue) -> Option<T>
     where
         T: DeserializeOwned + Validate<Context = ()>,
     {

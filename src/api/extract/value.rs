@@ -183,14 +183,9 @@ impl<'de> Deserializer<'de> for Value<'de> {
         visitor.visit_seq(SeqDeserializer::new(items.into_iter()))
     }
 
-    /// This is how a `RawValue` asks for its text.
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        visitor: V,
-    ) -> Result<V::Value, ValueError> {
-        let mut json = serde_json::Deserializer::from_str(self.raw);
-        json.deserialize_newtype_struct(name, visitor).map_err(de::Error::custom)
+    /// Only a [`super::List`] asks for this, and it takes the JSON as it is.
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, ValueError> {
+        visitor.visit_borrowed_str(self.raw)
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {

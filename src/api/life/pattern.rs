@@ -53,9 +53,8 @@ pub fn read_cells(
     budget.spend(LIST_BYTE_COST * list.bytes())?;
     let mut cells = CellsBuilder::default();
     let mut added = Ok(());
-    list.read("live_cells", usize::MAX, fields, |path, item, fields| {
+    list.read_values("live_cells", usize::MAX, fields, |path, point, fields| {
         added.ok()?;
-        let point = fields.read_value(path, item)?;
         added = cells.add(fields.all_within(path, point, ranges)?, 1, budget);
         Some(())
     });

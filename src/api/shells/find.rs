@@ -183,8 +183,7 @@ struct Positions {
 impl Positions {
     fn read_swaps(&self, swaps: &List, fields: &mut Fields) -> Vec<Swap> {
         let ranges = [self.range.clone(), self.range.clone()];
-        swaps.read("swaps", self.most_listed, fields, |path, item, fields| {
-            let swap = fields.read_value(path, item)?;
+        swaps.read_values("swaps", self.most_listed, fields, |path, swap, fields| {
             let [first, second] = fields.all_within(path, swap, &ranges)?;
             if first == second {
                 fields.add(path, "must name two different positions");
@@ -195,11 +194,11 @@ impl Positions {
 
     fn read_constraints(&self, constraints: &List, fields: &mut Fields) -> Vec<Constraint> {
         let mut constrained = HashSet::default();
-        constraints.read("constraints", self.most_listed, fields, |path, item, fields| {
-            let CupConstraint { cup, move_limit, space_refusal } = fields.read_object(path, item)?;
+        constraints.read_objects("constraints", self.most_listed, fields, |path, constraint, fields| {
+            let CupConstraint { cup, move_limit, space_refusal } = constraint;
             let refused = space_refusal.map(|list| {
-                list.read(format_args!("{path}/space_refusal"), self.most_listed, fields, |path, item, fields| {
-                    let position = fields.read_value(path, item)?;
+                let name = format_args!("{path}/space_refusal");
+                list.read_values(name, self.most_listed, fields, |path, position, fields| {
                     fields.within(path, position, &self.range).map(i64::cast_unsigned)
                 })
             });

@@ -4,9 +4,10 @@ use std::error::Error;
 
 use actix_web::App;
 use actix_web::body::MessageBody;
-use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
+use actix_web::dev::{Service, ServiceFactory, ServiceRequest, ServiceResponse};
 use actix_web::middleware::{Condition, from_fn};
 use actix_web::web::Data;
+use futures_util::TryFutureExt;
 use serde_json::Value;
 use utoipa::OpenApi;
 use utoipa_actix_web::AppExt;
@@ -42,10 +43,10 @@ pub fn document(settings: &Settings) -> Result<Value, serde_json::Error> {
 #[derive(Clone)]
 pub struct AppState {
     pub store: Data<Store>,
-    settings: Data<Settings>,
-    scheduler: Data<Scheduler>,
-    route_table: Data<RouteTable>,
-    metrics: Data<Metrics>,
+    settings: Settings,
+    scheduler: Scheduler,
+    route_table: RouteTable,
+    metrics: Metrics,
     pages: Data<Pages>,
 }
 
@@ -54,10 +55,10 @@ impl AppState {
         let document = document(settings)?;
         Ok(Self {
             store: Data::new(store),
-            settings: Data::new(settings.clone()),
-            scheduler: Data::new(Scheduler::new(&settings.limits)),
-            route_table: Data::new(RouteTable::new(&document, &pages::PATHS)),
-            metrics: Data::default(),
+            settings: settings.clone(),
+            scheduler: Scheduler::new(&settings.limits),
+            route_table: RouteTable::new(&document, &pages::PATHS),
+            metrics: Metrics::default(),
             pages: Data::new(Pages::new(format!("{document:#}\n"))),
         })
     }
@@ -81,14 +82,15 @@ pub fn app(
         .configure(routes)
         .into_app()
         .configure(pages::routes)
-        .wrap(from_fn(compress::gzip_large_text))
+        .wrap_fn(|request, service| service.call(request).map_ok(compress::gzip_large_text))
         .wrap(from_fn(access::guard))
         .wrap(Condition::new(!origins.is_empty(), cors::for_origins(origins)))
         .wrap(from_fn(observe::observe))
         .app_data(state.store)
-        .app_data(state.settings)
-        .app_data(state.scheduler)
-        .app_data(state.route_table)
-        .app_data(state.metrics)
         .app_data(state.pages)
+        // Every request uses these. Each worker has its own `Data`, so that cores do not contend for one count.
+        .app_data(Data::new(state.settings))
+        .app_data(Data::new(state.scheduler))
+        .app_data(Data::new(state.route_table))
+        .app_data(Data::new(state.metrics))
 }

@@ -12,11 +12,11 @@ use prometheus_client::registry::Registry;
 use crate::jobs::Scheduler;
 use crate::store::Store;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
 pub struct RouteLabels {
     pub method: &'static str,
     /// The template, so that there are few of them.
-    pub route: String,
+    pub route: &'static str,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
@@ -26,6 +26,7 @@ struct StatusLabels {
     route: RouteLabels,
 }
 
+#[derive(Clone)]
 pub struct Metrics {
     requests: Family<StatusLabels, Counter>,
     latency: Family<RouteLabels, Histogram>,

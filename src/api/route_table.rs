@@ -1,7 +1,5 @@
 //! What the middleware must know of each route. It is read from the OpenAPI document, so the two cannot disagree.
 
-use std::sync::Arc;
-
 use actix_web::http::Method;
 use serde_json::Value;
 
@@ -37,16 +35,18 @@ pub struct Route {
 /// What a request's method and path lead to.
 #[derive(Clone)]
 pub enum Destination {
-    Route(Arc<Route>),
+    Route(&'static Route),
     /// It has a route of the same path, and the `Allow` header.
-    WrongMethod(Arc<Route>, String),
+    WrongMethod(&'static Route, String),
     /// Without a key, a path beside a guarded route does not show whether it exists.
     Nothing {
         needs_key: bool,
     },
 }
 
-pub struct RouteTable(Vec<Arc<Route>>);
+/// It is made once, and lasts as long as the process.
+#[derive(Clone, Copy)]
+pub struct RouteTable(&'static [Route]);
 
 impl RouteTable {
     /// `pages` are not in the document, and are open to all.
@@ -58,14 +58,14 @@ impl RouteTable {
             }
         }
         routes.extend(pages.iter().map(|&page| Route { template: page.to_owned(), ..Route::default() }));
-        Self(routes.into_iter().map(Arc::new).collect())
+        Self(routes.leak())
     }
 
     pub fn find(&self, method: &Method, path: &str) -> Destination {
         if let Some(route) = self.0.iter().find(|route| route.method == method && route.matches(path)) {
-            return Destination::Route(route.clone());
+            return Destination::Route(route);
         }
-        let others: Vec<&Arc<Route>> = self.0.iter().filter(|route| route.matches(path)).collect();
+        let others: Vec<&Route> = self.0.iter().filter(|route| route.matches(path)).collect();
         let Some(&other) = others.first() else {
             let is_in_folder = |route: &Route| route.template.split('/').nth(1) == path.split('/').nth(1);
             return Destination::Nothing {
@@ -75,13 +75,13 @@ impl RouteTable {
         let methods = [Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE];
         let allowed = methods.iter().filter(|&method| others.iter().any(|route| route.method == method));
         let names: Vec<&str> = allowed.map(Method::as_str).collect();
-        Destination::WrongMethod(other.clone(), names.join(", ").replace("GET", "GET, HEAD"))
+        Destination::WrongMethod(other, names.join(", ").replace("GET", "GET, HEAD"))
     }
 }
 
 impl Destination {
-    pub fn route(&self) -> Option<&Route> {
-        match self {
+    pub fn route(&self) -> Option<&'static Route> {
+        match *self {
             Self::Route(route) | Self::WrongMethod(route, _) => Some(route),
             Self::Nothing { .. } => None,
         }

@@ -1,6 +1,5 @@
 //! Memory that all requests share.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use tokio::sync::Notify;
@@ -18,22 +17,23 @@ pub struct MemoryPool {
 }
 
 impl MemoryPool {
-    pub fn new(capacity: u64) -> Arc<Self> {
-        Arc::new(Self { capacity, used: AtomicU64::new(0), freed: Notify::new() })
+    /// A pool lasts as long as the process, so a share need not count references to it.
+    pub fn new(capacity: u64) -> &'static Self {
+        Box::leak(Box::new(Self { capacity, used: AtomicU64::new(0), freed: Notify::new() }))
     }
 
     pub fn used(&self) -> u64 {
         self.used.load(Relaxed)
     }
 
-    pub fn empty_share(self: &Arc<Self>) -> PoolShare {
-        PoolShare { pool: self.clone(), bytes: 0 }
+    pub fn empty_share(&'static self) -> PoolShare {
+        PoolShare { pool: self, bytes: 0 }
     }
 }
 
 /// Memory that is counted until this is dropped.
 pub struct PoolShare {
-    pool: Arc<MemoryPool>,
+    pool: &'static MemoryPool,
     bytes: u64,
 }
 

@@ -54,11 +54,12 @@ impl JobError {
     }
 }
 
+#[derive(Clone)]
 pub struct Scheduler {
     runtime: Handle,
     queues: Arc<Queues>,
-    body_memory: Arc<MemoryPool>,
-    work_memory: Arc<MemoryPool>,
+    body_memory: &'static MemoryPool,
+    work_memory: &'static MemoryPool,
 }
 
 pub struct Load {

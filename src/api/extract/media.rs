@@ -1,5 +1,7 @@
 //! What a request's headers say of its body.
 
+use std::borrow::Cow;
+
 use actix_web::HttpRequest;
 use actix_web::http::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderName};
 
@@ -16,9 +18,10 @@ pub enum StatedType {
     CurlDefault,
 }
 
-fn lowercase_header(request: &HttpRequest, name: HeaderName) -> String {
+fn lowercase_header(request: &HttpRequest, name: HeaderName) -> Cow<'_, str> {
     let value = request.headers().get(name).map(|value| value.as_bytes()).unwrap_or_default();
-    String::from_utf8_lossy(value).to_ascii_lowercase()
+    let text = String::from_utf8_lossy(value);
+    if value.iter().any(u8::is_ascii_uppercase) { text.to_ascii_lowercase().into() } else { text }
 }
 
 impl StatedType {

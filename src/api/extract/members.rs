@@ -9,7 +9,7 @@ use std::fmt;
 
 use serde::de::value::StrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde::forward_to_deserialize_any;
+use serde::{Deserialize, forward_to_deserialize_any};
 use serde_json::value::RawValue;
 
 use super::value::{Value, ValueError};
@@ -29,7 +29,7 @@ const MAX_MEMBERS: usize = 64;
 pub struct Members<'a> {
     /// The query overrides the body.
     query: Vec<(Cow<'a, str>, Cow<'a, str>)>,
-    body: Vec<(String, &'a RawValue)>,
+    body: Vec<(Cow<'a, str>, &'a RawValue)>,
     allowed_in_query: &'a [String],
     /// The fields that the last struct to be read asked for, each with whether it may be suggested.
     known: RefCell<Vec<(&'static str, bool)>>,
@@ -125,11 +125,15 @@ fn describe_unknown<'k>(name: &str, kind: &str, known: impl Iterator<Item = &'k 
     }
 }
 
+/// It is copied only if it has escapes.
+#[derive(Deserialize)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+
 /// Keeps an object's members in order, repeated ones too, and leaves their values unparsed.
 struct ObjectVisitor;
 
 impl<'de> Visitor<'de> for ObjectVisitor {
-    type Value = Vec<(String, &'de RawValue)>;
+    type Value = Vec<(Cow<'de, str>, &'de RawValue)>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("an object")
@@ -137,8 +141,8 @@ impl<'de> Visitor<'de> for ObjectVisitor {
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Self::Value, A::Error> {
         let mut members = Vec::new();
-        while let Some(member) = object.next_entry()? {
-            members.push(member);
+        while let Some((Name(name), value)) = object.next_entry()? {
+            members.push((name, value));
             if members.len() == MAX_MEMBERS {
                 while object.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
                 break;
@@ -166,6 +170,7 @@ impl<'de> Deserializer<'de> for StructReader<'de, '_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, ValueError> {
+        self.members.known.borrow_mut().reserve(fields.len());
         visitor.visit_map(Self { fields, ..self })
     }
 

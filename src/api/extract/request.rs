@@ -2,7 +2,6 @@
 
 use std::future::{Ready, ready};
 use std::marker::PhantomData;
-use std::sync::Arc;
 
 use actix_web::dev::Payload;
 use actix_web::http::header::ORIGIN;
@@ -33,7 +32,7 @@ const NAMED_PATTERN: &str = "soup";
 
 pub struct Request<T> {
     pub limits: Limits,
-    route: Arc<Route>,
+    route: &'static Route,
     query: String,
     body: Vec<u8>,
     stated_type: StatedType,
@@ -174,9 +173,9 @@ impl<T: DeserializeOwned + Validate<Context = ()>> FromRequest for Query<T> {
     }
 }
 
-fn route_of(request: &HttpRequest) -> Result<Arc<Route>, ApiError> {
+fn route_of(request: &HttpRequest) -> Result<&'static Route, ApiError> {
     match request.extensions().get::<Destination>() {
-        Some(Destination::Route(route)) => Ok(route.clone()),
+        Some(&Destination::Route(route)) => Ok(route),
         _ => Err(ApiError::no_such_route()),
     }
 }

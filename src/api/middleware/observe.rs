@@ -19,7 +19,7 @@ use super::unread_body;
 use crate::api::error::{ApiError, Code};
 use crate::api::metrics::{Metrics, RouteLabels};
 use crate::api::request_id;
-use crate::api::route_table::{Destination, RouteTable};
+use crate::api::route_table::RouteTable;
 use crate::jobs::JobError;
 
 /// nginx's status for a caller who left before the response.
@@ -38,11 +38,11 @@ pub async fn observe(
     let method = KNOWN_METHODS.into_iter().find(|&name| name == request.method().as_str()).unwrap_or("OTHER");
     normalize(&mut request);
     let destination = routes.find(request.method(), request.match_info().as_str());
-    request.extensions_mut().insert(destination.clone());
+    let route = destination.route().map_or("unmatched", |route| &route.template);
+    request.extensions_mut().insert(destination);
     let mut record = Record {
         metrics: &metrics,
-        method,
-        destination,
+        labels: RouteLabels { method, route },
         request_id: id.to_str().unwrap_or_default(),
         trace_id: trace_id(request.headers()),
         status: CALLER_LEFT,
@@ -92,8 +92,7 @@ fn trace_id(headers: &HeaderMap) -> Option<String> {
 /// It is written when it is dropped, so that a request whose caller has left is recorded too.
 struct Record<'a> {
     metrics: &'a Metrics,
-    method: &'static str,
-    destination: Destination,
+    labels: RouteLabels,
     request_id: &'a str,
     trace_id: Option<String>,
     status: u16,
@@ -123,12 +122,11 @@ impl Record<'_> {
 
 impl Drop for Record<'_> {
     fn drop(&mut self) {
-        let Self { method, status, code, request_id, .. } = *self;
-        let route = self.destination.route().map_or("unmatched", |route| &route.template);
+        let Self { labels: RouteLabels { method, route }, status, code, request_id, .. } = *self;
         let trace_id = self.trace_id.as_deref();
         let latency = self.began.elapsed();
         let micros = latency.as_micros() as u64;
         tracing::info!(method, route, status, code, micros, request_id, trace_id, "request");
-        self.metrics.record(RouteLabels { method, route: route.to_owned() }, status, latency);
+        self.metrics.record(self.labels, status, latency);
     }
 }

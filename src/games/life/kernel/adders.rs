@@ -5,29 +5,10 @@
 
 use fearless_simd::Simd;
 
+use super::rows::{Gates, MAJORITY, ODD, RowWords, Sum, Words, add, add_two};
 use super::ternary::{self, A, B, C};
-use super::{Gates, RowWords, Words};
 use crate::games::life::rule::Rule;
 use crate::games::life::rule::neighbours::Neighbourhood;
-
-/// A number from 0 to 3 for each bit position.
-#[derive(Clone, Copy)]
-pub struct Sum<V> {
-    ones: V,
-    twos: V,
-}
-
-const ODD: i32 = A ^ B ^ C;
-const MAJORITY: i32 = (A & B) | (A & C) | (B & C);
-
-#[inline(always)]
-pub fn add<S: Simd, V: Words<S>>(a: V, b: V, c: V) -> Sum<V> {
-    let pair = add_two(a, b);
-    Sum {
-        ones: ternary::apply::<ODD, S, V>(a, b, c).unwrap_or(pair.ones ^ c),
-        twos: ternary::apply::<MAJORITY, S, V>(a, b, c).unwrap_or(pair.twos | (pair.ones & c)),
-    }
-}
 
 /// The bits of the count, lowest first.
 #[inline(always)]
@@ -36,12 +17,6 @@ fn count<S: Simd, V: Words<S>>([above, level, below]: [Sum<V>; 3]) -> [V; 4] {
     let high = add(above.twos, level.twos, below.twos);
     let carry = low.twos & high.ones;
     [low.ones, low.twos ^ high.ones, carry ^ high.twos, carry & high.twos]
-}
-
-/// The sum of two cells.
-#[inline(always)]
-pub fn add_two<S: Simd, V: Words<S>>(a: V, b: V) -> Sum<V> {
-    Sum { ones: a ^ b, twos: a & b }
 }
 
 /// B3/S23: the neighbours' count has just one two in it, and either a one or a live cell beside that.

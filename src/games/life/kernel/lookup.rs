@@ -13,7 +13,7 @@
 
 use fearless_simd::{Select, Simd, SimdBase};
 
-use super::{Gates, RowWords, Words};
+use super::rows::{Gates, RowWords, Words};
 use crate::games::bits::set_bits;
 use crate::games::life::area::Point;
 use crate::games::life::rule::Rule;

@@ -2,40 +2,16 @@
 
 mod adders;
 mod lookup;
+mod rows;
 mod ternary;
 
-use fearless_simd::{Level, Simd, SimdInt, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
-use self::adders::{Conway, FewerCorners, Polynomial, Sum, add, add_two};
+use self::adders::{Conway, FewerCorners, Polynomial};
 use self::lookup::Lookup;
+pub use self::rows::{Gates, RowWords, Words, row_words};
 use super::rule::Rule;
 use super::rule::neighbours::Neighbourhood;
-
-/// A vector of 64-cell words.
-pub trait Words<S: Simd>: SimdInt<S, Element = u64> {}
-impl<S: Simd, V: SimdInt<S, Element = u64>> Words<S> for V {}
-
-/// Cells of a row, with their neighbours in that row at the same bits. All is inlined, so what a
-/// circuit does not read is never worked out.
-#[derive(Clone, Copy)]
-pub struct RowWords<V> {
-    west: V,
-    own: V,
-    east: V,
-    /// West and east; and then all three.
-    beside: Sum<V>,
-    sum: Sum<V>,
-}
-
-#[inline(always)]
-pub fn row_words<S: Simd, V: Words<S>>(west: V, own: V, east: V) -> RowWords<V> {
-    RowWords { west, own, east, beside: add_two(west, east), sum: add(west, east, own) }
-}
-
-pub trait Gates {
-    /// The next generation of the middle row.
-    fn next<S: Simd, V: Words<S>>(&self, simd: S, rows: [RowWords<V>; 3]) -> V;
-}
 
 /// An engine's inner loop, which is compiled for each circuit and each set of vector instructions.
 pub trait Sweep {

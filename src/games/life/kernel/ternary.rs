@@ -2,9 +2,7 @@
 //!
 //! With it a row of B3/S23 takes 9 instructions. The compiler finds about 16 by itself.
 
-use fearless_simd::Simd;
-
-use super::Words;
+use fearless_simd::{Simd, SimdInt};
 
 /// A function's table is what it gives for these three inputs.
 pub const A: i32 = 0b1111_0000;
@@ -14,7 +12,7 @@ pub const C: i32 = 0b1010_1010;
 /// It is `None` without AVX-512. That is known when the kernel is compiled, so asking costs nothing.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-pub fn apply<const TABLE: i32, S: Simd, V: Words<S>>(a: V, b: V, c: V) -> Option<V> {
+pub fn apply<const TABLE: i32, S: Simd, V: SimdInt<S, Element = u64>>(a: V, b: V, c: V) -> Option<V> {
     use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi64};
 
     use fearless_simd::{SimdBase, SimdInto, u64x8};
@@ -36,6 +34,6 @@ pub fn apply<const TABLE: i32, S: Simd, V: Words<S>>(a: V, b: V, c: V) -> Option
 
 #[cfg(not(target_arch = "x86_64"))]
 #[inline(always)]
-pub fn apply<const TABLE: i32, S: Simd, V: Words<S>>(_: V, _: V, _: V) -> Option<V> {
+pub fn apply<const TABLE: i32, S: Simd, V: SimdInt<S, Element = u64>>(_: V, _: V, _: V) -> Option<V> {
     None
 }

@@ -6,9 +6,10 @@
 
 use std::ops::{Add, Mul, Range};
 
+use super::chance::Chance;
 use super::layers::{Edge, Layers};
 use super::totals::{OutsideWeights, Series};
-use super::{Chance, Wide};
+use super::wide::Wide;
 use crate::games::budget::{Budget, BudgetError, Reservation};
 
 /// A part of this many cells has at most 2^900 layouts, and its least weight is 2^-1000.

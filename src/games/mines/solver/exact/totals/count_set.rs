@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Series;
+use super::series::Series;
 use crate::games::budget::{Budget, BudgetError};
 
 const PAIR_COST: u64 = 4;

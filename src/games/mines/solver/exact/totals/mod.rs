@@ -5,63 +5,24 @@
 //! are possible at all is worked out beside that, exactly, so that tiny weights may be dropped.
 
 mod count_set;
+mod series;
 mod tails;
 
 use self::count_set::CountSet;
+pub use self::series::Series;
 use self::tails::Tilt;
-use super::{Chance, Wide};
+use super::chance::Chance;
+use super::wide::Wide;
 use crate::games::budget::{Budget, BudgetError, Reservation};
 use crate::games::mines::solver::error::SolveError;
 
-const PRODUCT_COST: u64 = 6;
 const BINOMIAL_STEP_COST: u64 = 12;
-const NODE_COST: u64 = 300;
 
 /// For a count: its weight going up and coming down, and its place in the sets.
 const COUNT_BYTES: u64 = 48;
 
 /// With fewer counts than this in all, dropping the tails would cost more than it saves.
 const MANY_COUNTS: usize = 300;
-
-/// A weight for each count of mines from `first` on.
-#[derive(Clone)]
-pub struct Series {
-    pub first: usize,
-    pub weights: Vec<Wide>,
-}
-
-impl Series {
-    fn terms(&self) -> impl Iterator<Item = (usize, Wide)> + Clone {
-        (self.first..).zip(self.weights.iter().copied())
-    }
-
-    fn at(&self, mines: usize) -> Wide {
-        mines.checked_sub(self.first).and_then(|index| self.weights.get(index)).copied().unwrap_or(Wide::ZERO)
-    }
-
-    fn charge_for_product(&self, other: &Self, budget: &mut Budget) -> Result<(), BudgetError> {
-        budget.spend(NODE_COST + PRODUCT_COST * (self.weights.len() * other.weights.len()) as u64)
-    }
-
-    /// The layouts of two independent things together.
-    fn joined(&self, other: &Self) -> Self {
-        let mut weights = vec![Wide::ZERO; self.weights.len() + other.weights.len() - 1];
-        for (index, &own) in self.weights.iter().enumerate() {
-            for (sum, &theirs) in weights[index..].iter_mut().zip(&other.weights) {
-                *sum = *sum + own * theirs;
-            }
-        }
-        Self { first: self.first + other.first, weights }
-    }
-
-    /// For each of this one's counts: the layouts of its sibling and of all that is outside both.
-    fn outside(&self, sibling: &Self, outside_both: &Self) -> Self {
-        let weight = |own: usize| {
-            sibling.terms().fold(Wide::ZERO, |sum, (more, count)| sum + count * outside_both.at(own + more))
-        };
-        Self { first: self.first, weights: self.terms().map(|(own, _)| weight(own)).collect() }
-    }
-}
 
 /// What the rest of the board makes of each count of mines in one part.
 pub struct OutsideWeights {

@@ -4,8 +4,9 @@
 //! factor each part's counts become a distribution whose means add up to that total. Its tails can then
 //! be cut, and what they could have added is bounded and checked.
 
-use super::{Series, Wide};
+use super::series::Series;
 use crate::games::budget::{Budget, BudgetError};
+use crate::games::mines::solver::exact::wide::Wide;
 
 /// A count is dropped if it is this many bits less likely than the likeliest.
 const DROPPED_BITS: f64 = 130.0;

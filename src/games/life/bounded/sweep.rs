@@ -66,13 +66,22 @@ fn step<S: Simd>(simd: S, gates: &impl Gates, bands: &Bands, lines: &[Line], nex
         let inside = u64::MAX >> (63 - columns.last_bit);
         let next = &mut next[index * height..][..height];
         for lane in (0..BANDS).step_by(S::u64s::LEN) {
+            let lanes = lane..lane + S::u64s::LEN;
             let mut above = columns.read(simd, 0, lane);
-            let mut level = columns.read(simd, 1, lane);
-            for line in 2..height {
-                let below = columns.read(simd, line, lane);
-                let stepped = gates.next(simd, [above, level, below]) & inside;
-                stepped.store_slice(&mut next[line - 1].0[lane..lane + S::u64s::LEN]);
-                (above, level) = (level, below);
+            let mut upper = columns.read(simd, 1, lane);
+            // The first and the last line are only read.
+            for pair in 0..(height - 2) / 2 {
+                let line = 1 + 2 * pair;
+                let lower = columns.read(simd, line + 1, lane);
+                let below = columns.read(simd, line + 2, lane);
+                let [next_upper, next_lower] = gates.next_two(simd, [above, upper, lower, below]);
+                (next_upper & inside).store_slice(&mut next[line].0[lanes.clone()]);
+                (next_lower & inside).store_slice(&mut next[line + 1].0[lanes.clone()]);
+                (above, upper) = (lower, below);
+            }
+            if height % 2 == 1 {
+                let odd_line = gates.next(simd, [above, upper, columns.read(simd, height - 1, lane)]);
+                (odd_line & inside).store_slice(&mut next[height - 2].0[lanes]);
             }
         }
     }

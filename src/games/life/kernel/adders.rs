@@ -5,7 +5,7 @@
 
 use fearless_simd::Simd;
 
-use super::rows::{Gates, MAJORITY, ODD, RowWords, Sum, Words, add, add_two};
+use super::rows::{Gates, RowWords, Sum, Words, add, add_two};
 use super::ternary::{self, A, B, C};
 use crate::games::life::rule::Rule;
 use crate::games::life::rule::neighbours::Neighbourhood;
@@ -25,29 +25,41 @@ pub struct Conway;
 impl Gates for Conway {
     #[inline(always)]
     fn next<S: Simd, V: Words<S>>(&self, _: S, [above, level, below]: [RowWords<V>; 3]) -> V {
-        if let Some(next) = conway_in_ternary_logic([above.sum, level.sum, below.sum], level.own) {
-            return next;
-        }
         let beside = level.beside;
         let low = add(above.sum.ones, below.sum.ones, beside.ones);
         let has_odd_twos = above.sum.twos ^ below.sum.twos ^ beside.twos ^ low.twos;
         let has_twos_in_one_pair = (above.sum.twos | below.sum.twos) ^ (beside.twos | low.twos);
         has_odd_twos & has_twos_in_one_pair & (low.ones | level.own)
     }
+
+    #[inline(always)]
+    fn next_two<S: Simd, V: Words<S>>(&self, simd: S, [above, upper, lower, below]: [RowWords<V>; 4]) -> [V; 2] {
+        let low = add_two(upper.sum.ones, lower.sum.ones);
+        let high = add(upper.sum.twos, lower.sum.twos, low.twos);
+        let six_cells = [low.ones, high.ones, high.twos];
+        match (
+            conway_in_ternary_logic(six_cells, above.sum, upper.own),
+            conway_in_ternary_logic(six_cells, below.sum, lower.own),
+        ) {
+            (Some(upper), Some(lower)) => [upper, lower],
+            _ => [self.next(simd, [above, upper, lower]), self.next(simd, [upper, lower, below])],
+        }
+    }
 }
 
-/// A cell lives if the nine cells add up to 3, or to 4 with itself among them.
+/// A cell lives if its nine cells add up to 3, or to 4 with itself among them. The first argument is the bits of the sum of
+/// six of them, lowest first, in which the cell itself is counted.
 #[inline(always)]
-fn conway_in_ternary_logic<S: Simd, V: Words<S>>([above, level, below]: [Sum<V>; 3], own: V) -> Option<V> {
-    const JUST_ONE: i32 = ODD & !MAJORITY;
-    // An odd total is 3 if its one carry is a two. An even one is 4, or 0, if it has one carry just when it has a four.
-    const TOTAL_FITS: i32 = (C & A & !B) | (!C & !(A ^ B) & 0xff);
-    const LIVES: i32 = A & (B | C);
-    let low = add(above.ones, level.ones, below.ones);
-    let high = add(above.twos, level.twos, below.twos);
-    let has_one_carry = ternary::apply::<JUST_ONE, S, V>(low.twos, high.ones, high.twos)?;
-    let total_fits = ternary::apply::<TOTAL_FITS, S, V>(has_one_carry, high.twos, low.ones)?;
-    ternary::apply::<LIVES, S, V>(total_fits, low.ones, own)
+fn conway_in_ternary_logic<S: Simd, V: Words<S>>([ones, twos, fours]: [V; 3], other_row: Sum<V>, own: V) -> Option<V> {
+    const ONE_OF_TWO_OR_BOTH_LAST: i32 = (A ^ B) | (B & C);
+    const NOT_FIRST_BUT_ANOTHER: i32 = !A & (B | C);
+    const LIVES: i32 = (A & !B & !C) | (!A & B);
+    // A cell lives in two ways. Either there is just one two and no four, and the ones add up to 1, or to 2 round a live
+    // cell. Or there are no ones round a live cell, and the rest is 4, since it cannot be 0. A 6 counts as an odd two.
+    let has_odd_twos = ternary::apply::<ONE_OF_TWO_OR_BOTH_LAST, S, V>(other_row.twos, twos, fours)?;
+    let ones_fit = ternary::apply::<ONE_OF_TWO_OR_BOTH_LAST, S, V>(other_row.ones, ones, own)?;
+    let is_even_case = ternary::apply::<NOT_FIRST_BUT_ANOTHER, S, V>(has_odd_twos, ones_fit, own)?;
+    ternary::apply::<LIVES, S, V>(ones_fit, is_even_case, fours)
 }
 
 /// Any totalistic rule, as an exclusive-or of products of the cell and its count's bits.

@@ -15,8 +15,8 @@ pub struct Sum<V> {
     pub(super) twos: V,
 }
 
-pub const ODD: i32 = A ^ B ^ C;
-pub const MAJORITY: i32 = (A & B) | (A & C) | (B & C);
+const ODD: i32 = A ^ B ^ C;
+const MAJORITY: i32 = (A & B) | (A & C) | (B & C);
 
 #[inline(always)]
 pub fn add<S: Simd, V: Words<S>>(a: V, b: V, c: V) -> Sum<V> {
@@ -53,4 +53,10 @@ pub fn row_words<S: Simd, V: Words<S>>(west: V, own: V, east: V) -> RowWords<V> 
 pub trait Gates {
     /// The next generation of the middle row.
     fn next<S: Simd, V: Words<S>>(&self, simd: S, rows: [RowWords<V>; 3]) -> V;
+
+    /// The same for the middle two of four rows, for which a circuit may share some work.
+    #[inline(always)]
+    fn next_two<S: Simd, V: Words<S>>(&self, simd: S, [above, upper, lower, below]: [RowWords<V>; 4]) -> [V; 2] {
+        [self.next(simd, [above, upper, lower]), self.next(simd, [upper, lower, below])]
+    }
 }

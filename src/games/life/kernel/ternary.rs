@@ -1,6 +1,6 @@
 //! AVX-512's ternary logic, in which one instruction is any function of three vectors.
 //!
-//! With it a row of B3/S23 takes 9 instructions. The compiler finds about 16 by itself.
+//! With it a row of B3/S23 takes 8 instructions. The compiler finds about 16 by itself.
 
 use fearless_simd::{Simd, SimdInt};
 

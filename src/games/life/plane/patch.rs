@@ -71,12 +71,15 @@ impl Patch {
         for band in (0..BANDS).step_by(S::u64s::LEN) {
             let bands = band..band + S::u64s::LEN;
             let mut above = with_neighbours(S::u64s::from_slice(simd, &before_first[bands.clone()]));
-            let mut level = with_neighbours(S::u64s::from_slice(simd, &self.0[0][bands.clone()]));
-            for line in 0..BAND_HEIGHT {
-                let next_line = self.0.get(line + 1).unwrap_or(&after_last);
+            let mut upper = with_neighbours(S::u64s::from_slice(simd, &self.0[0][bands.clone()]));
+            for line in (0..BAND_HEIGHT).step_by(2) {
+                let lower = with_neighbours(S::u64s::from_slice(simd, &self.0[line + 1][bands.clone()]));
+                let next_line = self.0.get(line + 2).unwrap_or(&after_last);
                 let below = with_neighbours(S::u64s::from_slice(simd, &next_line[bands.clone()]));
-                gates.next(simd, [above, level, below]).store_slice(&mut self.0[line][bands.clone()]);
-                (above, level) = (level, below);
+                let [next_upper, next_lower] = gates.next_two(simd, [above, upper, lower, below]);
+                next_upper.store_slice(&mut self.0[line][bands.clone()]);
+                next_lower.store_slice(&mut self.0[line + 1][bands.clone()]);
+                (above, upper) = (lower, below);
             }
         }
     }

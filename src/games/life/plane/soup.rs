@@ -18,6 +18,9 @@ const LEAST_MEAN_POPULATION: u64 = (SIDE * SIDE / 12) as u64;
 /// Below this many changed columns a tile, what moves is mostly gliders, at which HashLife is far better.
 const LEAST_MEAN_CHANGE: usize = 12;
 
+/// The change is counted once in so many generations.
+const CHECK_INTERVAL: u64 = 4 * ROUND;
+
 /// What is still lively after so long, or has grown so many times, may well be doing so in an orderly way.
 const MOST_GENERATIONS: u64 = 4096;
 const MOST_GROWTH: usize = 4;
@@ -47,7 +50,7 @@ impl Plane {
         while done + ROUND <= generations.min(MOST_GENERATIONS) && tiles.due() <= most_tiles {
             tiles.run_round(ROUND, budget)?;
             done += ROUND;
-            if tiles.changed_columns() <= tiles.due() * LEAST_MEAN_CHANGE {
+            if done % CHECK_INTERVAL == 0 && tiles.changed_columns() <= tiles.due() * LEAST_MEAN_CHANGE {
                 break;
             }
         }

@@ -11,7 +11,7 @@ mod tile;
 
 use foldhash::HashMap;
 
-use self::round::{Round, Stepped};
+use self::round::Round;
 pub use self::tile::SIDE;
 use self::tile::{ABSENT, BandColumns, COLUMNS, MARGIN, Tile, in_any_band, place_around, place_of, readers};
 use super::leaf::LeafKernel;
@@ -35,7 +35,7 @@ const TILE_COST: u64 = 30;
 const VECTORS_PAID: u64 = 3;
 
 /// With its entries in the table and the lists.
-const TILE_BYTES: u64 = (size_of::<Tile>() + size_of::<Stepped>()) as u64 + 100;
+const TILE_BYTES: u64 = size_of::<Tile>() as u64 + 100;
 
 pub struct Tiles {
     kernel: LeafKernel,
@@ -43,9 +43,8 @@ pub struct Tiles {
     numbers: HashMap<Point, u32>,
     /// The tiles that the next round steps.
     due: Vec<u32>,
-    /// The tiles that the last round stepped, and what came of each.
+    /// The tiles that the last round stepped.
     last_due: Vec<u32>,
-    stepped: Vec<Stepped>,
     bounds: Area,
     population: u64,
     memory: Reservation,
@@ -64,7 +63,6 @@ impl Tiles {
             numbers: HashMap::default(),
             due: Vec::new(),
             last_due: Vec::new(),
-            stepped: Vec::new(),
             bounds: Area::default(),
             population: 0,
             memory: Reservation::default(),
@@ -115,10 +113,10 @@ impl Tiles {
     fn toggle_in_tile(&mut self, number: u32, row: usize, bits: u64, budget: &mut Budget) -> Result<(), BudgetError> {
         let tile = &mut self.tiles[number as usize];
         let band = row / BAND_HEIGHT;
-        let killed = (tile.cells.row(row) & bits).count_ones();
+        let killed = (tile.cells().row(row) & bits).count_ones();
         let born = bits.count_ones() - killed;
-        *tile.cells.row_mut(row) ^= bits;
-        tile.occupied[band] = tile.cells.0.iter().fold(0, |columns, line| columns | line[band]);
+        *tile.cells_mut().row_mut(row) ^= bits;
+        tile.occupied[band] |= bits;
         tile.population = tile.population + born - killed;
         self.population = self.population + u64::from(born) - u64::from(killed);
 
@@ -135,7 +133,7 @@ impl Tiles {
         self.memory.grow_to(self.tiles.len() as u64 * TILE_BYTES, budget)?;
         let number = self.tiles.len() as u32;
         self.numbers.insert(place, number);
-        self.tiles.push(Tile { place, ..Tile::default() });
+        self.tiles.push(Tile::at(place));
         self.bounds = self.bounds.union(Area::sized(SIDE as u64, SIDE as u64).moved(place.map(|at| at * SIDE as i64)));
         for direction in 0..9 {
             if let Some(&other) = self.numbers.get(&place_around(place, direction)) {
@@ -168,31 +166,32 @@ impl Tiles {
         self.due.clear();
         let count = self.last_due.len();
         budget.spend(count as u64 * (TILE_COST + generations * VECTORS_PAID * self.kernel.circuit.cost()))?;
-        if self.stepped.len() < count {
-            self.stepped.resize_with(count, Stepped::default);
-        }
-        let round = Round { tiles: &mut self.tiles, due: &self.last_due, stepped: &mut self.stepped, generations };
+        let round = Round { tiles: &mut self.tiles, due: &self.last_due, generations };
         let gain = self.kernel.circuit.run(self.kernel.vectors, round);
         self.population = self.population.wrapping_add_signed(gain);
         for index in 0..count {
-            self.wake(self.last_due[index], readers(&self.stepped[index].changes), budget)?;
+            let number = self.last_due[index];
+            let tile = &mut self.tiles[number as usize];
+            tile.finish_round();
+            let readers = readers(&tile.changes);
+            self.wake(number, readers, budget)?;
         }
         Ok(())
     }
 
-    fn last_changes(&self) -> impl Iterator<Item = (&Tile, &BandColumns)> {
-        let tiles = self.last_due.iter().map(|&number| &self.tiles[number as usize]);
-        tiles.zip(self.stepped.iter().map(|stepped| &stepped.changes))
+    fn last_stepped(&self) -> impl Iterator<Item = &Tile> {
+        self.last_due.iter().map(|&number| &self.tiles[number as usize])
     }
 
     /// How much the last round changed: the changed columns of each band, added up.
     pub fn changed_columns(&self) -> usize {
-        self.last_changes().flat_map(|(_, changes)| changes).map(|columns| columns.count_ones() as usize).sum()
+        self.last_stepped().flat_map(|tile| tile.changes).map(|columns| columns.count_ones() as usize).sum()
     }
 
     /// The areas of the last round's changes that are all that a tile had, span just `width` columns, and lie in two bands.
     pub fn small_changes(&self, width: u64) -> impl Iterator<Item = Area> {
-        self.last_changes().filter_map(move |(tile, changes)| {
+        self.last_stepped().filter_map(move |tile| {
+            let changes = &tile.changes;
             let columns = in_any_band(changes);
             let skipped = columns.trailing_zeros();
             if columns == 0 || columns >> skipped >> (width - 1) != 1 {

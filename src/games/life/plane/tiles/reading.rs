@@ -23,7 +23,7 @@ impl Tile {
         let bands = first_row / BAND_HEIGHT..end_row.div_ceil(BAND_HEIGHT);
         for band in bands.filter(|&band| self.occupied[band] & columns != 0) {
             for row in first_row.max(band * BAND_HEIGHT)..end_row.min((band + 1) * BAND_HEIGHT) {
-                let bits = self.cells.row(row) & columns;
+                let bits = self.cells().row(row) & columns;
                 if bits != 0 {
                     see(Strip { x, y: y + row as i64, bits });
                 }
@@ -35,7 +35,7 @@ impl Tile {
 impl Tiles {
     pub fn cells(&self, budget: &mut Budget) -> Result<Cells, BudgetError> {
         let live = self.tiles.iter().filter(|tile| tile.population > 0);
-        let squares = live.map(|tile| (tile.place.map(|at| at * SIDE as i64), &tile.cells));
+        let squares = live.map(|tile| (tile.place.map(|at| at * SIDE as i64), tile.cells()));
         let row = |patch: &&Patch, y: usize| patch.row(MARGIN + y) >> MARGIN;
         let mut cells = CellsBuilder::default();
         cells.add_squares(squares.collect(), SIDE, LISTED_TILE_COST, row, budget)?;
@@ -48,7 +48,7 @@ impl Tiles {
 
     pub fn is_alive(&self, cell: Point) -> bool {
         let [column, row] = cell.map(|at| MARGIN + at.rem_euclid(SIDE as i64) as usize);
-        self.tile_at(place_of(cell)).cells.row(row) >> column & 1 == 1
+        self.tile_at(place_of(cell)).cells().row(row) >> column & 1 == 1
     }
 
     /// Shows the live cells in a small area, tile by tile and from the top down.
@@ -72,7 +72,7 @@ impl Tiles {
         self.due.iter().map(|&number| &self.tiles[number as usize]).flat_map(|tile| {
             let [x, y] = tile.patch_origin();
             let rows =
-                (MARGIN..MARGIN + SIDE).map(move |row| Strip { x, y: y + row as i64, bits: tile.cells.row(row) });
+                (MARGIN..MARGIN + SIDE).map(move |row| Strip { x, y: y + row as i64, bits: tile.cells().row(row) });
             rows.flat_map(|strip| strip.columns().map(move |x| [x, strip.y]))
         })
     }
@@ -90,10 +90,10 @@ impl Tiles {
             let sweep = OtherPhase { tiles: &self.tiles, tile };
             let Some(next) = self.kernel.circuit.run(self.kernel.vectors, sweep) else { return Ok(false) };
             let [x, y] = tile.patch_origin();
-            let is_in_use = |row: usize| tile.cells.row(row) | next.row(row) != 0;
+            let is_in_use = |row: usize| tile.cells().row(row) | next.row(row) != 0;
             let rows_in_use = (MARGIN..MARGIN + SIDE).fold(0, |rows, row| rows | u64::from(is_in_use(row)) << row);
             for row in set_bits(rows_in_use) {
-                let [now, next] = [tile.cells.row(row), next.row(row)];
+                let [now, next] = [tile.cells().row(row), next.row(row)];
                 for column in set_bits(now | next) {
                     let phases = (now >> column & 1) | (next >> column & 1) << 1;
                     see([x + column as i64, y + row as i64], phases as u8);

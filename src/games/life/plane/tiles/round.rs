@@ -1,6 +1,6 @@
 //! The vectorised loops over tiles.
 
-use fearless_simd::{Simd, SimdBase, u64x8};
+use fearless_simd::{Simd, SimdBase, SimdInt, u64x8};
 
 use super::tile::{BandColumns, COLUMNS, SIDE, Tile};
 use crate::games::life::kernel::{Gates, Sweep};
@@ -10,18 +10,10 @@ const INSIDE: BandColumns = [0, COLUMNS, COLUMNS, COLUMNS, COLUMNS, COLUMNS, COL
 const TOP_BAND: BandColumns = [u64::MAX, 0, 0, 0, 0, 0, 0, 0];
 const BOTTOM_BAND: BandColumns = [0, 0, 0, 0, 0, 0, 0, u64::MAX];
 
-/// What a round makes of a tile.
-#[derive(Default)]
-pub struct Stepped {
-    cells: Patch,
-    pub changes: BandColumns,
-}
-
-/// Steps the tiles that are due, and returns how many cells the population has gained.
+/// Works out the next cells of the tiles that are due, and returns how many cells the population has gained.
 pub struct Round<'a> {
     pub tiles: &'a mut [Tile],
     pub due: &'a [u32],
-    pub stepped: &'a mut [Stepped],
     pub generations: u64,
 }
 
@@ -30,19 +22,15 @@ impl Sweep for Round<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, gates: &impl Gates) -> i64 {
-        // No tile changes until all have read their neighbours.
-        for (&number, stepped) in self.due.iter().zip(&mut *self.stepped) {
+        let mut gain = 0;
+        for &number in self.due {
             let mut patch = with_margin(simd, self.tiles, &self.tiles[number as usize]);
             for _ in 0..self.generations {
                 patch.step(simd, gates);
             }
-            stepped.cells = inside(simd, &patch);
-        }
-        let mut gain = 0;
-        for (&number, stepped) in self.due.iter().zip(self.stepped) {
             let tile = &mut self.tiles[number as usize];
             gain -= i64::from(tile.population);
-            replace_cells(simd, tile, stepped);
+            set_next_cells(simd, tile, &inside(simd, &patch));
             gain += i64::from(tile.population);
         }
         gain
@@ -50,22 +38,20 @@ impl Sweep for Round<'_> {
 }
 
 #[inline(always)]
-fn replace_cells<S: Simd>(simd: S, tile: &mut Tile, stepped: &mut Stepped) {
+fn set_next_cells<S: Simd>(simd: S, tile: &mut Tile, next: &Patch) {
     let mut changes = u64x8::splat(simd, 0);
     let mut occupied = u64x8::splat(simd, 0);
-    for (old, new) in tile.cells.0.iter_mut().zip(&stepped.cells.0) {
+    let mut populations = u64x8::splat(simd, 0);
+    for (old, new) in tile.cells().0.iter().zip(&next.0) {
         let new = u64x8::from_slice(simd, new);
         changes |= u64x8::from_slice(simd, old) ^ new;
         occupied |= new;
-        new.store_slice(old);
+        populations += new.count_ones();
     }
-    changes.store_slice(&mut stepped.changes);
+    changes.store_slice(&mut tile.changes);
     occupied.store_slice(&mut tile.occupied);
-    let mut population = 0;
-    for row in stepped.cells.0.as_flattened() {
-        population += u64::from(row.count_ones());
-    }
-    tile.population = population as u32;
+    *tile.next_cells_mut() = *next;
+    tile.population = populations.reduce_sum() as u32;
     tile.is_due = false;
 }
 
@@ -84,16 +70,16 @@ impl Sweep for OtherPhase<'_> {
         patch.step(simd, gates);
         let next = inside(simd, &patch);
         patch.step(simd, gates);
-        (inside(simd, &patch).0 == self.tile.cells.0).then_some(next)
+        (inside(simd, &patch).0 == self.tile.cells().0).then_some(next)
     }
 }
 
 /// A tile, and as much of its neighbours as its margin holds.
 #[inline(always)]
 fn with_margin<S: Simd>(simd: S, tiles: &[Tile], tile: &Tile) -> Patch {
-    let mut around = [&tile.cells; 9];
+    let mut around = [tile.cells(); 9];
     for (patch, &number) in around.iter_mut().zip(&tile.around) {
-        *patch = &tiles[number as usize].cells;
+        *patch = tiles[number as usize].cells();
     }
     let [nw, n, ne, w, own, e, sw, s, se] = around;
     let mut patch = Patch::default();

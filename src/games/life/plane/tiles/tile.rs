@@ -22,18 +22,45 @@ pub type BandColumns = [u64; BANDS];
 
 #[derive(Default)]
 pub struct Tile {
-    /// Its margin is dead.
-    pub cells: Patch,
+    /// The present cells, and room for those of the next round. Their margins are dead.
+    patches: [Patch; 2],
+    /// No other column has a live cell.
     pub occupied: BandColumns,
+    /// What the last round that stepped it has changed.
+    pub changes: BandColumns,
     /// Counted in tiles.
     pub place: Point,
     /// The numbers of the nine tiles that have this one in the middle, in reading order.
     pub around: [u32; 9],
     pub population: u32,
     pub is_due: bool,
+    is_second_present: bool,
 }
 
 impl Tile {
+    pub fn at(place: Point) -> Self {
+        Self { place, ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> &Patch {
+        &self.patches[usize::from(self.is_second_present)]
+    }
+
+    pub fn cells_mut(&mut self) -> &mut Patch {
+        &mut self.patches[usize::from(self.is_second_present)]
+    }
+
+    /// Neighbours do not see these until [`Self::finish_round`].
+    #[inline(always)]
+    pub fn next_cells_mut(&mut self) -> &mut Patch {
+        &mut self.patches[usize::from(!self.is_second_present)]
+    }
+
+    pub fn finish_round(&mut self) {
+        self.is_second_present = !self.is_second_present;
+    }
+
     /// Where its patch's top left is, in cells.
     pub fn patch_origin(&self) -> Point {
         self.place.map(|at| at * SIDE as i64 - MARGIN as i64)

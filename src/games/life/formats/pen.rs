@@ -1,5 +1,7 @@
 //! Draws runs of cells, each with the count that stood before it: what RLE, MCell and dblife share.
 
+use std::hint::select_unpredictable;
+
 use super::error::{ReadError, SyntaxError};
 use super::file::OpenFile;
 use crate::games::budget::{Budget, BudgetError};
@@ -41,7 +43,7 @@ impl<'a> Pen<'a> {
         let [x, y] = [self.x as i64, self.y as i64];
         self.x += length;
         if y == self.strip.y && self.x as i64 - self.strip.x <= 64 {
-            // Without a branch on the state, which no processor could estimate.
+            // Without a branch on the state, which no processor could predict.
             let run = (u64::MAX >> (64 - length)) * u64::from(is_live);
             self.strip.bits |= run << (x - self.strip.x);
             return Ok(());
@@ -51,6 +53,38 @@ impl<'a> Pen<'a> {
             self.cells.add_run([x, y], length, budget)?;
         }
         Ok(())
+    }
+
+    /// Draws the runs of `b` and `o` at the start of `text` that fit the present strip, and returns the rest.
+    ///
+    /// They are nearly all of a large file. No processor could predict which character comes next, so this has no branch on it.
+    #[inline]
+    pub fn draw_short_runs(&mut self, text: &'a str) -> &'a str {
+        let mut filled = self.x.wrapping_sub(self.strip.x as u64);
+        if self.count.is_some() || self.y as i64 != self.strip.y || filled >= 64 || self.x + 64 > PLANE_SIDE {
+            return text;
+        }
+        let mut bits = self.strip.bits;
+        let mut count = 0;
+        let mut bytes_done = 0;
+        for (index, byte) in text.bytes().enumerate() {
+            let digit = u64::from(byte.wrapping_sub(b'0'));
+            let is_digit = digit < 10;
+            let is_live = byte == b'o';
+            let length = select_unpredictable(is_digit, 0, count.max(1));
+            count = select_unpredictable(is_digit, 10 * count + digit, 0);
+            let is_usual = (count > 0) | is_live | (byte == b'b');
+            if !is_usual | (filled + length + count > 64) {
+                break;
+            }
+            let run = !u64::MAX.unbounded_shl(length as u32);
+            bits |= select_unpredictable(is_live, run.wrapping_shl(filled as u32), 0);
+            filled += length;
+            bytes_done = select_unpredictable(is_digit, bytes_done, index + 1);
+        }
+        self.strip.bits = bits;
+        self.x = self.strip.x as u64 + filled;
+        &text[bytes_done..]
     }
 
     fn start_a_strip(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {

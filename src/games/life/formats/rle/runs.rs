@@ -29,9 +29,12 @@ pub fn read<'a>(
     let mut pen = Pen::new(file);
     let mut lines = lines.peekable();
     let mut prefix = 0;
-    while let Some(line) = lines.next() {
-        for (at, character) in line.char_indices() {
-            let here = &line[at..];
+    while let Some(mut rest) = lines.next() {
+        loop {
+            // Among ages, `b` may be a prefix.
+            let here = if states == Some(States::Ages) { rest } else { pen.draw_short_runs(rest) };
+            let Some(character) = here.chars().next() else { break };
+            rest = &here[character.len_utf8()..];
             if let Some(number) = states.and_then(|states| states.prefix_number(character))
                 && has_a_state_letter_next(here, lines.peek().copied())
             {

@@ -25,6 +25,17 @@ const SQUARES: [[u64; 64]; 2] = [series(BASES[0], None), series(BASES[1], None)]
 /// `POWERS[axis][n]` is that axis's base to the power n.
 const POWERS: [[u64; SIDE]; 2] = [series(1, Some(BASES[0])), series(1, Some(BASES[1]))];
 
+/// The hash of each row of eight cells.
+const BYTE_HASHES: [u64; 256] = {
+    let mut hashes = [0u64; 256];
+    let mut byte = 1;
+    while byte < hashes.len() {
+        hashes[byte] = hashes[byte / 2].wrapping_mul(BASES[0]).wrapping_add(byte as u64 % 2);
+        byte += 1;
+    }
+    hashes
+};
+
 /// Each term is the one before times `factor`, or else squared.
 const fn series<const N: usize>(first: u64, factor: Option<u64>) -> [u64; N] {
     let mut terms = [first; N];
@@ -60,16 +71,24 @@ pub struct SquareSummary {
 }
 
 impl SquareSummary {
+    /// The leaf is not empty.
     fn of_leaf(leaf: &Leaf) -> Self {
-        let mut summary = Self { leaves: 1, ..Self::default() };
-        for (y, bits) in leaf.live_rows() {
-            let strip = Strip { x: 0, y: y as i64, bits: bits.into() };
-            let row_hash = strip.columns().fold(0u64, |sum, x| sum.wrapping_add(POWERS[0][x as usize]));
+        let mut summary = Self { leaves: 1, population: leaf.population(), ..Self::default() };
+        let mut live_columns = 0;
+        let mut live_rows = 0u32;
+        for y in 0..SIDE {
+            let bits = leaf.row(y);
+            let bytes = bits.to_le_bytes().into_iter().enumerate();
+            let byte_hashes =
+                bytes.map(|(index, byte)| BYTE_HASHES[usize::from(byte)].wrapping_mul(POWERS[0][8 * index]));
+            let row_hash = byte_hashes.fold(0, u64::wrapping_add);
             summary.hash = summary.hash.wrapping_add(row_hash.wrapping_mul(POWERS[1][y]));
-            summary.bounds = summary.bounds.union(strip.bounds());
-            summary.population += u64::from(bits.count_ones());
-            summary.rows += 1;
+            live_columns |= bits;
+            live_rows |= u32::from(bits != 0) << y;
         }
+        let [across, down] = [live_columns, live_rows].map(|bits| Strip { x: 0, y: 0, bits: bits.into() }.bounds());
+        summary.bounds = Area { top: down.left, height: down.width, ..across };
+        summary.rows = live_rows.count_ones().into();
         summary
     }
 

@@ -9,6 +9,9 @@ use foldhash::fast::RandomState;
 
 const FIRST_SLOTS: usize = 64;
 
+/// A smaller table grows faster, since its memory matters less than its copying.
+const SMALL_SLOTS: usize = 1 << 14;
+
 /// It grows when so many tenths of its slots are in use.
 const FULLEST_TENTHS: usize = 7;
 
@@ -76,7 +79,8 @@ impl Index {
 
     #[cold]
     fn grow(&mut self) {
-        let larger = vec![Slot::default(); 2 * self.slots.len()];
+        let factor = if self.slots.len() < SMALL_SLOTS { 4 } else { 2 };
+        let larger = vec![Slot::default(); factor * self.slots.len()];
         for slot in std::mem::replace(&mut self.slots, larger).into_iter().filter(|slot| slot.id != 0) {
             let mut place = self.first_place(slot.hash);
             while self.slots[place].id != 0 {

@@ -8,3 +8,4 @@ mod outline;
 mod quick_run;
 pub mod search;
 mod shape;
+mod window;

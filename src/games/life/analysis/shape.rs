@@ -1,10 +1,12 @@
 //! A small pattern as a sorted list of its cells, which is the easiest form to take apart.
 
+use std::ops::Range;
+
+use super::window::Window;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::cost;
 use crate::games::life::area::{Area, Point};
 use crate::games::life::rule::Rule;
-use crate::games::life::rule::neighbours::Neighbours;
 use crate::games::life::universe::Universe;
 
 /// Being seen from the nine places around it.
@@ -85,50 +87,55 @@ impl Shape {
         let _memory = budget.reserve(self.population() * STEPPED_CELL_BYTES)?;
         budget.spend(self.population() * STEPPED_CELL_COST)?;
         let mut next = Vec::with_capacity(self.0.len());
-        let mut columns = self.0.chunk_by(|a, b| a[0] == b[0]).peekable();
-        let mut beside: [&[Point]; 3] = [&[]; 3];
+        self.each_window(|window| {
+            if rule.next(window.is_alive(), window.neighbours()) {
+                next.push(window.place);
+            }
+        });
+        Ok(Self(next))
+    }
+
+    /// Shows every place that has a live cell in it or beside it, in the order of a shape's cells.
+    #[inline]
+    pub fn each_window(&self, mut see: impl FnMut(&Window)) {
+        // The cells west of column `x`, in it, and east of it.
+        let mut columns = [0..0, 0..0, 0..0];
         let mut x = 0;
         loop {
-            let [_, west, own] = beside;
-            x = match columns.peek() {
+            let [_, west, own] = columns;
+            let rest = &self.0[own.end..];
+            x = match rest.first() {
                 _ if !west.is_empty() || !own.is_empty() => x + 1,
-                Some(column) => column[0][0] - 1,
-                None => return Ok(Self(next)),
+                Some(cell) => cell[0] - 1,
+                None => return,
             };
-            let east = columns.next_if(|column| column[0][0] == x + 1).unwrap_or_default();
-            beside = [west, own, east];
-            step_column(x, beside, rule, &mut next);
+            let east = own.end..own.end + rest.iter().take_while(|cell| cell[0] == x + 1).count();
+            columns = [west, own, east];
+            self.each_window_of_column(x, columns.clone(), &mut see);
         }
     }
-}
 
-/// Adds the next generation of column `x`, from the cells west of it, in it and east of it.
-fn step_column(x: i64, mut columns: [&[Point]; 3], rule: &Rule, next: &mut Vec<Point>) {
-    const TWO_ROWS: u16 = 0b111_111;
-    const BEFORE_MIDDLE: u16 = 0b111_100_000;
-    const MIDDLE: u16 = 0b000_010_000;
-    const AFTER_MIDDLE: u16 = 0b000_001_111;
-    // The three rows of three around `[x, y]`, in reading order from the highest bit down.
-    let mut window: u16 = 0;
-    let mut y = 0;
-    loop {
-        window &= TWO_ROWS;
-        if window == 0 {
-            let Some(first) = columns.iter().filter_map(|column| column.first()).map(|cell| cell[1]).min() else {
-                return;
-            };
-            y = first - 1;
+    #[inline]
+    fn each_window_of_column(&self, x: i64, mut unseen: [Range<usize>; 3], see: &mut impl FnMut(&Window)) {
+        let mut bits = 0;
+        let mut y = 0;
+        loop {
+            bits &= Window::LOWER_ROWS;
+            if bits == 0 {
+                let next_rows = unseen.iter().filter(|cells| !cells.is_empty()).map(|cells| self.0[cells.start][1]);
+                let Some(first) = next_rows.min() else { return };
+                y = first - 1;
+            }
+            let mut ends = [0; 3];
+            for (cells, end) in unseen.iter_mut().zip(&mut ends) {
+                let is_live = !Range::is_empty(cells) && self.0[cells.start][1] == y + 1;
+                cells.start += usize::from(is_live);
+                *end = cells.start;
+                bits = bits << 1 | u16::from(is_live);
+            }
+            see(&Window { place: [x, y], bits, ends });
+            y += 1;
         }
-        for column in &mut columns {
-            let is_live = column.first().is_some_and(|cell| cell[1] == y + 1);
-            *column = &column[usize::from(is_live)..];
-            window = window << 1 | u16::from(is_live);
-        }
-        let neighbours = ((window & BEFORE_MIDDLE) >> 1) | (window & AFTER_MIDDLE);
-        if rule.next(window & MIDDLE != 0, neighbours as Neighbours) {
-            next.push([x, y]);
-        }
-        y += 1;
     }
 }
 

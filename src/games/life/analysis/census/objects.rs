@@ -5,29 +5,29 @@
 
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::links::Links;
 use super::orbit::Orbit;
 use crate::games::budget::{Budget, BudgetError};
-use crate::games::life::analysis::shape::{Shape, plus};
+use crate::games::life::analysis::shape::{Shape, minus, plus};
 use crate::games::life::area::Point;
 use crate::games::life::rule::Rule;
-use crate::games::life::rule::neighbours::{Neighbours, OFFSETS};
+use crate::games::life::rule::neighbours::{Neighbours, bit_at};
 
-/// Looking all around a cell, and all around each of its dead neighbours.
-const CELL_COST: u64 = 600;
+/// Looking at the nine places round a cell.
+const CELL_COST: u64 = 300;
 const CELL_BYTES: u64 = 400;
 const GAP_COST: u64 = 150;
 const COPIED_CELL_COST: u64 = 40;
 
-/// The live neighbours of a cell that stays dead: their numbers, by their bits.
-type Gap = [Option<usize>; 8];
+/// The live neighbours of a cell that stays dead: each one's number, and its bit among the neighbours.
+type Gap = SmallVec<[(usize, Neighbours); 4]>;
 
 /// The cells of one period and of the generation after it, numbered in order, and their groups.
 struct Grouping {
     generations: Vec<Shape>,
-    numbers: Vec<HashMap<Point, usize>>,
     /// The numbers of each generation's cells.
     ranges: Vec<Range<usize>>,
     links: Links,
@@ -45,12 +45,11 @@ pub fn each_object(
     budget.spend(cells * CELL_COST)?;
 
     let mut grouping = Grouping::new(island);
-    grouping.link_touching_cells();
+    let gaps = grouping.link_touching_cells();
     grouping.carry_round_the_period(budget)?;
     if grouping.ranges[0].clone().all(|cell| grouping.links.root(cell) == 0) {
         return see(island, budget);
     }
-    let gaps = grouping.gaps();
     loop {
         budget.spend(gaps.len() as u64 * GAP_COST)?;
         // All are judged before any is linked, so that their order cannot matter.
@@ -59,8 +58,8 @@ pub fn each_object(
             break;
         }
         for gap in held_dead {
-            for (&a, &b) in gap.iter().flatten().zip(gap.iter().flatten().skip(1)) {
-                grouping.links.join(a, b);
+            for pair in gap.windows(2) {
+                grouping.links.join(pair[0].0, pair[1].0);
             }
         }
         grouping.carry_round_the_period(budget)?;
@@ -72,32 +71,48 @@ impl Grouping {
     fn new(island: &Orbit) -> Self {
         let mut generations = island.phases.clone();
         generations.push(island.phases[0].moved(island.displacement));
-        let mut numbers = Vec::new();
         let mut ranges = Vec::new();
         let mut total = 0;
         for shape in &generations {
             let range = total..total + shape.cells().len();
             total = range.end;
-            numbers.push(shape.cells().iter().copied().zip(range.clone()).collect());
             ranges.push(range);
         }
-        Self { generations, numbers, ranges, links: Links::new(total) }
+        Self { generations, ranges, links: Links::new(total) }
     }
 
     fn period(&self) -> usize {
         self.generations.len() - 1
     }
 
-    fn link_touching_cells(&mut self) {
-        for pair in self.numbers.windows(2) {
-            for (&cell, &number) in &pair[0] {
-                for place in OFFSETS.iter().map(|&offset| plus(cell, offset)).chain([cell]) {
-                    for &other in pair.iter().filter_map(|generation| generation.get(&place)) {
-                        self.links.join(number, other);
-                    }
+    /// Returns the gaps that may lie between two groups or more.
+    fn link_touching_cells(&mut self) -> Vec<Gap> {
+        let mut gaps = Vec::new();
+        for (shapes, numbers) in self.generations.windows(2).zip(self.ranges.windows(2)) {
+            let first_number = numbers[0].start;
+            let mut next_cells = shapes[1].cells().iter().zip(numbers[1].clone()).peekable();
+            let mut dead_places = Vec::new();
+            shapes[0].each_window(|window| {
+                while next_cells.next_if(|&(&cell, _)| cell < window.place).is_some() {}
+                let in_next = next_cells.next_if(|&(&cell, _)| cell == window.place).map(|(_, number)| number);
+                if window.is_alive() || in_next.is_some() {
+                    let mut touching = window.indices().map(|index| first_number + index).chain(in_next);
+                    let first = touching.next().unwrap_or_default();
+                    touching.for_each(|other| _ = self.links.join(first, other));
+                } else if !window.neighbours().is_power_of_two() {
+                    dead_places.push(*window);
+                }
+            });
+            for window in dead_places {
+                let mut groups = window.indices().map(|index| self.links.root(first_number + index));
+                let first = groups.next();
+                if groups.any(|group| Some(group) != first) {
+                    let bit = |index: usize| bit_at(minus(shapes[0].cells()[index], window.place));
+                    gaps.push(window.indices().map(|index| (first_number + index, bit(index))).collect());
                 }
             }
         }
+        gaps
     }
 
     /// Two cells that are together at one end of the period are so at the other. The two ends are
@@ -120,28 +135,10 @@ impl Grouping {
         Ok(())
     }
 
-    /// Those between two groups or more.
-    fn gaps(&mut self) -> Vec<Gap> {
-        let mut gaps = Vec::new();
-        for (numbers, shape) in self.numbers.iter().zip(&self.generations).take(self.period()) {
-            let around = shape.cells().iter().flat_map(|&cell| OFFSETS.map(|offset| plus(cell, offset)));
-            for place in around.collect::<HashSet<Point>>() {
-                let gap = OFFSETS.map(|offset| numbers.get(&plus(place, offset)).copied());
-                // The neighbours of a cell that is alive, now or next, are in one group already.
-                let mut groups = gap.iter().flatten().map(|&cell| self.links.root(cell));
-                let first = groups.next();
-                if groups.any(|group| Some(group) != first) {
-                    gaps.push(gap);
-                }
-            }
-        }
-        gaps
-    }
-
     fn is_born_to_one_group(&mut self, gap: &Gap, rule: &Rule) -> bool {
-        let groups = gap.map(|cell| cell.map(|cell| self.links.root(cell)));
-        groups.iter().filter(|group| group.is_some()).any(|group| {
-            let own: Neighbours = (0..8).filter(|&bit| groups[bit] == *group).map(|bit| 1 << bit).sum();
+        let groups: Gap = gap.iter().map(|&(cell, bit)| (self.links.root(cell), bit)).collect();
+        groups.iter().any(|&(group, _)| {
+            let own = groups.iter().filter(|&&(other, _)| other == group).map(|&(_, bit)| bit).sum();
             rule.next(false, own)
         })
     }

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::cells::{CellsBuilder, Strip};
+use super::cells::{Cells, Strip};
 use super::pattern::Pattern;
 use crate::games::budget::{Budget, BudgetError};
 
@@ -16,9 +16,5 @@ pub fn strips(name: &str) -> Vec<Strip> {
 }
 
 pub fn pattern(name: &str, budget: &mut Budget) -> Result<Pattern, BudgetError> {
-    let mut cells = CellsBuilder::default();
-    for Strip { x, y, bits } in strips(name) {
-        cells.add([x, y], bits, budget)?;
-    }
-    Ok(Pattern::from_top_left(cells.finish(budget)?, [SIDE, SIDE]))
+    Ok(Pattern::from_top_left(Cells::from_strips(strips(name), budget)?, [SIDE, SIDE]))
 }

@@ -79,6 +79,15 @@ pub struct Cells {
 }
 
 impl Cells {
+    /// The strips may come in any order, and may overlap.
+    pub fn from_strips(strips: impl IntoIterator<Item = Strip>, budget: &mut Budget) -> Result<Self, BudgetError> {
+        let mut cells = CellsBuilder::default();
+        for Strip { x, y, bits } in strips {
+            cells.add([x, y], bits, budget)?;
+        }
+        cells.finish(budget)
+    }
+
     pub fn strips(&self) -> &[Strip] {
         &self.strips
     }

@@ -8,7 +8,7 @@ mod gliders;
 use self::gliders::{Form, Glider};
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::area::Point;
-use crate::games::life::cells::{Cells, CellsBuilder, Strip};
+use crate::games::life::cells::{Cells, Strip};
 use crate::games::life::plane::tiles::{self, ROUND, Tiles};
 use crate::games::life::rule::Rule;
 
@@ -93,11 +93,8 @@ impl QuickRun {
     pub fn cells(&self, budget: &mut Budget) -> Result<Cells, BudgetError> {
         let on_tiles = self.tiles.cells(budget)?;
         let out = self.gliders.iter().flat_map(|glider| glider.strips());
-        let mut cells = CellsBuilder::default();
-        for Strip { x, y, bits } in on_tiles.strips().iter().copied().chain(out) {
-            cells.add([x - self.offset[0], y - self.offset[1]], bits, budget)?;
-        }
-        cells.finish(budget)
+        let cells = Cells::from_strips(on_tiles.strips().iter().copied().chain(out), budget)?;
+        Ok(cells.moved(self.offset.map(|at| -at)))
     }
 
     /// After [`Ending::Steady`] it can be called again.

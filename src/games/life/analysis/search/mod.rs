@@ -17,7 +17,7 @@ use super::apgcode::ObjectKind;
 use super::census::{self, Tally};
 use super::quick_run::{Ending, QuickRun};
 use crate::games::budget::{Budget, BudgetError, Reservation};
-use crate::games::life::cells::Strip;
+use crate::games::life::cells::{Cells, Strip};
 use crate::games::life::named_soup;
 use crate::games::life::rule::Rule;
 use crate::games::life::universe::{RunError, Universe};
@@ -128,8 +128,7 @@ impl Searcher {
                 return Ok(true);
             }
         }
-        self.run.start(soup, budget)?;
-        let universe = Universe::on_plane(&self.run.cells(budget)?, self.rule, budget)?;
+        let universe = Universe::on_plane(&Cells::from_strips(soup.iter().copied(), budget)?, self.rule, budget)?;
         let objects = census::objects_once_settled(universe, budget)?;
         objects.iter().flatten().for_each(see);
         Ok(objects.is_some())

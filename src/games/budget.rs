@@ -51,6 +51,11 @@ pub enum BudgetError {
 /// Whoever runs the work. It is asked as the totals grow, and may block or call the work off.
 pub trait Supervisor {
     fn permits(&mut self, work: u64, peak_bytes: u64) -> bool;
+
+    /// Asked before work that is likely to take a millisecond or more.
+    fn permits_long_work(&mut self) -> bool {
+        true
+    }
 }
 
 const WORK_BETWEEN_CHECKS: u64 = 100_000;
@@ -102,6 +107,12 @@ impl<'job> Budget<'job> {
     /// Refuses at once work that is known to be coming, and known to be too much.
     pub fn estimate(&self, units: u64) -> Result<(), BudgetError> {
         if units <= self.work_left() { Ok(()) } else { Err(BudgetError::Work) }
+    }
+
+    /// Lets a supervisor that would stop long work do so now, before any of it has been done in vain.
+    pub fn expect_long_work(&mut self) -> Result<(), BudgetError> {
+        let is_permitted = self.supervisor.as_mut().is_none_or(|supervisor| supervisor.permits_long_work());
+        if is_permitted { Ok(()) } else { Err(BudgetError::Interrupted) }
     }
 
     /// Runs `work` with at most `units` to spend. Running out of those leaves the rest of the budget usable.

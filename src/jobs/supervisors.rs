@@ -32,6 +32,11 @@ impl Supervisor for InlineSupervisor {
         }
         self.stopped_at.is_none()
     }
+
+    fn permits_long_work(&mut self) -> bool {
+        self.stopped_at.get_or_insert(self.permitted_work);
+        false
+    }
 }
 
 pub enum Stage {

@@ -28,6 +28,9 @@ use crate::games::budget::{Budget, BudgetError};
 /// What the kernel does in one go.
 const SHORT_STRIDE: u64 = 16;
 
+/// Few patterns go so far in a fraction of a millisecond.
+const LONG_RUN: u64 = 4096;
+
 /// Growing the root by a level and shrinking it again.
 const LEVEL_COST: u64 = 50;
 
@@ -78,6 +81,9 @@ impl Plane {
     }
 
     pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        if generations >= LONG_RUN {
+            budget.expect_long_work()?;
+        }
         let mut left = generations;
         if generations > 0 && !self.has_run {
             self.has_run = true;

@@ -1,6 +1,7 @@
 //! The first generation from which a pattern is nothing but its ash, with the ships flown backwards.
 
 use super::ash::Ash;
+use super::proving::Stop;
 use super::timeline::Timeline;
 use crate::games::budget::{Budget, BudgetError};
 use crate::games::life::analysis::shape::Shape;
@@ -10,19 +11,26 @@ use crate::games::life::universe::RunError;
 const PLACED_CELL_COST: u64 = 60;
 const ENCOUNTER_COST: u64 = 5;
 
-/// The lifespan, and the population then. `ash` was found at the timeline's present generation.
+/// The lifespan, and the population then. `ash` is the pattern at `found`, and no guess skips more than `first_leap`
+/// generations until one has been too early.
 ///
 /// Flown backwards, a ship may come near something that it would have disturbed. The pattern cannot
 /// be its ash both then and a generation later, so the lifespan is after the last such time. From
 /// there on, a pattern that is once its ash stays so, and bisection finds when that starts.
-pub fn find(timeline: &mut Timeline, ash: &Ash, budget: &mut Budget) -> Result<(u64, u64), RunError> {
-    let found_at = timeline.generation;
+pub fn find(
+    timeline: &mut Timeline,
+    ash: &Ash,
+    found: Stop,
+    first_leap: u64,
+    budget: &mut Budget,
+) -> Result<Stop, RunError> {
+    let Stop { generation: found_at, mut population } = found;
+    let mut leap = first_leap;
     let rule = timeline.universe.rule;
-    let mut population = timeline.universe.extent(budget)?.population;
     let mut earliest = found_at - undisturbed_generations(ash, &rule, found_at, budget)?;
     let mut latest = found_at;
     while earliest < latest {
-        let middle = earliest.midpoint(latest);
+        let middle = earliest.midpoint(latest).min(earliest.saturating_add(leap));
         let stop = timeline.last_stop(middle);
         let generation = if stop >= earliest { stop } else { middle };
         timeline.go_to(generation, budget)?;
@@ -38,10 +46,11 @@ pub fn find(timeline: &mut Timeline, ash: &Ash, budget: &mut Budget) -> Result<(
             population = actual;
         } else {
             earliest = generation + 1;
+            leap = leap.saturating_mul(2);
             timeline.keep(budget)?;
         }
     }
-    Ok((latest, population))
+    Ok(Stop { generation: latest, population })
 }
 
 /// How far back, up to `most`, the islands go without acting on each other.

@@ -27,13 +27,14 @@ use self::timeline::Timeline;
 use super::quick_run::{Ending, QuickRun};
 use super::shape::Shape;
 use crate::games::budget::{Budget, BudgetError};
+use crate::games::life::plane::tiles;
 use crate::games::life::rule::Rule;
 use crate::games::life::universe::{MAX_POPULATION, RunError, Universe};
 
 /// How long a pattern is given to settle, unless the caller says.
 pub const USUAL_GENERATIONS: u64 = 100_000;
 
-/// A pattern up to this wide and high gets a head start on tiles, with this share of the work.
+/// A pattern up to this wide and high is first tried on tiles, with this share of the work.
 const LARGEST_QUICK_SIDE: u64 = 64;
 const QUICK_WORK_SHARE: u64 = 16;
 
@@ -53,10 +54,11 @@ pub struct Census {
 
 /// `universe` is a plane, under an isotropic rule.
 pub fn take(mut universe: Universe, length: RunLength, budget: &mut Budget) -> Result<Census, RunError> {
+    budget.expect_long_work()?;
     let first = universe.extent(budget)?;
     if first.area.longest_side() <= LARGEST_QUICK_SIDE {
         let share = budget.work_left() / QUICK_WORK_SHARE;
-        match budget.within(share, |budget| take_with_a_head_start(&mut universe, length.most, budget)) {
+        match budget.within(share, |budget| take_on_tiles(&mut universe, length.most, budget)) {
             Ok(Some(census)) => return Ok(census),
             Err(RunError::Budget(BudgetError::Interrupted)) => return Err(BudgetError::Interrupted.into()),
             Ok(None) | Err(_) => {}
@@ -72,28 +74,31 @@ pub fn take(mut universe: Universe, length: RunLength, budget: &mut Budget) -> R
     }
 }
 
-/// Skips to a generation at which the pattern had not yet settled, which is far quicker on tiles.
-fn take_with_a_head_start(universe: &mut Universe, most: u64, budget: &mut Budget) -> Result<Option<Census>, RunError> {
+/// Finds the ash on tiles, which is far quicker. HashLife only has to search the few generations round the lifespan.
+fn take_on_tiles(universe: &mut Universe, most: u64, budget: &mut Budget) -> Result<Option<Census>, RunError> {
+    let rule = universe.rule;
     let cells = universe.cells(budget)?;
-    let mut run = QuickRun::new(universe.rule, budget)?;
+    let mut run = QuickRun::new(rule, budget)?;
     run.start(cells.strips(), budget)?;
     let ending = run.run(most, budget)?;
-    let Some(skipped) = run.last_unsteady_generation(ending).filter(|_| ending != Ending::TooLong) else {
-        return Ok(None);
-    };
+    let generations = run.generation();
+    let has_ended = ending != Ending::TooLong && generations <= most;
+    let Some(skipped) = run.last_unsteady_generation(ending).filter(|_| has_ended) else { return Ok(None) };
+    let last: Shape = run.cells(budget)?.points().collect();
+    let AshVerdict::Settled(ash) = ash::examine_usual(&last, &rule, budget)? else { return Ok(None) };
+
     run.start(cells.strips(), budget)?;
     while run.run(skipped, budget)? == Ending::Steady {}
-
-    let later = Universe::on_plane(&run.cells(budget)?, universe.rule, budget)?;
-    let skipped = run.generation();
-    let length = RunLength { most: most.saturating_sub(skipped), may_end_sooner: false };
-    let census = settle(&mut Timeline::new(later, budget)?, length, &mut Stop::default(), budget)?;
-    // One that was ash from the start may have been so before.
-    Ok(census.filter(|census| census.lifespan > Some(0)).map(|census| Census {
-        generations: skipped + census.generations,
-        lifespan: census.lifespan.map(|lifespan| skipped + lifespan),
-        ..census
-    }))
+    let mut timeline = Timeline::new(Universe::on_plane(&run.cells(budget)?, rule, budget)?, budget)?;
+    let found = Stop { generation: generations - skipped, population: last.population() };
+    let settled = lifespan::find(&mut timeline, &ash, found, tiles::ROUND, budget)?;
+    // One that was ash where the search began may have been so before.
+    if settled.generation == 0 {
+        return Ok(None);
+    }
+    let objects = tally::of_ash(&ash, &rule, budget)?;
+    let lifespan = Some(skipped + settled.generation);
+    Ok(Some(Census { generations, lifespan, population: settled.population, objects, ..Census::default() }))
 }
 
 fn settle(
@@ -103,10 +108,15 @@ fn settle(
     budget: &mut Budget,
 ) -> Result<Option<Census>, RunError> {
     let Some(ash) = proving::run(timeline, length, reached, budget)? else { return Ok(None) };
-    let generations = timeline.generation;
     let objects = tally::of_ash(&ash, &timeline.universe.rule, budget)?;
-    let (lifespan, population) = lifespan::find(timeline, &ash, budget)?;
-    Ok(Some(Census { generations, lifespan: Some(lifespan), population, objects, ..Census::default() }))
+    let Stop { generation: lifespan, population } = lifespan::find(timeline, &ash, *reached, u64::MAX, budget)?;
+    Ok(Some(Census {
+        generations: reached.generation,
+        lifespan: Some(lifespan),
+        population,
+        objects,
+        ..Census::default()
+    }))
 }
 
 fn describe_unsettled(

@@ -14,11 +14,12 @@ mod telemetry;
 
 use std::env;
 use std::error::Error;
+use std::ffi::c_long;
 use std::io::{Write, stderr};
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use mimalloc::sys::{mi_option_arena_purge_mult, mi_option_purge_delay};
+use mimalloc::sys::{mi_option_arena_purge_immediate_size, mi_option_arena_purge_mult, mi_option_purge_delay};
 
 use crate::config::{Command, Settings};
 
@@ -26,7 +27,9 @@ use crate::config::{Command, Settings};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const FREED_MEMORY_MILLISECONDS: std::ffi::c_long = 0;
+/// A small block is kept for a moment once it is freed, so that the next request need not get it from the system.
+const KEPT_BLOCK_MILLISECONDS: c_long = 20;
+const LARGEST_KEPT_BLOCK_KIB: c_long = 2048;
 
 fn main() -> ExitCode {
     // The database driver trusts the authorities that these two variables name beside those of `sslrootcert`,
@@ -62,7 +65,8 @@ fn in_runtime(
     work: impl Future<Output = Result<(), Box<dyn Error>>>,
 ) -> Result<(), Box<dyn Error>> {
     // By default mimalloc keeps freed memory for four seconds, in which a large request can add up to twice its size.
-    mimalloc::option_set(mi_option_purge_delay, FREED_MEMORY_MILLISECONDS);
+    mimalloc::option_set(mi_option_purge_delay, KEPT_BLOCK_MILLISECONDS);
+    mimalloc::option_set(mi_option_arena_purge_immediate_size, LARGEST_KEPT_BLOCK_KIB);
     mimalloc::option_set(mi_option_arena_purge_mult, 1);
     let _log = telemetry::start(&settings.log, settings.log_format)?;
     tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?.block_on(work)

@@ -4,6 +4,7 @@ use super::error::{Alphabet, ReadError};
 use super::file::OpenFile;
 use crate::games::budget::Budget;
 use crate::games::cost;
+use crate::games::life::area::Point;
 use crate::games::life::cells::CellsBuilder;
 use crate::games::life::pattern::{Pattern, PatternKind};
 use crate::games::text::filled_lines;
@@ -21,16 +22,47 @@ pub fn read(file: &mut OpenFile, budget: &mut Budget) -> Result<Pattern, ReadErr
         } else if line == "#N" {
             file.forget_rule();
         } else if !line.starts_with('#') {
-            let symbols = line.char_indices().filter(|(_, character)| !character.is_whitespace());
-            for (x, (at, character)) in (left..).zip(symbols) {
-                match character {
-                    '*' => cells.add([x, y], 1, budget)?,
-                    '.' => {}
-                    _ => return Err(file.stray_character(&line[at..], Alphabet::Life105)),
-                }
-            }
+            read_row(line, [left, y], file, &mut cells, budget)?;
             y += 1;
         }
     }
     Ok(Pattern::scattered(PatternKind::PositionedFile, cells.finish(budget)?))
+}
+
+fn read_row(
+    line: &str,
+    [mut x, y]: Point,
+    file: &OpenFile,
+    cells: &mut CellsBuilder,
+    budget: &mut Budget,
+) -> Result<(), ReadError> {
+    let mut bits = 0;
+    let mut filled = 0;
+    for (at, character) in line.char_indices() {
+        if matches!(character, '*' | '.') {
+            bits |= u64::from(character == '*') << filled;
+            filled += 1;
+        } else if !character.is_whitespace() {
+            return Err(file.stray_character(&line[at..], Alphabet::Life105));
+        }
+        if filled == u64::BITS {
+            cells.add([x, y], std::mem::take(&mut bits), budget)?;
+            x += i64::from(std::mem::take(&mut filled));
+        }
+    }
+    Ok(cells.add([x, y], bits, budget)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::life::reference::{Live, from_cells};
+
+    #[test]
+    fn a_row_may_be_longer_than_a_strip() {
+        let text = format!("#Life 1.05\n#P -3 2\n{}", "*. .".repeat(50));
+        let budget = &mut Budget::ample();
+        let cells = read(&mut OpenFile::new(&text, None), budget).unwrap().cells.into_list(budget).unwrap();
+        assert_eq!(from_cells(&cells), (0..50).map(|index| [3 * index - 3, 2]).collect::<Live>());
+    }
 }

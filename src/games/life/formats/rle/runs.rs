@@ -78,3 +78,44 @@ fn has_a_state_letter_next(here: &str, next_line: Option<&str>) -> bool {
     let rest = if rest.is_empty() { next_line.unwrap_or_default() } else { rest };
     rest.starts_with(|character| matches!(character, 'A'..='X'))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::games::life::reference::{Live, from_cells};
+    use crate::games::text::filled_lines;
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        #[test]
+        fn runs_are_read_as_they_are_meant_however_they_are_spelt(
+            runs in prop::collection::vec(
+                (
+                    prop_oneof![6 => 1..4i64, 1 => 1..140i64],
+                    select("bbbbbbboooooooo$".chars().collect::<Vec<_>>()),
+                    select(vec!["", "", "", "", "", "", "0", " ", "\n"]),
+                    select(vec!["", "", "", "", "", "", "", " ", "\n"]),
+                ),
+                0..150,
+            ),
+        ) {
+            let mut text = String::new();
+            let mut expected = Live::new();
+            let [mut x, mut y] = [0, 0];
+            for (count, letter, before, within) in runs {
+                let digits = if count == 1 && before.is_empty() { String::new() } else { count.to_string() };
+                text += &format!("{before}{digits}{within}{letter}");
+                if letter == 'o' {
+                    expected.extend((x..x + count).map(|x| [x, y]));
+                }
+                [x, y] = if letter == '$' { [0, y + count] } else { [x + count, y] };
+            }
+            let cells = read(&OpenFile::new(&text, None), filled_lines(&text), None, 0, &mut Budget::ample());
+            prop_assert_eq!(from_cells(&cells.unwrap()), expected);
+        }
+    }
+}

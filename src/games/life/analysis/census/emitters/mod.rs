@@ -69,19 +69,10 @@ fn look(timeline: &mut Timeline, end: u64, emitters: &mut Vec<Emitter>, budget: 
         for margin in MARGINS {
             for group in pieces.groups(margin, budget)? {
                 let part = pieces.part_round(&group, margin, budget)?;
-                let Some((whole, period)) = run.emitter_of(&part, longest.min(end / 2), budget)? else { continue };
-                // Guns and oscillators that only stand near each other recur together, at a common multiple.
-                let may_separate =
-                    whole.displacement == [0, 0] && part.cells.len() as u64 * period <= MOST_SEPARATED_CELLS;
-                let parts = if may_separate { part.separated(period, &rule, budget)? } else { Vec::new() };
-                if parts.len() < 2 && !pieces.is_any_explained(&part) {
-                    emitters.push(whole);
-                } else {
-                    for part in parts.iter().filter(|part| !pieces.is_any_explained(part)) {
-                        emitters.extend(run.emitter_of(part, period, budget)?.map(|(emitter, _)| emitter));
-                    }
+                if let Some(found) = run.emitters_in(&part, longest.min(end / 2), &pieces, budget)? {
+                    emitters.extend(found);
+                    pieces.explain(&group);
                 }
-                pieces.explain(&group);
             }
         }
         if longest >= end / 2 {
@@ -99,6 +90,29 @@ struct RealRun<'a> {
 }
 
 impl RealRun<'_> {
+    /// The emitters of a part that are not known yet. It is `None` if the part as a whole is no emitter.
+    fn emitters_in(
+        &mut self,
+        part: &Part,
+        longest: u64,
+        pieces: &Pieces,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<Emitter>>, RunError> {
+        let Some((whole, period)) = self.emitter_of(part, longest, budget)? else { return Ok(None) };
+        // Guns and oscillators that only stand near each other recur together, at a common multiple.
+        let may_separate = whole.displacement == [0, 0] && part.cells.len() as u64 * period <= MOST_SEPARATED_CELLS;
+        let rule = self.timeline.universe.rule;
+        let parts = if may_separate { part.separated(period, &rule, budget)? } else { Vec::new() };
+        if parts.len() < 2 && !pieces.is_any_explained(part) {
+            return Ok(Some(vec![whole]));
+        }
+        let mut emitters = Vec::new();
+        for part in parts.iter().filter(|part| !pieces.is_any_explained(part)) {
+            emitters.extend(self.emitter_of(part, period, budget)?.map(|(emitter, _)| emitter));
+        }
+        Ok(Some(emitters))
+    }
+
     /// The part as an emitter, and the period after which every cell of it is back.
     fn emitter_of(
         &mut self,

@@ -93,13 +93,11 @@ struct Searcher {
     rule: Rule,
     run: QuickRun,
     islands: Islands,
-    gliders: Tally,
 }
 
 impl Searcher {
     fn new(rule: Rule, budget: &mut Budget) -> Result<Self, BudgetError> {
-        let gliders = Tally { apgcode: "xq4_153".into(), kind: ObjectKind::Spaceship, period: 4, count: 0 };
-        Ok(Self { rule, run: QuickRun::new(rule, budget)?, islands: Islands::new(rule), gliders })
+        Ok(Self { rule, run: QuickRun::new(rule, budget)?, islands: Islands::new(rule) })
     }
 
     /// Shows what a soup leaves, in parts. Returns false, having shown nothing, if it does not settle.
@@ -116,9 +114,9 @@ impl Searcher {
                 break;
             }
             if ending == Ending::Quiet && self.islands.each_object(self.run.tiles(), &mut see, budget)? {
-                self.gliders.count = self.run.gliders_out();
-                if self.gliders.count > 0 {
-                    see(&self.gliders);
+                let count = self.run.gliders_out();
+                if count > 0 {
+                    see(&Tally { apgcode: "xq4_153".into(), kind: ObjectKind::Spaceship, period: 4, count });
                 }
                 return Ok(true);
             }

@@ -57,6 +57,25 @@ pageTest("a second tab shows the game, and a move made elsewhere does not cost o
   assert.deepEqual([game.position, game.moves_played], [["F100", "1111", "???F"], 4]);
 });
 
+pageTest("a move that two tabs both send is played once", async (page) => {
+  const grid = await openBoard(page);
+  await grid.click([3, 0]);
+  await idle(page);
+  const slow = await hold(page, "**/moves");
+  await grid.click([0, 0], FLAG);
+  await slow.arrived;
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await sees(other, "Mines left: 1");
+  await new Grid(other, "play-canvas").click([0, 0], FLAG);
+  await sees(other, "Mines left: 2");
+  await idle(other);
+  await slow.release();
+  const game = await storedGame(page);
+  assert.deepEqual([game.position, game.moves_played], [["?100", "?111", "????"], 3]);
+  await sees(page, "Mines left: 2");
+});
+
 pageTest("a hint that comes after the next move is dropped", async (page) => {
   const grid = await openBoard(page);
   await grid.click([3, 0]);

@@ -164,3 +164,15 @@ pageTest(
   },
   { settings: { PARLOR_API_KEYS: "sesame" } },
 );
+
+pageTest("a linked game that is deleted during play says so, and takes no more clicks", async (page) => {
+  await storeBoard(page, TINY);
+  const { token } = await (await page.request.post("/games", { data: { board_id: 1 } })).json();
+  await page.goto(`/#/games/1?token=${token}`);
+  await sees(page, "Mines left: 2");
+  await idle(page);
+  await page.request.delete("/games/1");
+  await new Grid(page, "play-canvas").click([3, 0]);
+  await sees(page, "There is no such game.");
+  assert.equal(await page.locator("#play-card").isVisible(), false);
+});

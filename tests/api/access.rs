@@ -112,7 +112,15 @@ fn with_no_keys_it_refuses_to_serve_strangers_unless_told_to() {
 fn with_no_keys_a_name_that_a_stranger_could_own_is_refused() {
     let server = Server::with(&[("PARLOR_PUBLIC_URL", "https://games.example/parlor"), ("PARLOR_NO_AUTH", "true")]);
     let ask = |host, path| server.send("GET", path, &[("host", host)], "");
-    for host in ["localhost:8080", "App.LocalHost", "[::1]:8080", "192.0.2.1", "parlor:8080", "GAMES.example:443"] {
+    for host in [
+        "localhost:8080",
+        "App.LocalHost",
+        "[::1]:8080",
+        "[::ffff:192.0.2.1]",
+        "192.0.2.1",
+        "parlor:8080",
+        "GAMES.example:443",
+    ] {
         ask(host, "/boards").ok();
     }
     for host in ["other.example", "other.example.:80", "localhost.other.example", "127.0.0.1.other.example", "io."] {

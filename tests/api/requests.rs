@@ -29,6 +29,16 @@ fn what_has_one_meaning_is_read() {
 }
 
 #[test]
+fn a_list_is_read_whole_and_once_whichever_of_its_items_are_spelt_unusually() {
+    let server = Server::start();
+    let find = |swaps: &str| server.send("POST", "/shells/find", &[], format!(r#"{{"start": 0, "swaps": {swaps}}}"#));
+    for swaps in ["[[0, 1.0], [1, 2], [2, 3]]", "[[0, 1], [1.0, 2], [2, 3]]", "[[0, 1], [1, 2], [2, 3e0]]"] {
+        assert_eq!(find(swaps).json(), json!({"position": 3}));
+    }
+    find("[[1, 1], [0, 1], [2], [0, -1]]").blames(&["/swaps/0", "/swaps/2", "/swaps/3/1"]);
+}
+
+#[test]
 fn unknown_and_repeated_names_are_refused_with_the_nearest() {
     let server = Server::start();
     let step = |path, body: &str| server.send("POST", path, &[], body);

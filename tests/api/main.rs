@@ -30,6 +30,7 @@ mod requests;
 mod shells;
 #[cfg(unix)]
 mod sqlite_files;
+mod stock_parts;
 
 use serde_json::{Value, json};
 

@@ -117,6 +117,7 @@ fn with_no_keys_a_name_that_a_stranger_could_own_is_refused() {
         "App.LocalHost",
         "[::1]:8080",
         "[::ffff:192.0.2.1]",
+        "127.1",
         "192.0.2.1",
         "parlor:8080",
         "GAMES.example:443",

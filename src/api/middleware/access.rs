@@ -1,6 +1,6 @@
 //! Who may call: the host, the key and the origin. A request that leads to no known route goes no further.
 
-use std::net::IpAddr;
+use std::net::Ipv4Addr;
 
 use actix_web::body::BoxBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
@@ -10,6 +10,7 @@ use actix_web::web::Data;
 use actix_web::{Error, HttpMessage};
 use sha2::{Digest, Sha256};
 use subtle::{Choice, ConstantTimeEq};
+use url::Host;
 
 use super::cors;
 use crate::api::error::{ApiError, Code};
@@ -73,10 +74,16 @@ fn check_host(headers: &HeaderMap, settings: &Settings) -> Result<(), ApiError> 
         Some((name, port)) if port.bytes().all(|byte| byte.is_ascii_digit()) => name,
         _ => &authority,
     };
-    let is_own = (name.is_ascii() && !name.contains('.'))
-        || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
-        || name.to_ascii_lowercase().trim_end_matches('.').ends_with(".localhost")
-        || settings.public_url.as_ref().is_some_and(|url| url.host.to_string().eq_ignore_ascii_case(name));
+    // The usual names are known without `Host::parse`, which is slow beside a small request.
+    if name == "localhost" || name.parse::<Ipv4Addr>().is_ok() {
+        return Ok(());
+    }
+    let is_own = match Host::parse(name) {
+        Ok(host) if settings.public_url.as_ref().is_some_and(|url| url.host == host) => true,
+        Ok(Host::Domain(name)) => !name.contains('.') || name.trim_end_matches('.').ends_with(".localhost"),
+        Ok(Host::Ipv4(_) | Host::Ipv6(_)) => true,
+        Err(_) => false,
+    };
     if is_own {
         return Ok(());
     }

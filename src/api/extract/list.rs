@@ -8,14 +8,14 @@ use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, SeqAccess, Vi
 use serde_json::value::RawValue;
 
 use super::fields::Fields;
-use super::value::Value;
+use super::value::{AS_JSON, Value};
 
 /// It is a valid JSON array.
 pub struct List(Box<str>);
 
 impl<'de> Deserialize<'de> for List {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_newtype_struct("List", ListVisitor)
+        deserializer.deserialize_newtype_struct(AS_JSON, ListVisitor)
     }
 }
 
@@ -56,7 +56,7 @@ impl List {
         fields: &mut Fields,
         mut check: impl FnMut(&dyn Display, T, &mut Fields) -> Option<U>,
     ) -> Vec<U> {
-        // The usual spelling is parsed in one pass, for as long as it lasts.
+        // Plain integers are parsed in one pass. From the first other item on, such as `1.0`, each is read by itself.
         let mut items = Vec::new();
         let mut parsed = 0;
         let is_finished = visit_items(&self.0, |index, value| {

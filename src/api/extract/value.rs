@@ -13,6 +13,9 @@ use thiserror::Error;
 
 use crate::games::text::Excerpt;
 
+/// A newtype that gives this as its name is shown the value's JSON text, unparsed.
+pub const AS_JSON: &str = "$json";
+
 #[derive(Debug, Error)]
 #[error("{0}")]
 pub struct ValueError(pub String);
@@ -183,9 +186,12 @@ impl<'de> Deserializer<'de> for Value<'de> {
         visitor.visit_seq(SeqDeserializer::new(items.into_iter()))
     }
 
-    /// Only a [`super::List`] asks for this, and it takes the JSON as it is.
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, ValueError> {
-        visitor.visit_borrowed_str(self.raw)
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
+        if name == AS_JSON { visitor.visit_borrowed_str(self.raw) } else { visitor.visit_newtype_struct(self) }
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {

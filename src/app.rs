@@ -88,7 +88,7 @@ pub fn app(
         .wrap(from_fn(observe::observe))
         .app_data(state.store)
         .app_data(state.pages)
-        // Every request uses these. Each worker has its own `Data`, so that cores do not contend for one count.
+        // Every request uses these. Each worker has its own `Data`, so that cores do not contend for one reference count.
         .app_data(Data::new(state.settings))
         .app_data(Data::new(state.scheduler))
         .app_data(Data::new(state.route_table))

@@ -66,6 +66,7 @@ impl<'a> Pen<'a> {
         }
         let mut bits = self.strip.bits;
         let mut count = 0;
+        // Up to the end of the last whole run, so that a count which is not used is read again.
         let mut bytes_done = 0;
         for (index, byte) in text.bytes().enumerate() {
             let digit = u64::from(byte.wrapping_sub(b'0'));
@@ -73,6 +74,7 @@ impl<'a> Pen<'a> {
             let is_live = byte == b'o';
             let length = select_unpredictable(is_digit, 0, count.max(1));
             count = select_unpredictable(is_digit, 10 * count + digit, 0);
+            // A count that starts with 0 is left to the caller too.
             let is_usual = (count > 0) | is_live | (byte == b'b');
             if !is_usual | (filled + length + count > 64) {
                 break;

@@ -47,19 +47,28 @@ impl Gates for Conway {
     }
 }
 
-/// A cell lives if its nine cells add up to 3, or to 4 with itself among them. The first argument is the bits of the sum of
-/// six of them, lowest first, in which the cell itself is counted.
+/// A cell lives if its nine cells add up to 3, or to 4 with itself among them.
+///
+/// The nine are two sums. The first is of six cells, the cell itself among them, as its bits from the lowest up. The second
+/// is of the other row. The cell lives in just these cases:
+///
+/// ```text
+/// the two ones add up to          and the rest adds up to
+/// 1, or 2 with the cell alive     2: there is one two, and no four
+/// 0, with the cell alive          4: there are two twos or none, and the first sum is not 6
+/// ```
+///
+/// In the second case the rest cannot be 0, since the cell is counted in it.
 #[inline(always)]
 fn conway_in_ternary_logic<S: Simd, V: Words<S>>([ones, twos, fours]: [V; 3], other_row: Sum<V>, own: V) -> Option<V> {
-    const ONE_OF_TWO_OR_BOTH_LAST: i32 = (A ^ B) | (B & C);
-    const NOT_FIRST_BUT_ANOTHER: i32 = !A & (B | C);
-    const LIVES: i32 = (A & !B & !C) | (!A & B);
-    // A cell lives in two ways. Either there is just one two and no four, and the ones add up to 1, or to 2 round a live
-    // cell. Or there are no ones round a live cell, and the rest is 4, since it cannot be 0. A 6 counts as an odd two.
-    let has_odd_twos = ternary::apply::<ONE_OF_TWO_OR_BOTH_LAST, S, V>(other_row.twos, twos, fours)?;
-    let ones_fit = ternary::apply::<ONE_OF_TWO_OR_BOTH_LAST, S, V>(other_row.ones, ones, own)?;
-    let is_even_case = ternary::apply::<NOT_FIRST_BUT_ANOTHER, S, V>(has_odd_twos, ones_fit, own)?;
-    ternary::apply::<LIVES, S, V>(ones_fit, is_even_case, fours)
+    const A_XOR_B_OR_B_AND_C: i32 = (A ^ B) | (B & C);
+    const NOT_A_BUT_B_OR_C: i32 = !A & (B | C);
+    const EITHER_CASE: i32 = (A & !B & !C) | (!A & B);
+    let has_one_two_or_a_six = ternary::apply::<A_XOR_B_OR_B_AND_C, S, V>(other_row.twos, twos, fours)?;
+    let is_first_case = ternary::apply::<A_XOR_B_OR_B_AND_C, S, V>(other_row.ones, ones, own)?;
+    // In the first case this says that the twos are wrong, and otherwise that the cell lives.
+    let verdict = ternary::apply::<NOT_A_BUT_B_OR_C, S, V>(has_one_two_or_a_six, is_first_case, own)?;
+    ternary::apply::<EITHER_CASE, S, V>(is_first_case, verdict, fours)
 }
 
 /// Any totalistic rule, as an exclusive-or of products of the cell and its count's bits.

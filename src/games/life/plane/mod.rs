@@ -28,7 +28,7 @@ use crate::games::budget::{Budget, BudgetError};
 /// What the kernel does in one go.
 const SHORT_STRIDE: u64 = 16;
 
-/// Few patterns go so far in a fraction of a millisecond.
+/// A run of so many generations is seldom over in a fraction of a millisecond, so it is announced as long work.
 const LONG_RUN: u64 = 4096;
 
 /// Growing the root by a level and shrinking it again.

@@ -7,7 +7,6 @@ use super::nodes::{EMPTY, Id, NodeStore, quarter_offsets};
 use crate::games::bits::set_bits;
 use crate::games::budget::{Budget, BudgetError, Reservation};
 use crate::games::life::area::{Area, Point};
-use crate::games::life::cells::Strip;
 
 const LEAF_COST: u64 = 400;
 const NODE_COST: u64 = 150;
@@ -76,18 +75,19 @@ impl SquareSummary {
         let mut summary = Self { leaves: 1, population: leaf.population(), ..Self::default() };
         let mut live_columns = 0;
         let mut live_rows = 0u32;
-        for y in 0..SIDE {
+        for (y, &row_factor) in POWERS[1].iter().enumerate() {
             let bits = leaf.row(y);
             let bytes = bits.to_le_bytes().into_iter().enumerate();
             let byte_hashes =
                 bytes.map(|(index, byte)| BYTE_HASHES[usize::from(byte)].wrapping_mul(POWERS[0][8 * index]));
             let row_hash = byte_hashes.fold(0, u64::wrapping_add);
-            summary.hash = summary.hash.wrapping_add(row_hash.wrapping_mul(POWERS[1][y]));
+            summary.hash = summary.hash.wrapping_add(row_hash.wrapping_mul(row_factor));
             live_columns |= bits;
             live_rows |= u32::from(bits != 0) << y;
         }
-        let [across, down] = [live_columns, live_rows].map(|bits| Strip { x: 0, y: 0, bits: bits.into() }.bounds());
-        summary.bounds = Area { top: down.left, height: down.width, ..across };
+        let first = [live_columns, live_rows].map(|bits| i64::from(bits.trailing_zeros()));
+        let [width, height] = [live_columns, live_rows].map(|bits| u64::from(bits.ilog2() + 1 - bits.trailing_zeros()));
+        summary.bounds = Area::sized(width, height).moved(first);
         summary.rows = live_rows.count_ones().into();
         summary
     }

@@ -11,8 +11,8 @@ use crate::games::life::universe::RunError;
 const PLACED_CELL_COST: u64 = 60;
 const ENCOUNTER_COST: u64 = 5;
 
-/// The lifespan, and the population then. `ash` is the pattern at `found`, and no guess skips more than `first_leap`
-/// generations until one has been too early.
+/// The lifespan, and the population then. `ash` is the pattern at `found`. A guess is at most `first_leap` generations past
+/// the earliest that is possible, and that distance doubles after each guess that was too early.
 ///
 /// Flown backwards, a ship may come near something that it would have disturbed. The pattern cannot
 /// be its ash both then and a generation later, so the lifespan is after the last such time. From

@@ -82,17 +82,19 @@ fn take_on_tiles(universe: &mut Universe, most: u64, budget: &mut Budget) -> Res
     run.start(cells.strips(), budget)?;
     let ending = run.run(most, budget)?;
     let generations = run.generation();
+    // The last round may have gone past `most`.
     let has_ended = ending != Ending::TooLong && generations <= most;
     let Some(skipped) = run.last_unsteady_generation(ending).filter(|_| has_ended) else { return Ok(None) };
     let last: Shape = run.cells(budget)?.points().collect();
     let AshVerdict::Settled(ash) = ash::examine_usual(&last, &rule, budget)? else { return Ok(None) };
 
+    // The tiles cannot go back, so they run again, to the last round at which the population was still changing.
     run.start(cells.strips(), budget)?;
     while run.run(skipped, budget)? == Ending::Steady {}
     let mut timeline = Timeline::new(Universe::on_plane(&run.cells(budget)?, rule, budget)?, budget)?;
     let found = Stop { generation: generations - skipped, population: last.population() };
     let settled = lifespan::find(&mut timeline, &ash, found, tiles::ROUND, budget)?;
-    // One that was ash where the search began may have been so before.
+    // A pattern that had settled at `skipped` may have done so earlier, which only the full census can tell.
     if settled.generation == 0 {
         return Ok(None);
     }

@@ -9,7 +9,7 @@ use foldhash::fast::RandomState;
 
 const FIRST_SLOTS: usize = 64;
 
-/// A smaller table grows faster, since its memory matters less than its copying.
+/// A smaller table grows to four times its size, and not twice, since its memory matters less than its copying.
 const SMALL_SLOTS: usize = 1 << 14;
 
 /// It grows when so many tenths of its slots are in use.

@@ -24,7 +24,7 @@ pub type BandColumns = [u64; BANDS];
 pub struct Tile {
     /// The present cells, and room for those of the next round. Their margins are dead.
     patches: [Patch; 2],
-    /// No other column has a live cell.
+    /// The columns that have live cells, and perhaps some whose cells have been killed since the last round.
     pub occupied: BandColumns,
     /// What the last round that stepped it has changed.
     pub changes: BandColumns,

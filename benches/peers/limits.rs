@@ -125,7 +125,7 @@ pub fn worst_case_requests() {
     }
     let server = Server::start();
     let stall = milliseconds(|| server.begin_post("/life/step", 100, "{").peek(&mut [0]).unwrap());
-    println!("\nA body that stalls is answered after {:.1} s.", stall / 1000.0);
+    println!("\nA body that stalls is refused after {:.1} s.", stall / 1000.0);
     for _ in 0..2 {
         std::thread::scope(|scope| {
             for (_, path, body) in &requests {

@@ -89,7 +89,7 @@ pageTest("a name full of HTML and shell syntax stays text, on the page and in th
   assert.equal(await page.locator("img[src=x]").count(), 0);
 });
 
-pageTest("a creation whose answer is lost is not made twice", async (page) => {
+pageTest("a creation whose response is lost is not made twice", async (page) => {
   await routeOnce(page, "**/boards", (route) => route.fetch().then(() => route.abort()));
   await createBoard(page, { Name: "Once" });
   await sees(page, "The server cannot be reached.");
@@ -110,12 +110,12 @@ pageTest("a creation that hangs has a busy button, and then an error", async (pa
   await creation.arrived;
   assert.equal(await page.getByRole("button", { name: "Create board" }).isDisabled(), true);
   await page.clock.fastForward(31_000);
-  await sees(page, "The server took too long to answer.");
+  await sees(page, "The server took too long to respond.");
   await press(page, "Try again");
   await heading(page, "Slow");
 });
 
-pageTest("a late answer about another board changes nothing", async (page) => {
+pageTest("a late response about another board changes nothing", async (page) => {
   await storeBoard(page, { preset: "beginner" });
   const missing = await hold(page, "**/boards/99");
   await page.goto("/#/boards/99");

@@ -110,9 +110,9 @@ export async function hold(page, url) {
   return { arrived, release: async () => (await arrived).continue() };
 }
 
-/** Answers the next request to `url` as a gateway might. */
-export function failOnce(page, url, answer = { status: 502, json: { message: "Bad Gateway" } }) {
-  return routeOnce(page, url, (route) => route.fulfill(answer));
+/** Responds to the next request to `url` as a gateway might. */
+export function failOnce(page, url, response = { status: 502, json: { message: "Bad Gateway" } }) {
+  return routeOnce(page, url, (route) => route.fulfill(response));
 }
 
 export async function dropFile(page, selector, name, text) {

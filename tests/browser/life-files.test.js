@@ -73,8 +73,8 @@ pageTest("the curl line repeats a random grid, and a request too long for a shel
   const folder = mkdtempSync(join(tmpdir(), "parlor-"));
   try {
     writeFileSync(join(folder, "request.json"), request);
-    const answer = await runCurl(page, "life-curl", { cwd: folder });
-    await sees(page, `Generation 1, population ${answer.population.toLocaleString("en-US")}`);
+    const response = await runCurl(page, "life-curl", { cwd: folder });
+    await sees(page, `Generation 1, population ${response.population.toLocaleString("en-US")}`);
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -1,4 +1,4 @@
-// Life while it plays, and while answers are slow, late or failing.
+// Life while it plays, and while responses are slow, late or failing.
 
 import assert from "node:assert/strict";
 import { Grid } from "./grid.js";
@@ -87,7 +87,7 @@ pageTest("Life goes on after a step that hangs, and after one that fails", async
   await press(page, "Play");
   await sees(page, /Generation [1-9]\d*, population 0/);
   await failOnce(page, STEP);
-  await sees(page, "The server could not answer (error 502).");
+  await sees(page, "The server could not respond (error 502).");
   await press(page, "Try again");
   await playsOn(page, 2);
   assert.equal(await textOf(page, "life-error"), "");

@@ -27,7 +27,7 @@ pageTest("the lists lead to every board, and a page that fails shows only its er
   await follow(page, "All boards");
   await failOnce(page, "**/boards?cursor=*");
   await follow(page, "Next page");
-  await sees(page, "The server could not answer (error 502).");
+  await sees(page, "The server could not respond (error 502).");
   assert.equal(await page.locator("#index li").count(), 0);
   await press(page, "Try again");
   await follow(page, "No. 1");
@@ -55,14 +55,14 @@ pageTest("a name that shows nothing still has a link", async (page) => {
   await sees(page, "9 × 9, 10 mines");
 });
 
-pageTest("an answer that is not Parlor's gives a plain message", async (page) => {
-  const answers = [
-    [{ status: 504, body: "<h1>Timeout</h1>" }, "The server could not answer (error 504)."],
-    [{ status: 503, body: "null" }, "The server could not answer (error 503)."],
-    [{ status: 200, body: "<h1>Sign in</h1>" }, "The server's answer could not be read."],
+pageTest("a response that is not Parlor's gives a plain message", async (page) => {
+  const responses = [
+    [{ status: 504, body: "<h1>Timeout</h1>" }, "The server could not respond (error 504)."],
+    [{ status: 503, body: "null" }, "The server could not respond (error 503)."],
+    [{ status: 200, body: "<h1>Sign in</h1>" }, "The server's response could not be read."],
   ];
-  for (const [answer, message] of answers) {
-    await failOnce(page, "**/boards/recent", answer);
+  for (const [response, message] of responses) {
+    await failOnce(page, "**/boards/recent", response);
     await page.reload();
     await sees(page, message);
   }

@@ -27,7 +27,7 @@ pageTest("the cups move, the ball ends where the API says, and bad swaps are nam
   await sees(page, "Swap 1, “0 1 2”, must be two positions.");
 });
 
-pageTest("after two shuffles on a slow link, the answer is to the swaps shown", async (page) => {
+pageTest("after two shuffles on a slow link, the response is to the swaps shown", async (page) => {
   const first = await hold(page, "**/shells/find");
   await press(page, "Shuffle");
   await first.arrived;

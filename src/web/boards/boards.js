@@ -27,11 +27,11 @@ import { counted } from "../common/wording.js";
 
 export const GONE = { sentences: { not_found: "There is no such board." } };
 
-const VISIBLE_SIGN = /[^\p{C}\p{Z}\p{M}\p{Default_Ignorable_Code_Point}\u2800]/u;
+const VISIBLE_CHARACTER = /[^\p{C}\p{Z}\p{M}\p{Default_Ignorable_Code_Point}\u2800]/u;
 
-/** @param {Summary} board whose name may be made of signs that show nothing */
+/** @param {Summary} board whose name may be made of characters that show nothing */
 export function nameOf({ id, name }) {
-  return VISIBLE_SIGN.test(name) ? name : `Board ${id}`;
+  return VISIBLE_CHARACTER.test(name) ? name : `Board ${id}`;
 }
 
 /** @param {Pick<Summary, "width" | "height" | "mines">} board */
@@ -40,10 +40,10 @@ export function sizeOf({ width, height, mines }) {
 }
 
 /**
- * The key of each request that has had no answer. It may have been stored all the same, and a repeat must find it.
+ * The key of each request that has had no response. It may have been stored all the same, and a repeat must find it.
  * @type {Map<string, string>}
  */
-const unanswered = new Map();
+const pendingKeys = new Map();
 
 /** @type {{ id: number, call: Call } | undefined} */
 let lastCreation;
@@ -61,13 +61,13 @@ function randomKey() {
  */
 export async function createBoard(json, playsAtOnce, signal) {
   const request = JSON.stringify(json);
-  const idempotencyKey = unanswered.get(request) ?? randomKey();
-  unanswered.set(request, idempotencyKey);
+  const idempotencyKey = pendingKeys.get(request) ?? randomKey();
+  pendingKeys.set(request, idempotencyKey);
   const address = location.hash;
   /** @type {Board} */
   const board = await ask({ path: "/boards", json, headers: { "Idempotency-Key": idempotencyKey } }, signal);
   const { id, seed } = board;
-  unanswered.delete(request);
+  pendingKeys.delete(request);
   lastCreation = { id, call: { path: "/boards", json: { ...json, seed: seed ?? undefined } } };
   const href = `#/boards/${id}${playsAtOnce ? "/play" : ""}`;
   if (location.hash === address) location.hash = href;

@@ -2,7 +2,7 @@
 
 import { askWithHeaders, isProblem } from "../common/api.js";
 import { onClicks, typed } from "../common/dom.js";
-import { clearFaults, onSubmit } from "../common/forms.js";
+import { clearFieldErrors, onSubmit } from "../common/forms.js";
 import { Queue } from "../common/queue.js";
 import { GONE } from "./boards.js";
 
@@ -28,8 +28,8 @@ let tell;
  * @param {AbortSignal} signal
  */
 async function see(call, signal) {
-  const { answer, headers } = await askWithHeaders(call, signal);
-  seen = { board: answer, etag: headers.get("ETag") ?? "*", call };
+  const { data, headers } = await askWithHeaders(call, signal);
+  seen = { board: data, etag: headers.get("ETag") ?? "*", call };
   tell(seen);
 }
 
@@ -59,7 +59,7 @@ async function rename(signal) {
  */
 export function askForName(version, onChange) {
   [seen, tell] = [version, onChange];
-  clearFaults(form);
+  clearFieldErrors(form);
   for (const name of FIELDS) inputs[name].value = seen.board[name];
   dialog.showModal();
 }

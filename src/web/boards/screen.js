@@ -63,9 +63,9 @@ export function showBoard(id) {
   byId("board-title").textContent = `Board ${id}`;
   byId("board-card").hidden = true;
   return loading.run(async (signal) => {
-    const { answer, headers } = await askWithHeaders({ path }, signal);
+    const { data, headers } = await askWithHeaders({ path }, signal);
     /** @type {import("./boards.js").Board} */
-    const board = answer;
+    const board = data;
     const call = creationOf(board.id) ?? { path };
     update({ board, seed: board.seed, etag: headers.get("ETag") ?? "*", savesPart: false, call });
     byId("board-card").hidden = false;

@@ -12,8 +12,8 @@ import { askForKey, storedKey } from "./key.js";
  * @property {string} [token]
  * @property {Record<string, string>} [headers]
  *
- * @typedef {{ pointer?: string, parameter?: string, detail: string }} Fault
- * @typedef {{ status?: number, code?: string, detail: string, errors?: Fault[], position?: string[] }} ProblemBody
+ * @typedef {{ pointer?: string, parameter?: string, detail: string }} FieldError
+ * @typedef {{ status?: number, code?: string, detail: string, errors?: FieldError[], position?: string[] }} ProblemBody
  */
 
 export class Problem extends Error {
@@ -21,7 +21,7 @@ export class Problem extends Error {
   constructor({ status, code, detail, errors, position }) {
     super(detail);
     this.code = code ?? "";
-    this.faults = Array.isArray(errors) ? errors : [];
+    this.fieldErrors = Array.isArray(errors) ? errors : [];
     this.position = position;
     /** Whether the same call may succeed later. */
     this.mayPass = status === undefined || status >= 500 || [401, 408, 429].includes(status);
@@ -81,7 +81,7 @@ async function exchange(call, signal) {
   } catch {
     signal.throwIfAborted();
     const isLate = patience.signal.aborted;
-    throw new Problem({ detail: isLate ? "the server took too long to answer" : "the server cannot be reached" });
+    throw new Problem({ detail: isLate ? "the server took too long to respond" : "the server cannot be reached" });
   } finally {
     clearTimeout(timer);
   }
@@ -114,21 +114,21 @@ export async function send(call, signal) {
   // A gateway's error can have any shape.
   const problem = await jsonOrNull(body);
   if (typeof problem?.detail === "string") throw new Problem({ ...problem, status });
-  throw new Problem({ status, detail: `the server could not answer (error ${status})` });
+  throw new Problem({ status, detail: `the server could not respond (error ${status})` });
 }
 
 /**
  * Like `send`, for a response in JSON.
  * @param {Call} call
  * @param {AbortSignal} signal
- * @returns {Promise<{ answer: any, headers: Headers }>}
+ * @returns {Promise<{ data: any, headers: Headers }>}
  */
 export async function askWithHeaders(call, signal) {
   const { body, headers } = await send(call, signal);
-  const answer = await jsonOrNull(body);
+  const data = await jsonOrNull(body);
   signal.throwIfAborted();
-  if (answer === null) throw new Problem({ detail: "the server's answer could not be read" });
-  return { answer, headers };
+  if (data === null) throw new Problem({ detail: "the server's response could not be read" });
+  return { data, headers };
 }
 
 /**
@@ -136,5 +136,5 @@ export async function askWithHeaders(call, signal) {
  * @param {AbortSignal} signal
  */
 export async function ask(call, signal) {
-  return (await askWithHeaders(call, signal)).answer;
+  return (await askWithHeaders(call, signal)).data;
 }

@@ -19,7 +19,9 @@ function quoted(text) {
  */
 function visibleJson(json) {
   const escape = (/** @type {string} */ unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(json).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (sign) => sign.split("").map(escape).join(""));
+  return JSON.stringify(json).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (symbol) =>
+    symbol.split("").map(escape).join(""),
+  );
 }
 
 /**

@@ -34,27 +34,27 @@ export function wholeNumber(typedIn, subject, least, most) {
 
 /**
  * @param {HTMLFormElement} form
- * @param {import("./api.js").Fault} fault
- * @returns {boolean} whether the form has the fault's field
+ * @param {import("./api.js").FieldError} fieldError
+ * @returns {boolean} whether the form has that field
  */
-function showFault(form, fault) {
-  const [name = "", item, place] = pathOf(fault);
+function showFieldError(form, fieldError) {
+  const [name = "", item, place] = pathOf(fieldError);
   const input = form.elements.namedItem(name);
   if (!(input instanceof HTMLInputElement || input instanceof HTMLSelectElement)) return false;
   if (input.hasAttribute("aria-invalid")) return true;
   const label = input.dataset.subject ?? input.labels?.[0]?.textContent;
   const whole = item === undefined ? label : `${label} ${Number(item) + 1}`;
   const subject = place === undefined ? whole : `${whole}: the ${place === "0" ? "first" : "second"} number`;
-  const id = `${input.id}-fault`;
-  input.after(element("p", { className: "error fault", id, role: "alert" }, `${subject} ${fault.detail}`));
+  const id = `${input.id}-field-error`;
+  input.after(element("p", { className: "error field-error", id, role: "alert" }, `${subject} ${fieldError.detail}`));
   input.setAttribute("aria-invalid", "true");
   input.setAttribute("aria-describedby", id);
   return true;
 }
 
 /** @param {HTMLFormElement} form */
-export function clearFaults(form) {
-  for (const fault of form.querySelectorAll(".fault")) fault.remove();
+export function clearFieldErrors(form) {
+  for (const fieldError of form.querySelectorAll(".field-error")) fieldError.remove();
   for (const input of form.querySelectorAll("[aria-invalid]")) {
     input.removeAttribute("aria-invalid");
     input.removeAttribute("aria-describedby");
@@ -62,16 +62,17 @@ export function clearFaults(form) {
 }
 
 /**
- * Does `work`, and shows its faults in the form. An error that belongs to no field is thrown on.
+ * Does `work`, and shows its field errors in the form. An error that belongs to no field is thrown on.
  * @param {HTMLFormElement} form
  * @param {() => Promise<unknown>} work
  */
-export async function withFaultsIn(form, work) {
-  clearFaults(form);
+export async function withFieldErrorsIn(form, work) {
+  clearFieldErrors(form);
   try {
     await work();
   } catch (error) {
-    const shown = error instanceof Problem ? error.faults.map((fault) => showFault(form, fault)) : [];
+    const shown =
+      error instanceof Problem ? error.fieldErrors.map((fieldError) => showFieldError(form, fieldError)) : [];
     form.querySelector(/** @type {"input"} */ ("input[aria-invalid]"))?.focus();
     if (shown.length === 0 || shown.includes(false)) throw error;
   }
@@ -95,7 +96,7 @@ export function onSubmit(form, queue, submit) {
     void queue.run((signal) => {
       setBusy(true);
       const data = new FormData(form, event.submitter);
-      return withFaultsIn(form, () => submit(data, signal)).finally(() => setBusy(false));
+      return withFieldErrorsIn(form, () => submit(data, signal)).finally(() => setBusy(false));
     });
   });
 }

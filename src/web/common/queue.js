@@ -1,4 +1,4 @@
-// Keeps slow, late and failing answers in order. Every call to the API runs in a queue.
+// Keeps slow, late and failing responses in order. Every call to the API runs in a queue.
 //
 // Work gets a signal, and hands it to all that it awaits. Work that is no longer wanted is aborted,
 // so it throws at its next await and never touches the page.

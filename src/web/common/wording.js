@@ -26,7 +26,7 @@ function asSentence(text) {
 }
 
 /**
- * @param {import("./api.js").Fault} fault
+ * @param {import("./api.js").FieldError} fieldError
  * @returns {string[]} the field's name, and then any places within it
  */
 export function pathOf({ pointer, parameter }) {
@@ -41,9 +41,9 @@ export function messageFor(error, { sentences = {}, subjects = {} }) {
   if (!(error instanceof Problem)) return error instanceof Error ? error.message : String(error);
   const sentence = sentences[error.code] ?? SENTENCES[error.code];
   if (sentence) return sentence;
-  const [fault] = error.faults;
-  const subject = fault && subjects[pathOf(fault)[0]];
-  return asSentence(subject ? `${subject}: ${fault.detail}` : error.message);
+  const [fieldError] = error.fieldErrors;
+  const subject = fieldError && subjects[pathOf(fieldError)[0]];
+  return asSentence(subject ? `${subject}: ${fieldError.detail}` : error.message);
 }
 
 /**

@@ -34,9 +34,9 @@ export function requestOf({ width, height, mines, start }) {
  * @param {Design} design
  */
 export function bareRows(design) {
-  const signs = Array.from({ length: design.height }, () => Array(design.width).fill("."));
-  for (const [x, y] of requestOf(design).mine_positions) signs[y][x] = "*";
-  return signs.map((row) => row.join(""));
+  const symbols = Array.from({ length: design.height }, () => Array(design.width).fill("."));
+  for (const [x, y] of requestOf(design).mine_positions) symbols[y][x] = "*";
+  return symbols.map((row) => row.join(""));
 }
 
 /**

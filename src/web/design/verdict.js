@@ -26,9 +26,9 @@ export function checkingCall(design) {
 async function withCertainMines(position, mines, signal) {
   /** @type {{ mine_cells: Cell[] }} */
   const { mine_cells } = await ask({ path: "/boards/solve", json: { position, mines } }, signal);
-  const signs = position.map((row) => [...row]);
-  for (const [x, y] of mine_cells) signs[y][x] = "*";
-  return signs.map((row) => row.join(""));
+  const symbols = position.map((row) => [...row]);
+  for (const [x, y] of mine_cells) symbols[y][x] = "*";
+  return symbols.map((row) => row.join(""));
 }
 
 /**
@@ -42,7 +42,7 @@ export async function verdictOn(design, signal) {
     const { start, difficulty } = await ask(call, signal);
     return { text: `No guessing needed. Its difficulty is ${difficulty}.`, start };
   } catch (error) {
-    if (isProblem(error, "invalid_request") && error.faults[0]?.pointer === "/start") {
+    if (isProblem(error, "invalid_request") && error.fieldErrors[0]?.pointer === "/start") {
       return { text: "Choose a first click: the middle cell is a mine." };
     }
     if (!isProblem(error, "no_guess_unreachable") || !error.position) throw error;

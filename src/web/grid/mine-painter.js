@@ -24,9 +24,9 @@ const SMALLEST_DETAILED = 9;
 /** A cell is drawn in a square of this side, which is then scaled. */
 const SIDE = 32;
 
-/** @param {string} sign */
-export function isCovered(sign) {
-  return sign === "?" || sign === "F";
+/** @param {string} symbol */
+export function isCovered(symbol) {
+  return symbol === "?" || symbol === "F";
 }
 
 /**
@@ -73,24 +73,24 @@ const PENNANT = new Path2D("M13 6l12 6l-12 6z");
  */
 function paintCell(pen, { rows, stuck, probabilities }, [x, y]) {
   const colours = palette();
-  const sign = rows[y][x];
-  tile(pen, isCovered(sign) || (stuck && isCovered(stuck[y][x])) ? colours.covered : colours.ground);
+  const symbol = rows[y][x];
+  tile(pen, isCovered(symbol) || (stuck && isCovered(stuck[y][x])) ? colours.covered : colours.ground);
   Object.assign(pen, { strokeStyle: colours.ink, lineWidth: 2 });
-  if (sign === "*" || sign === "X") {
-    if (sign === "X") tile(pen, colours.danger);
+  if (symbol === "*" || symbol === "X") {
+    if (symbol === "X") tile(pen, colours.danger);
     pen.fillStyle = colours.ink;
     pen.fill(MINE);
     pen.stroke(MINE);
-  } else if (sign === "F") {
+  } else if (symbol === "F") {
     pen.stroke(POLE);
     pen.fillStyle = colours.danger;
     pen.fill(PENNANT);
-  } else if (sign === "?" && probabilities) {
+  } else if (symbol === "?" && probabilities) {
     const risk = probabilities[y][x];
     tile(pen, risk === 0 ? colours.safe : colours.danger, risk === 0 ? 0.4 : risk * 0.7);
     write(pen, String(percent(risk)), colours.ink, "italic 600 18px");
-  } else if (Number(sign) > 0) {
-    write(pen, sign, colours.numbers[Number(sign)], "700 20px");
+  } else if (Number(symbol) > 0) {
+    write(pen, symbol, colours.numbers[Number(symbol)], "700 20px");
   }
 }
 
@@ -111,14 +111,14 @@ function overviewOf(rows) {
   const known = overviews.get(rows);
   if (known?.colours === colours) return known.picture;
   /** @type {Record<string, string>} */
-  const bySign = { "?": colours.covered, F: colours.danger, X: colours.danger, "*": colours.ink, 0: colours.ground };
+  const bySymbol = { "?": colours.covered, F: colours.danger, X: colours.danger, "*": colours.ink, 0: colours.ground };
   const image = new ImageData(rows[0].length, rows.length);
   const pixels = new DataView(image.data.buffer);
-  const pixelBySign = new Map(Object.entries(bySign).map(([sign, colour]) => [sign, opaque(colour)]));
+  const pixelBySymbol = new Map(Object.entries(bySymbol).map(([symbol, colour]) => [symbol, opaque(colour)]));
   const otherPixel = opaque(colours.lines);
-  const signs = rows.join("");
-  for (let index = 0; index < signs.length; index++) {
-    pixels.setUint32(4 * index, pixelBySign.get(signs[index]) ?? otherPixel);
+  const symbols = rows.join("");
+  for (let index = 0; index < symbols.length; index++) {
+    pixels.setUint32(4 * index, pixelBySymbol.get(symbols[index]) ?? otherPixel);
   }
   const picture = new OffscreenCanvas(image.width, image.height);
   picture.getContext("2d")?.putImageData(image, 0, 0);

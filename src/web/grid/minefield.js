@@ -15,7 +15,7 @@ const SMALLEST_READABLE = 18;
 const COMFORTABLE = 28;
 
 /** @type {Record<string, string>} */
-const SIGN_NAMES = { "?": "covered", F: "flag", "*": "mine", X: "exploded mine", 0: "clear", ".": "safe" };
+const SYMBOL_NAMES = { "?": "covered", F: "flag", "*": "mine", X: "exploded mine", 0: "clear", ".": "safe" };
 
 export class Minefield {
   /** @type {Scene} */
@@ -95,9 +95,9 @@ export class Minefield {
   /** @param {Cell} cell */
   #describe([x, y]) {
     const { rows, start, probabilities, waiting, wrongFlags } = this.#scene;
-    const sign = rows[y][x];
-    const words = [SIGN_NAMES[sign] ?? `number ${sign}`];
-    if (probabilities && (sign === "?" || sign === "F")) words.push(`${percent(probabilities[y][x])}% a mine`);
+    const symbol = rows[y][x];
+    const words = [SYMBOL_NAMES[symbol] ?? `number ${symbol}`];
+    if (probabilities && (symbol === "?" || symbol === "F")) words.push(`${percent(probabilities[y][x])}% a mine`);
     const isHere = (/** @type {Cell} */ cell) => cell[0] === x && cell[1] === y;
     if (start && isHere(start)) words.push("first click");
     if (waiting?.some(isHere)) words.push("waiting");

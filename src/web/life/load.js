@@ -35,15 +35,15 @@ function callWith(source, fields) {
  * How the server reads the pattern when it is told nothing.
  * @param {string | File} source
  * @param {AbortSignal} signal
- * @returns {Promise<{ answer: import("./universe.js").Answer, named: string[] }>}
+ * @returns {Promise<{ data: import("./universe.js").StepResult, named: string[] }>}
  */
 async function firstReading(source, signal) {
-  const { answer, headers } = await askWithHeaders(callWith(source, {}), signal).catch((error) => {
+  const { data, headers } = await askWithHeaders(callWith(source, {}), signal).catch((error) => {
     // A picture with ragged rows, or a very wide one, can lie only on the plane.
     if (!isProblem(error, "invalid_request")) throw error;
     return askWithHeaders(callWith(source, { model: "plane" }), signal).catch(() => Promise.reject(error));
   });
-  return { answer, named: (headers.get("X-Pattern-Names") ?? "").split(",") };
+  return { data, named: (headers.get("X-Pattern-Names") ?? "").split(",") };
 }
 
 /**
@@ -54,7 +54,7 @@ async function firstReading(source, signal) {
  */
 export async function loaded(source, settings, signal) {
   if (typeof source === "string" && source.trim() === "") throw new Error("Paste a pattern first.");
-  const { answer: read, named } = await firstReading(source, signal);
+  const { data: read, named } = await firstReading(source, signal);
   if (read.population === 0) throw new Error("That pattern has no live cells.");
   // A picture is a whole torus or box, and keeps its size. A pattern file is only its live cells, and needs room.
   const { width, height } = read.model === "plane" ? roomFor(settings.bounds, read) : read;
@@ -67,8 +67,8 @@ export async function loaded(source, settings, signal) {
   }
   const callFor = (/** @type {string} */ format) => callWith(source, { ...fields, format });
   const mayBeVast = read.format === "macrocell" && (fields.model ?? read.model) === "plane";
-  const { answer, call } = await askForPattern(callFor, mayBeVast, signal);
-  const universe = universeOf(answer, read.model === "plane" ? settings.bounds : { left: 0, top: 0, width, height });
+  const { data, call } = await askForPattern(callFor, mayBeVast, signal);
+  const universe = universeOf(data, read.model === "plane" ? settings.bounds : { left: 0, top: 0, width, height });
   return { universe, call, remark: remarkOn(universe, named) };
 }
 

@@ -20,7 +20,7 @@ import { holds } from "../grid/camera.js";
  * @property {Cell[]} [cells] unless there are too many to hold
  * @property {Universe} [start] where the run began, unless that is here
  *
- * @typedef {{ model: string, rule: string, grid: string, format: string, width: number, height: number, population: number, origin?: Cell }} Answer
+ * @typedef {{ model: string, rule: string, grid: string, format: string, width: number, height: number, population: number, origin?: Cell }} StepResult
  */
 
 export const FIRST_BOUNDS = { left: 0, top: 0, width: 48, height: 32 };
@@ -39,10 +39,10 @@ export function decode(text, [left, top]) {
   /** @type {Cell[]} */
   const cells = [];
   let [x, y] = [left, top];
-  for (const [, digits, sign] of text.replace(/^[#x].*$/gm, "").matchAll(/(\d*)([bo$])/g)) {
+  for (const [, digits, symbol] of text.replace(/^[#x].*$/gm, "").matchAll(/(\d*)([bo$])/g)) {
     const count = Number(digits || 1);
-    for (let index = 0; sign === "o" && index < count; index++) cells.push([x + index, y]);
-    [x, y] = sign === "$" ? [left, y + count] : [x + count, y];
+    for (let index = 0; symbol === "o" && index < count; index++) cells.push([x + index, y]);
+    [x, y] = symbol === "$" ? [left, y + count] : [x + count, y];
   }
   return cells;
 }
@@ -96,20 +96,20 @@ export function roomFor(bounds, { width, height }) {
  * @param {(format: string) => Call} callFor
  * @param {boolean} mayBeVast
  * @param {AbortSignal} signal
- * @returns {Promise<{ answer: Answer, call: Call }>}
+ * @returns {Promise<{ data: StepResult, call: Call }>}
  */
 export async function askForPattern(callFor, mayBeVast, signal) {
   /** @param {string} format */
-  const askFor = async (format) => ({ answer: await ask(callFor(format), signal), call: callFor(format) });
+  const askFor = async (format) => ({ data: await ask(callFor(format), signal), call: callFor(format) });
   if (mayBeVast) {
-    const { answer, call } = await askFor("macrocell");
-    if (answer.population > MOST_CELLS) return { answer, call };
-    const json = { grid: answer.grid, generations: 0, format: "rle" };
-    return { answer: await ask({ path: "/life/step", json }, signal), call };
+    const { data, call } = await askFor("macrocell");
+    if (data.population > MOST_CELLS) return { data, call };
+    const json = { grid: data.grid, generations: 0, format: "rle" };
+    return { data: await ask({ path: "/life/step", json }, signal), call };
   }
   try {
     const result = await askFor("rle");
-    if (result.answer.model !== "plane" || result.answer.population <= MOST_CELLS) return result;
+    if (result.data.model !== "plane" || result.data.population <= MOST_CELLS) return result;
   } catch (error) {
     if (!isProblem(error, "work_limit_exceeded")) throw error;
     // Only the plane has macrocell files, so for any other model the first error stands.
@@ -119,7 +119,7 @@ export async function askForPattern(callFor, mayBeVast, signal) {
 }
 
 /**
- * @param {Answer} answer
+ * @param {StepResult} data
  * @param {Area} earlierBounds
  * @returns {Universe} at generation 0
  */
@@ -140,9 +140,9 @@ export async function advanced(from, generations, signal) {
   /** @param {string} format */
   const callFor = (format) => ({ path: "/life/step", json: { ...requestOf(from), generations, format } });
   const mayBeVast = from.model === "plane" && (!from.cells || generations > LONGEST_SHORT_RUN);
-  const { answer, call } = await askForPattern(callFor, mayBeVast, signal);
+  const { data, call } = await askForPattern(callFor, mayBeVast, signal);
   const run = { generation: from.generation + generations, start: startOf(from) };
-  return { universe: { ...universeOf(answer, from.bounds), ...run }, call };
+  return { universe: { ...universeOf(data, from.bounds), ...run }, call };
 }
 
 /**
@@ -181,8 +181,8 @@ export async function resettled(from, settings, signal) {
   const request = isSamePlace ? requestOf(from) : requestIn(from, settings);
   /** @param {string} format */
   const callFor = (format) => ({ path: "/life/step", json: { ...request, rule, generations: 0, format } });
-  const { answer, call } = await askForPattern(callFor, model === "plane" && !from.cells, signal);
-  return { universe: { ...universeOf(answer, bounds), generation: from.generation }, call };
+  const { data, call } = await askForPattern(callFor, model === "plane" && !from.cells, signal);
+  return { universe: { ...universeOf(data, bounds), generation: from.generation }, call };
 }
 
 /**

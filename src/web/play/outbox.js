@@ -12,7 +12,7 @@ import { Saved } from "../common/saved.js";
  * @typedef {{ id: number, token?: string, created_at?: string }} Ticket
  *
  * @typedef {object} Contents
- * @property {object} [order] the request that starts the game, until it has been answered
+ * @property {object} [order] the request that starts the game, until it has had a response
  * @property {Ticket} [ticket]
  * @property {{ moves: Move[], after: number }} [batch] which may have been sent
  * @property {Move[]} waiting
@@ -51,8 +51,8 @@ export function callTo({ id, token }, route = "") {
  * @returns {Promise<News>}
  */
 async function newsFrom(call, signal) {
-  const { answer, headers } = await askWithHeaders(call, signal);
-  return { game: answer, call, serverTime: Date.parse(headers.get("Date") ?? "") };
+  const { data, headers } = await askWithHeaders(call, signal);
+  return { game: data, call, serverTime: Date.parse(headers.get("Date") ?? "") };
 }
 
 /**
@@ -63,8 +63,13 @@ async function newsFrom(call, signal) {
 function unplayed(moves, position) {
   const lastActions = new Map(moves.map(({ action, cell }) => [String(cell), action]));
   return moves.filter(({ cell: [x, y] }) => {
-    const sign = position[y][x];
-    const isDone = { open: sign !== "?" && sign !== "F", flag: sign === "F", unflag: sign !== "F", chord: false };
+    const symbol = position[y][x];
+    const isDone = {
+      open: symbol !== "?" && symbol !== "F",
+      flag: symbol === "F",
+      unflag: symbol !== "F",
+      chord: false,
+    };
     return !isDone[lastActions.get(String([x, y])) ?? "chord"];
   });
 }

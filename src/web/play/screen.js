@@ -10,7 +10,7 @@ import { Queue } from "../common/queue.js";
 import { Saved } from "../common/saved.js";
 import { focusOf } from "./advice.js";
 import { Outbox, callTo } from "./outbox.js";
-import { isLoading, isOver, rowsOf, signAt } from "./state.js";
+import { isLoading, isOver, rowsOf, symbolAt } from "./state.js";
 import { drawClock, drawPanels, sceneOf } from "./view.js";
 
 /**
@@ -114,16 +114,16 @@ function move(chosenMove) {
 
 /** @param {Cell} cell */
 function flag(cell) {
-  const sign = signAt(state, cell);
-  if (isCovered(sign)) move({ action: sign === "F" ? "unflag" : "flag", cell });
+  const symbol = symbolAt(state, cell);
+  if (isCovered(symbol)) move({ action: symbol === "F" ? "unflag" : "flag", cell });
 }
 
 /** @param {Cell} cell */
 function act(cell) {
-  const sign = signAt(state, cell);
-  if (Number(sign) > 0) move({ action: "chord", cell });
+  const symbol = symbolAt(state, cell);
+  if (Number(symbol) > 0) move({ action: "chord", cell });
   else if (chosen("play-tool") === "flag") flag(cell);
-  else if (sign === "?") move({ action: "open", cell });
+  else if (symbol === "?") move({ action: "open", cell });
 }
 
 /** @param {AbortSignal} signal */

@@ -46,11 +46,11 @@ export function rowsOf({ game, size }) {
  * @param {PlayState} state
  * @param {Cell} cell
  */
-export function signAt(state, [x, y]) {
-  const sign = rowsOf(state)[y][x];
+export function symbolAt(state, [x, y]) {
+  const symbol = rowsOf(state)[y][x];
   const last = state.outbox.moves.findLast(({ cell }) => cell[0] === x && cell[1] === y);
-  if (sign === "?" && last?.action === "flag") return "F";
-  return sign === "F" && last?.action === "unflag" ? "?" : sign;
+  if (symbol === "?" && last?.action === "flag") return "F";
+  return symbol === "F" && last?.action === "unflag" ? "?" : symbol;
 }
 
 /**

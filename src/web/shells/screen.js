@@ -3,7 +3,7 @@
 import { ask } from "../common/api.js";
 import { showCurl } from "../common/curl.js";
 import { byId, element, typed } from "../common/dom.js";
-import { clearFaults, numberOrText, withFaultsIn } from "../common/forms.js";
+import { clearFieldErrors, numberOrText, withFieldErrorsIn } from "../common/forms.js";
 import { Queue, pause } from "../common/queue.js";
 import { readSwaps } from "./swaps.js";
 
@@ -39,7 +39,7 @@ function layTable() {
 }
 
 /**
- * @param {{ position: number, trace: { cup_positions: number[] }[] }} answer
+ * @param {{ position: number, trace: { cup_positions: number[] }[] }} data
  * @param {AbortSignal} signal
  */
 async function animate({ position, trace }, signal) {
@@ -60,12 +60,12 @@ async function animate({ position, trace }, signal) {
 /** @param {AbortSignal} signal */
 function find(signal) {
   layTable();
-  return withFaultsIn(form, async () => {
+  return withFieldErrorsIn(form, async () => {
     const json = { start: numberOrText(start.value), swaps: readSwaps(swaps.value), cups: Number(cups.value) };
     const call = { path: "/shells/find", json: { ...json, trace: true } };
-    const answer = await ask(call, signal);
+    const data = await ask(call, signal);
     showCurl("shells-curl", call);
-    await animate(answer, signal);
+    await animate(data, signal);
   });
 }
 
@@ -83,10 +83,10 @@ export function startShells() {
     event.preventDefault();
     void asking.run(find);
   });
-  // An answer is only ever shown beside the game that it is for.
+  // A response is only ever shown beside the game that it is for.
   form.addEventListener("input", () => {
     asking.cancel();
-    clearFaults(form);
+    clearFieldErrors(form);
     layTable();
   });
   byId("shells-shuffle").addEventListener("click", () => asking.run(shuffle));

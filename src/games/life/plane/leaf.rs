@@ -59,8 +59,8 @@ impl LeafKernel {
     pub fn cost(&self, generations: u64) -> u64 {
         const LOADING_COST: u64 = 80;
         // A patch has no columns beside it to read, so its eight lines cost less than in a large grid.
-        const VECTORS_PAID: u64 = 5;
-        LOADING_COST + generations * VECTORS_PAID * self.circuit.cost()
+        const VECTORS_CHARGED: u64 = 5;
+        LOADING_COST + generations * VECTORS_CHARGED * self.circuit.cost()
     }
 }
 

@@ -32,7 +32,7 @@ const NEW_TILE_COST: u64 = 200;
 const TILE_COST: u64 = 30;
 
 /// A patch has no columns beside it to read, so its eight lines cost less than in a large grid.
-const VECTORS_PAID: u64 = 3;
+const VECTORS_CHARGED: u64 = 3;
 
 /// With its entries in the table and the lists.
 const TILE_BYTES: u64 = size_of::<Tile>() as u64 + 100;
@@ -165,7 +165,7 @@ impl Tiles {
         std::mem::swap(&mut self.due, &mut self.last_due);
         self.due.clear();
         let count = self.last_due.len();
-        budget.spend(count as u64 * (TILE_COST + generations * VECTORS_PAID * self.kernel.circuit.cost()))?;
+        budget.spend(count as u64 * (TILE_COST + generations * VECTORS_CHARGED * self.kernel.circuit.cost()))?;
         let round = Round { tiles: &mut self.tiles, due: &self.last_due, generations };
         let gain = self.kernel.circuit.run(self.kernel.vectors, round);
         self.population = self.population.wrapping_add_signed(gain);

@@ -34,8 +34,8 @@ const TILE_COST: u64 = 30;
 /// A patch has no columns beside it to read, so its eight lines cost less than in a large grid.
 const VECTORS_CHARGED: u64 = 3;
 
-/// With its entries in the table and the lists.
-const TILE_BYTES: u64 = size_of::<Tile>() as u64 + 100;
+/// Twice a tile, since their list is copied as it grows, and its entries in the table and the other lists.
+const TILE_BYTES: u64 = 2 * size_of::<Tile>() as u64 + 100;
 
 pub struct Tiles {
     kernel: LeafKernel,

@@ -29,7 +29,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// A small block is kept for a moment once it is freed, so that the next request need not get it from the system.
 const KEPT_BLOCK_MILLISECONDS: c_long = 20;
-const LARGEST_KEPT_BLOCK_KIB: c_long = 2048;
+
+/// A block of this size is given back at once. Keeping those of 1 MiB adds much to the memory that a crowd takes.
+const LARGE_BLOCK_KIB: c_long = 512;
 
 fn main() -> ExitCode {
     // The database driver trusts the authorities that these two variables name beside those of `sslrootcert`,
@@ -66,7 +68,7 @@ fn in_runtime(
 ) -> Result<(), Box<dyn Error>> {
     // By default mimalloc keeps freed memory for four seconds, in which a large request can add up to twice its size.
     mimalloc::option_set(mi_option_purge_delay, KEPT_BLOCK_MILLISECONDS);
-    mimalloc::option_set(mi_option_arena_purge_immediate_size, LARGEST_KEPT_BLOCK_KIB);
+    mimalloc::option_set(mi_option_arena_purge_immediate_size, LARGE_BLOCK_KIB);
     mimalloc::option_set(mi_option_arena_purge_mult, 1);
     let _log = telemetry::start(&settings.log, settings.log_format)?;
     tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?.block_on(work)

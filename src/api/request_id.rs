@@ -15,15 +15,8 @@ tokio::task_local! {
 pub fn for_request(headers: &HeaderMap) -> HeaderValue {
     match headers.get(HEADER) {
         Some(given) if is_safe_to_log(given.as_bytes()) => given.clone(),
-        _ => random(),
+        _ => HeaderValue::try_from(format!("{:032x}", rand::random::<u128>())).unwrap_or_else(|_| 0.into()),
     }
-}
-
-fn random() -> HeaderValue {
-    const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
-    let bits: u128 = rand::random();
-    let digits: [u8; 32] = std::array::from_fn(|index| HEX_DIGITS[(bits >> (4 * index)) as usize % 16]);
-    HeaderValue::from_bytes(&digits).unwrap_or_else(|_| 0.into())
 }
 
 pub fn current() -> String {

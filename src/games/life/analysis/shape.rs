@@ -126,14 +126,13 @@ impl Shape {
                 let Some(first) = next_rows.min() else { return };
                 y = first - 1;
             }
-            let mut ends = [0; 3];
-            for (cells, end) in unseen.iter_mut().zip(&mut ends) {
+            for cells in &mut unseen {
                 let is_live = !Range::is_empty(cells) && self.0[cells.start][1] == y + 1;
                 cells.start += usize::from(is_live);
-                *end = cells.start;
                 bits = bits << 1 | u16::from(is_live);
             }
-            see(&Window { place: [x, y], bits, ends });
+            let [west, own, east] = &unseen;
+            see(&Window { place: [x, y], bits, ends: [west.start, own.start, east.start] });
             y += 1;
         }
     }

@@ -83,8 +83,10 @@ fn take_on_tiles(universe: &mut Universe, most: u64, budget: &mut Budget) -> Res
     let ending = run.run(most, budget)?;
     let generations = run.generation();
     // The last round may have gone past `most`.
-    let has_ended = ending != Ending::TooLong && generations <= most;
-    let Some(skipped) = run.last_unsteady_generation(ending).filter(|_| has_ended) else { return Ok(None) };
+    if ending == Ending::TooLong || generations > most {
+        return Ok(None);
+    }
+    let Some(skipped) = run.last_unsteady_generation(ending) else { return Ok(None) };
     let last: Shape = run.cells(budget)?.points().collect();
     let AshVerdict::Settled(ash) = ash::examine_usual(&last, &rule, budget)? else { return Ok(None) };
 

@@ -85,7 +85,8 @@ impl Grouping {
         self.generations.len() - 1
     }
 
-    /// Links the cells that touch, in one generation or in two that follow. Returns the gaps that may lie between two groups or more.
+    /// Links the cells that touch, in one generation or in two that follow.
+    /// Returns the gaps that may lie between two groups or more.
     fn link_touching_cells(&mut self) -> Vec<Gap> {
         let mut gaps = Vec::new();
         for (shapes, numbers) in self.generations.windows(2).zip(self.ranges.windows(2)) {
@@ -98,7 +99,9 @@ impl Grouping {
                 if window.is_alive() || in_next.is_some() {
                     let mut touching = window.indices().map(|index| first_number + index).chain(in_next);
                     let first = touching.next().unwrap_or_default();
-                    touching.for_each(|other| _ = self.links.join(first, other));
+                    for other in touching {
+                        self.links.join(first, other);
+                    }
                 } else if window.neighbours().count_ones() > 1 {
                     dead_places.push(*window);
                 }

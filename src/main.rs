@@ -4,7 +4,7 @@ mod api;
 mod app;
 mod commands;
 mod config;
-mod games;
+mod engines;
 mod jobs;
 mod render;
 mod server;

@@ -8,8 +8,8 @@ use serde::ser::{Error, Serialize, Serializer};
 use serde_json::ser::{CompactFormatter, Formatter};
 
 use super::error::ApiError;
-use crate::games::budget::{Budget, BudgetError, Reservation};
-use crate::games::cost;
+use crate::engines::budget::{Budget, BudgetError, Reservation};
+use crate::engines::cost;
 
 pub const PIECE_BYTES: usize = 64 << 10;
 

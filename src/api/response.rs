@@ -12,8 +12,8 @@ use tokio::sync::mpsc;
 
 use super::error::ApiError;
 use super::json::{self, PIECE_BYTES};
-use crate::games::budget::Budget;
-use crate::games::output::Output;
+use crate::engines::budget::Budget;
+use crate::engines::output::Output;
 use crate::jobs::{Done, PoolShare};
 
 pub const JSON: &str = "application/json";

@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 
 use clap::{Args, value_parser};
 
-use crate::games::budget::Allowance;
-use crate::games::life::area::DenseLimit;
+use crate::engines::budget::Allowance;
+use crate::engines::life::area::DenseLimit;
 
 #[derive(Clone, Copy, Args)]
 #[command(next_help_heading = "Limits")]

@@ -34,7 +34,7 @@ use self::queues::{LONGEST_WAIT, Queues};
 use self::short_queue::ShortQueue;
 use self::supervisors::{InlineSupervisor, Restart, Stage, ThreadSupervisor};
 use crate::config::Limits;
-use crate::games::budget::{Allowance, Budget};
+use crate::engines::budget::{Allowance, Budget};
 
 /// Several of the largest jobs may be ahead.
 const LONGEST_WAIT_FOR_MEMORY_TURN: Duration = Duration::from_secs(20);

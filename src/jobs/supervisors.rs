@@ -8,7 +8,7 @@ use tokio::sync::{OwnedSemaphorePermit, oneshot};
 use super::memory::{PoolShare, UNTRACKED_BYTES};
 use super::queues::{LONGEST_WAIT, Queues};
 use super::short_queue::{self, Turn};
-use crate::games::budget::Supervisor;
+use crate::engines::budget::Supervisor;
 
 const MOST_INLINE_WORK: u64 = 400_000;
 

@@ -5,11 +5,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::encode::{hex, open_svg, write_png};
 use super::error::RenderError;
 use super::tiles::{self, COVER, COVERED, DETAILED, EXPLODED, FLAG, GROUND, LINE, PALETTE, RED, UNDER_MINE};
-use crate::games::budget::Budget;
-use crate::games::mines::layout::{Layout, MINE};
-use crate::games::mines::minefield::{Cell, Size};
-use crate::games::mines::play::{Game, Reveal};
-use crate::games::output::Output;
+use crate::engines::budget::Budget;
+use crate::engines::mines::layout::{Layout, MINE};
+use crate::engines::mines::minefield::{Cell, Size};
+use crate::engines::mines::play::{Game, Reveal};
+use crate::engines::output::Output;
 
 /// Browsers slow down on more shapes than this, so a larger board's SVG wraps its PNG.
 const MOST_SHAPES: usize = 128 * 128;

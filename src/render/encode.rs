@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::error::{RenderError, encoder_failed};
-use crate::games::budget::Budget;
-use crate::games::output::Output;
+use crate::engines::budget::Budget;
+use crate::engines::output::Output;
 
 pub type Rgb = [u8; 3];
 

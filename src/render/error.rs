@@ -3,8 +3,8 @@
 use thiserror::Error;
 
 use super::life::canvas::TooManyPixels;
-use crate::games::budget::BudgetError;
-use crate::games::life::universe::RunError;
+use crate::engines::budget::BudgetError;
+use crate::engines::life::universe::RunError;
 
 #[derive(Debug, Error)]
 pub enum RenderError {

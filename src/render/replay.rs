@@ -5,10 +5,10 @@ use gif::{Encoder, Frame, Repeat};
 use super::board::Faces;
 use super::error::{RenderError, encoder_failed};
 use super::tiles::{self, PALETTE};
-use crate::games::budget::Budget;
-use crate::games::mines::minefield::{Cell, Size};
-use crate::games::mines::play::{Game, GameStatus, Move, Reveal};
-use crate::games::output::Output;
+use crate::engines::budget::Budget;
+use crate::engines::mines::minefield::{Cell, Size};
+use crate::engines::mines::play::{Game, GameStatus, Move, Reveal};
+use crate::engines::output::Output;
 
 /// In hundredths of a second.
 const MOVE_DELAY: u16 = 30;

@@ -1,8 +1,8 @@
 //! How one cell of a board looks.
 
 use super::encode::Rgb;
-use crate::games::mines::layout::MINE;
-use crate::games::mines::minefield::Size;
+use crate::engines::mines::layout::MINE;
+use crate::engines::mines::minefield::Size;
 
 /// A number's colour is at its own index, and a mine's at [`MINE`].
 pub const PALETTE: [Rgb; 13] = [

@@ -3,9 +3,9 @@
 use chrono::{DateTime, Utc};
 
 use super::error::StoreError;
-use crate::games::mines::difficulty::Difficulty;
-use crate::games::mines::minefield::{Cell, Minefield, Size};
-use crate::games::mines::stats::Stats;
+use crate::engines::mines::difficulty::Difficulty;
+use crate::engines::mines::minefield::{Cell, Minefield, Size};
+use crate::engines::mines::stats::Stats;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Owner {

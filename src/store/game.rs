@@ -3,9 +3,9 @@
 use chrono::{DateTime, SubsecRound, Utc};
 
 use super::board::PackedMines;
-use crate::games::mines::minefield::{Cell, Size};
-use crate::games::mines::play::{Action, GameStatus, Move};
-use crate::games::mines::spec::Guessing;
+use crate::engines::mines::minefield::{Cell, Size};
+use crate::engines::mines::play::{Action, GameStatus, Move};
+use crate::engines::mines::spec::Guessing;
 
 /// PostgreSQL keeps no more than microseconds.
 pub fn now() -> DateTime<Utc> {

@@ -16,7 +16,7 @@ use super::database::{Database, parse};
 use super::game::{NewMoves, StoredGame};
 use super::tables::games::{self, Column, Entity, status_name};
 use super::tables::{boards, game_mines, game_moves};
-use crate::games::mines::play::GameStatus;
+use crate::engines::mines::play::GameStatus;
 
 /// For each board, how many more games it has, and how many more that are won.
 #[derive(Default)]

@@ -17,7 +17,7 @@ use super::game::{GameInfo, MoveBatch, NewMoves, PackedMoves, StoredGame};
 use super::game_writes::{self, NewGame};
 use super::tables::games::{Column, Entity, InfoRow, status_name};
 use super::tables::{board_mines, boards, game_mines, game_moves};
-use crate::games::mines::play::GameStatus;
+use crate::engines::mines::play::GameStatus;
 
 /// It is the condition of the index `games_by_time`, which is used only if the query has it word for word.
 const IS_RANKED: &str = "status = 'won' AND hints = 0 AND player IS NOT NULL";

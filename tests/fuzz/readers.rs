@@ -4,15 +4,15 @@
 
 #![no_main]
 
-#[path = "../../src/games/mod.rs"]
+#[path = "../../src/engines/mod.rs"]
 #[expect(dead_code, reason = "only the readers and the solver are called")]
-mod games;
+mod engines;
 #[path = "../../src/api/extract/gunzip.rs"]
 mod gunzip;
 
-use games::budget::{Allowance, Budget};
-use games::mines::solver::{Solution, SolveError};
-use games::{life, mines};
+use engines::budget::{Allowance, Budget};
+use engines::mines::solver::{Solution, SolveError};
+use engines::{life, mines};
 use gunzip::Unpacked;
 
 /// Small, so that any input that takes long has got round the budget.

@@ -5,11 +5,11 @@ use utoipa::ToSchema;
 
 use crate::api::json::{self, Stream};
 use crate::api::schemas::{Pair, Timestamp};
-use crate::games::mines::difficulty::Difficulty;
-use crate::games::mines::formats::text;
-use crate::games::mines::layout::Layout;
-use crate::games::mines::minefield::{Cell, Minefield};
-use crate::games::mines::stats::Stats;
+use crate::engines::mines::difficulty::Difficulty;
+use crate::engines::mines::formats::text;
+use crate::engines::mines::layout::Layout;
+use crate::engines::mines::minefield::{Cell, Minefield};
+use crate::engines::mines::stats::Stats;
 use crate::store::{Facts, Summary};
 
 /// A stored board.

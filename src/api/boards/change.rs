@@ -11,7 +11,7 @@ use super::owner::{Email, Name};
 use super::stored;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Jobs, Request};
-use crate::games::budget::Budget;
+use crate::engines::budget::Budget;
 use crate::store::{Owner, Store, Summary};
 
 /// Either field, or both.

@@ -19,9 +19,9 @@ use crate::api::extract::{Jobs, Request};
 use crate::api::response::Content;
 use crate::api::schemas::Binary;
 use crate::config::Settings;
-use crate::games::budget::Budget;
-use crate::games::mines::spec::BoardSpec;
-use crate::games::seed::Seed;
+use crate::engines::budget::Budget;
+use crate::engines::mines::spec::BoardSpec;
+use crate::engines::seed::Seed;
 use crate::jobs::Done;
 use crate::store::{Idempotency, Owner, PackedMines, Store, StoredBoard, Summary};
 

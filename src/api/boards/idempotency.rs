@@ -5,9 +5,9 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use crate::api::error::FieldError;
-use crate::games::mines::minefield::Size;
-use crate::games::mines::spec::{BoardSpec, Guessing};
-use crate::games::seed::Seed;
+use crate::engines::mines::minefield::Size;
+use crate::engines::mines::spec::{BoardSpec, Guessing};
+use crate::engines::seed::Seed;
 use crate::store::Owner;
 
 const HEADER: &str = "Idempotency-Key";

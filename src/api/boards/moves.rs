@@ -8,9 +8,9 @@ use super::source::cell_on;
 use crate::api::error::ApiError;
 use crate::api::extract::{Fields, List};
 use crate::api::schemas::Pair;
-use crate::games::budget::{Budget, Reservation};
-use crate::games::mines::minefield::Size;
-use crate::games::mines::play::{Action, Move};
+use crate::engines::budget::{Budget, Reservation};
+use crate::engines::mines::minefield::Size;
+use crate::engines::mines::play::{Action, Move};
 
 pub const MOST_MOVES: usize = 1_000_000;
 

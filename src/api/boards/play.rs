@@ -13,10 +13,10 @@ use crate::api::extract::{Jobs, List, Request};
 use crate::api::json::{self, Stream};
 use crate::api::response::Content;
 use crate::api::schemas::Pair;
-use crate::games::budget::Budget;
-use crate::games::mines::layout::Layout;
-use crate::games::mines::minefield::{Cell, Minefield};
-use crate::games::mines::play::{Game, GameStatus, Reveal};
+use crate::engines::budget::Budget;
+use crate::engines::mines::layout::Layout;
+use crate::engines::mines::minefield::{Cell, Minefield};
+use crate::engines::mines::play::{Game, GameStatus, Reveal};
 use crate::store::Store;
 
 #[derive(Deserialize, Validate, ToSchema)]

@@ -13,7 +13,7 @@ use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Jobs, Request};
 use crate::api::response::Content;
 use crate::api::schemas::Binary;
-use crate::games::budget::Budget;
+use crate::engines::budget::Budget;
 
 /// The mines come from one source, as when a board is created.
 #[derive(Deserialize, Validate, ToSchema, IntoParams)]

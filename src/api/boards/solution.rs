@@ -7,12 +7,12 @@ use crate::api::error::{ApiError, Code};
 use crate::api::json::Stream;
 use crate::api::response::Content;
 use crate::api::schemas::Pair;
-use crate::games::budget::{Budget, BudgetError};
-use crate::games::mines::minefield::Cell;
-use crate::games::mines::position::Position;
-use crate::games::mines::reasons;
-use crate::games::mines::solver::explain::ExplainedStep;
-use crate::games::mines::solver::{Advice, Solution, SolveError};
+use crate::engines::budget::{Budget, BudgetError};
+use crate::engines::mines::minefield::Cell;
+use crate::engines::mines::position::Position;
+use crate::engines::mines::reasons;
+use crate::engines::mines::solver::explain::ExplainedStep;
+use crate::engines::mines::solver::{Advice, Solution, SolveError};
 
 /// Kept back from a guess, which takes all the work that it may, to write each cell's probability with.
 const WRITING_COST_PER_CELL: u64 = 80;

@@ -12,13 +12,13 @@ use crate::api::error::{ApiError, FieldError};
 use crate::api::extract::{Drawing, Fields, Jobs, Request};
 use crate::api::response::Content;
 use crate::api::schemas::{Binary, Pair, PositionRows};
-use crate::games::budget::Budget;
-use crate::games::mines::formats::position::{self, DrawnPosition};
-use crate::games::mines::minefield::{MAX_SIDE, Size};
-use crate::games::mines::phrases::counted;
-use crate::games::mines::play::GameStatus;
-use crate::games::mines::position::Position;
-use crate::games::mines::solver::{Solution, SolveError};
+use crate::engines::budget::Budget;
+use crate::engines::mines::formats::position::{self, DrawnPosition};
+use crate::engines::mines::minefield::{MAX_SIDE, Size};
+use crate::engines::mines::phrases::counted;
+use crate::engines::mines::play::GameStatus;
+use crate::engines::mines::position::Position;
+use crate::engines::mines::solver::{Solution, SolveError};
 
 #[derive(Deserialize, Validate, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]

@@ -8,12 +8,12 @@ use utoipa::{IntoParams, ToSchema};
 use crate::api::error::ApiError;
 use crate::api::extract::{Drawing, Fields, List};
 use crate::api::schemas::{DrawnBoard, Pair};
-use crate::games::budget::Budget;
-use crate::games::mines::formats::design::Design;
-use crate::games::mines::formats::error::BoardError;
-use crate::games::mines::formats::{self, mbf};
-use crate::games::mines::minefield::{Cell, MAX_SIDE, Minefield, MinefieldBuilder, Size};
-use crate::games::mines::spec::{MineSource, Preset};
+use crate::engines::budget::Budget;
+use crate::engines::mines::formats::design::Design;
+use crate::engines::mines::formats::error::BoardError;
+use crate::engines::mines::formats::{self, mbf};
+use crate::engines::mines::minefield::{Cell, MAX_SIDE, Minefield, MinefieldBuilder, Size};
+use crate::engines::mines::spec::{MineSource, Preset};
 
 pub const MOST_MINES: u32 = MAX_SIDE as u32 * MAX_SIDE as u32;
 

@@ -7,9 +7,9 @@ use super::board::{Board, BoardMines};
 use crate::api::error::{ApiError, Code};
 use crate::api::extract::Jobs;
 use crate::api::response::Content;
-use crate::games::budget::Budget;
-use crate::games::mines::layout::Layout;
-use crate::games::mines::minefield::Minefield;
+use crate::engines::budget::Budget;
+use crate::engines::mines::layout::Layout;
+use crate::engines::mines::minefield::Minefield;
 use crate::jobs::Done;
 use crate::store::{Facts, PackedMines, Store, StoredBoard, Summary};
 

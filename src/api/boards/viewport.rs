@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::api::error::FieldError;
-use crate::games::mines::minefield::{Cell, Size};
+use crate::engines::mines::minefield::{Cell, Size};
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "[u16; 4]")]

@@ -11,8 +11,8 @@ use super::fields::Fields;
 use super::list::visit_items;
 use super::value::Value;
 use crate::api::error::{ApiError, FieldError};
-use crate::games::grid::{GridError, Mistake};
-use crate::games::text::is_line_end;
+use crate::engines::grid::{GridError, Mistake};
+use crate::engines::text::is_line_end;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DrawingShape {

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, Read};
 use flate2::bufread::MultiGzDecoder;
 use thiserror::Error;
 
-use crate::games::budget::{Budget, BudgetError, Reservation};
+use crate::engines::budget::{Budget, BudgetError, Reservation};
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 

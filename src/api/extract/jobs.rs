@@ -9,7 +9,7 @@ use actix_web::{FromRequest, HttpRequest};
 
 use crate::api::error::{ApiError, Code};
 use crate::config::Settings;
-use crate::games::budget::{Allowance, Budget};
+use crate::engines::budget::{Allowance, Budget};
 use crate::jobs::{Done, PoolShare, Scheduler};
 
 pub struct Jobs {

@@ -7,7 +7,7 @@ use actix_web::http::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderName};
 
 use crate::api::error::{ApiError, Code};
 use crate::api::route_table::BodyKind;
-use crate::games::text::Excerpt;
+use crate::engines::text::Excerpt;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StatedType {

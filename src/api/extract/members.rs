@@ -14,8 +14,8 @@ use serde_json::value::RawValue;
 
 use super::value::{Value, ValueError};
 use crate::api::error::{ApiError, Code, FieldError};
-use crate::games::spelling;
-use crate::games::text::Excerpt;
+use crate::engines::spelling;
+use crate::engines::text::Excerpt;
 
 pub const SPREAD: &str = "...";
 

@@ -22,9 +22,9 @@ use crate::api::error::{ApiError, Code};
 use crate::api::route_table::{BodyKind, Destination, Route};
 use crate::api::schemas::ValidSeed;
 use crate::config::{Limits, Settings};
-use crate::games::budget::Budget;
-use crate::games::mines::formats::mbf;
-use crate::games::seed::Seed;
+use crate::engines::budget::Budget;
+use crate::engines::mines::formats::mbf;
+use crate::engines::seed::Seed;
 use crate::jobs::{PoolShare, Scheduler};
 
 /// With this in the query, a request that takes a pattern needs no body.

@@ -11,7 +11,7 @@ use serde::forward_to_deserialize_any;
 use serde_json::value::RawValue;
 use thiserror::Error;
 
-use crate::games::text::Excerpt;
+use crate::engines::text::Excerpt;
 
 /// A newtype that gives this as its name is shown the value's JSON text, unparsed.
 pub const AS_JSON: &str = "$json";

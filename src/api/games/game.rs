@@ -5,8 +5,8 @@ use utoipa::ToSchema;
 
 use crate::api::json::{self, Stream};
 use crate::api::schemas::{Pair, Timestamp};
-use crate::games::mines::minefield::Cell;
-use crate::games::mines::play::{self, GameStatus, Reveal};
+use crate::engines::mines::minefield::Cell;
+use crate::engines::mines::play::{self, GameStatus, Reveal};
 use crate::store::{GameInfo, Progress};
 
 /// A stored game, as its player may see it.

@@ -7,8 +7,8 @@ use super::stored;
 use crate::api::boards::solution::{self, SolvedPosition};
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Jobs, NoParameters, Request};
-use crate::games::budget::Budget;
-use crate::games::mines::solver::Solution;
+use crate::engines::budget::Budget;
+use crate::engines::mines::solver::Solution;
 use crate::store::Store;
 
 /// Take a hint

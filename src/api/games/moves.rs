@@ -16,12 +16,12 @@ use crate::api::error::{ApiError, Code, FieldError, describe};
 use crate::api::extract::{Jobs, List, Request};
 use crate::api::response::Content;
 use crate::api::schemas::MAX_INTEGER;
-use crate::games::budget::Budget;
-use crate::games::mines::layout::Layout;
-use crate::games::mines::minefield::{Cell, Minefield};
-use crate::games::mines::play::{self, GameStatus, Move};
-use crate::games::mines::spec::{BoardSpec, MineSource};
-use crate::games::seed::Seed;
+use crate::engines::budget::Budget;
+use crate::engines::mines::layout::Layout;
+use crate::engines::mines::minefield::{Cell, Minefield};
+use crate::engines::mines::play::{self, GameStatus, Move};
+use crate::engines::mines::spec::{BoardSpec, MineSource};
+use crate::engines::seed::Seed;
 use crate::jobs::Done;
 use crate::store::{self, GameInfo, NewMoves, PackedMines, PackedMoves, Progress, Store};
 

@@ -8,7 +8,7 @@ use super::stored::{self, ADVICE, CACHING};
 use crate::api::error::ApiError;
 use crate::api::extract::{Jobs, NoParameters, Query};
 use crate::api::response::Content;
-use crate::games::budget::Budget;
+use crate::engines::budget::Budget;
 use crate::store::Store;
 
 /// Read a game

@@ -11,10 +11,10 @@ use crate::api::extract::{Jobs, NoParameters, Query};
 use crate::api::json::Stream;
 use crate::api::response::Content;
 use crate::api::schemas::Pair;
-use crate::games::budget::Budget;
-use crate::games::mines::minefield::Cell;
-use crate::games::mines::play::{Action, Move};
-use crate::games::mines::review::{self, Beginning};
+use crate::engines::budget::Budget;
+use crate::engines::mines::minefield::Cell;
+use crate::engines::mines::play::{Action, Move};
+use crate::engines::mines::review::{self, Beginning};
 use crate::store::Store;
 
 #[derive(Serialize, ToSchema)]

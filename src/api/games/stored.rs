@@ -4,10 +4,10 @@ use actix_web::http::header::{self, HeaderName};
 
 use crate::api::error::{ApiError, Code};
 use crate::api::extract::Jobs;
-use crate::games::budget::Budget;
-use crate::games::mines::layout::Layout;
-use crate::games::mines::minefield::Minefield;
-use crate::games::mines::play::{Game, Move};
+use crate::engines::budget::Budget;
+use crate::engines::mines::layout::Layout;
+use crate::engines::mines::minefield::Minefield;
+use crate::engines::mines::play::{Game, Move};
 use crate::jobs::PoolShare;
 use crate::store::{GameInfo, MoveBatch, PackedMines, Store, StoredGame};
 

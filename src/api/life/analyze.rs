@@ -10,13 +10,13 @@ use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Jobs, Request};
 use crate::api::response::Content;
 use crate::api::schemas::{Binary, MAX_INTEGER, Pair};
-use crate::games::budget::Budget;
-use crate::games::life::analysis::apgcode;
-use crate::games::life::analysis::cycle::{self, FateKind};
-use crate::games::life::analysis::names::name_of;
-use crate::games::life::area::Point;
-use crate::games::life::edges::Model;
-use crate::games::life::setup::DefaultModel;
+use crate::engines::budget::Budget;
+use crate::engines::life::analysis::apgcode;
+use crate::engines::life::analysis::cycle::{self, FateKind};
+use crate::engines::life::analysis::names::name_of;
+use crate::engines::life::area::Point;
+use crate::engines::life::edges::Model;
+use crate::engines::life::setup::DefaultModel;
 
 const DEFAULT_GENERATIONS: u64 = 10_000;
 

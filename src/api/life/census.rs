@@ -11,12 +11,12 @@ use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, Request};
 use crate::api::response::Content;
 use crate::api::schemas::{Binary, MAX_INTEGER};
-use crate::games::budget::Budget;
-use crate::games::life::analysis::apgcode::ObjectKind;
-use crate::games::life::analysis::census::{self, RunLength, Tally};
-use crate::games::life::analysis::names::name_of;
-use crate::games::life::rule::Rule;
-use crate::games::life::setup::DefaultModel;
+use crate::engines::budget::Budget;
+use crate::engines::life::analysis::apgcode::ObjectKind;
+use crate::engines::life::analysis::census::{self, RunLength, Tally};
+use crate::engines::life::analysis::names::name_of;
+use crate::engines::life::rule::Rule;
+use crate::engines::life::setup::DefaultModel;
 
 const ADVICE: &str = "lower max_generations or leave it out, or send a smaller pattern";
 const GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";

@@ -4,10 +4,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::api::schemas::Pair;
-use crate::games::life::analysis::census::{Tally, emitters};
-use crate::games::life::analysis::names::name_of;
-use crate::games::life::area::Point;
-use crate::games::life::rule::Rule;
+use crate::engines::life::analysis::census::{Tally, emitters};
+use crate::engines::life::analysis::names::name_of;
+use crate::engines::life::area::Point;
+use crate::engines::life::rule::Rule;
 
 /// A part that comes again every `period` generations, moved by `displacement`, and leaves objects behind.
 #[derive(Serialize, ToSchema)]

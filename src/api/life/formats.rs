@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::games::life::formats::TextFormat;
+use crate::engines::life::formats::TextFormat;
 
 /// `matrix` and `rows` are JSON arrays, and the others are text. `macrocell` is for the plane only.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, Serialize, ToSchema)]

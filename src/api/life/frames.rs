@@ -8,10 +8,10 @@ use super::grid::{self, Grid};
 use crate::api::error::{ApiError, Code};
 use crate::api::schemas::Pair;
 use crate::config::Limits;
-use crate::games::budget::{Budget, BudgetError, Reservation};
-use crate::games::life::area::Point;
-use crate::games::life::schedule::Schedule;
-use crate::games::life::universe::{Extent, Universe};
+use crate::engines::budget::{Budget, BudgetError, Reservation};
+use crate::engines::life::area::Point;
+use crate::engines::life::schedule::Schedule;
+use crate::engines::life::universe::{Extent, Universe};
 
 /// Making a frame's buffers, whatever its size.
 const FRAME_COST: u64 = 400;

@@ -9,9 +9,9 @@ use utoipa::{IntoParams, ToSchema};
 use crate::api::error::ApiError;
 use crate::api::extract::Fields;
 use crate::api::response::Content;
-use crate::games::life::area::{Area, MAX_COORDINATE, PLANE_SIDE};
-use crate::games::life::cells::raster::View;
-use crate::games::life::universe::Universe;
+use crate::engines::life::area::{Area, MAX_COORDINATE, PLANE_SIDE};
+use crate::engines::life::cells::raster::View;
+use crate::engines::life::universe::Universe;
 use crate::render::life::canvas::Style;
 
 const CORNER: RangeInclusive<i64> = -MAX_COORDINATE..=MAX_COORDINATE;

@@ -8,12 +8,12 @@ use utoipa::{PartialSchema, ToSchema};
 use super::formats::GridFormat;
 use crate::api::error::{ApiError, Code};
 use crate::api::json::Verbatim;
-use crate::games::budget::{Budget, BudgetError};
-use crate::games::life::area::{Area, DenseLimit};
-use crate::games::life::cells::{Cells, Strip};
-use crate::games::life::formats::{self, TextFormat, WriteError};
-use crate::games::life::universe::{Extent, Universe};
-use crate::games::output::Output;
+use crate::engines::budget::{Budget, BudgetError};
+use crate::engines::life::area::{Area, DenseLimit};
+use crate::engines::life::cells::{Cells, Strip};
+use crate::engines::life::formats::{self, TextFormat, WriteError};
+use crate::engines::life::universe::{Extent, Universe};
+use crate::engines::output::Output;
 
 /// A row's brackets or quotes, and its comma.
 const ROW_BYTES: u64 = 3;

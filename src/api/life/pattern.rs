@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use super::formats::GridFormat;
 use crate::api::error::{ApiError, Code, FieldError};
 use crate::api::extract::{Drawing, DrawingShape, Fields, List};
-use crate::games::budget::{Budget, BudgetError};
-use crate::games::grid::GridError;
-use crate::games::life::cells::CellsBuilder;
-use crate::games::life::formats;
-use crate::games::life::formats::error::ReadError;
-use crate::games::life::pattern::{Pattern, PatternKind};
-use crate::games::life::rule::{Rule, RuleError};
+use crate::engines::budget::{Budget, BudgetError};
+use crate::engines::grid::GridError;
+use crate::engines::life::cells::CellsBuilder;
+use crate::engines::life::formats;
+use crate::engines::life::formats::error::ReadError;
+use crate::engines::life::pattern::{Pattern, PatternKind};
+use crate::engines::life::rule::{Rule, RuleError};
 
 /// For each byte of a list of cells.
 const LIST_BYTE_COST: u64 = 12;

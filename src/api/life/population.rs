@@ -11,12 +11,12 @@ use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Jobs, Request};
 use crate::api::response::Content;
 use crate::api::schemas::{Binary, MAX_INTEGER, Pair};
-use crate::games::budget::Budget;
-use crate::games::life::area::Point;
-use crate::games::life::edges::Model;
-use crate::games::life::schedule::Schedule;
-use crate::games::life::setup::DefaultModel;
-use crate::games::life::universe::Extent;
+use crate::engines::budget::Budget;
+use crate::engines::life::area::Point;
+use crate::engines::life::edges::Model;
+use crate::engines::life::schedule::Schedule;
+use crate::engines::life::setup::DefaultModel;
+use crate::engines::life::universe::Extent;
 
 const DEFAULT_GENERATIONS: u64 = 100;
 

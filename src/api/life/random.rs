@@ -11,11 +11,11 @@ use crate::api::error::ApiError;
 use crate::api::extract::{Fields, Jobs, Request};
 use crate::api::response::Content;
 use crate::api::schemas::{MAX_INTEGER, SeedValue, ValidSeed};
-use crate::games::budget::Budget;
-use crate::games::life::area::{Area, DenseLimit};
-use crate::games::life::edges::Model;
-use crate::games::life::formats::WriteError;
-use crate::games::life::random::random_torus;
+use crate::engines::budget::Budget;
+use crate::engines::life::area::{Area, DenseLimit};
+use crate::engines::life::edges::Model;
+use crate::engines::life::formats::WriteError;
+use crate::engines::life::random::random_torus;
 
 const DEFAULT_SIDE: u64 = 5;
 const DEFAULT_DENSITY: f64 = 0.5;

@@ -14,11 +14,11 @@ use crate::api::extract::{Jobs, Request};
 use crate::api::json::Stream;
 use crate::api::response::Content;
 use crate::api::schemas::{Binary, MAX_INTEGER, Pair};
-use crate::games::budget::Budget;
-use crate::games::life::area::Point;
-use crate::games::life::edges::Model;
-use crate::games::life::schedule::Schedule;
-use crate::games::life::setup::DefaultModel;
+use crate::engines::budget::Budget;
+use crate::engines::life::area::Point;
+use crate::engines::life::edges::Model;
+use crate::engines::life::schedule::Schedule;
+use crate::engines::life::setup::DefaultModel;
 
 const ADVICE: &str = "lower generations, send a smaller pattern, or for a history raise every or ask for format rle";
 

@@ -16,7 +16,7 @@ use super::cors;
 use crate::api::error::{ApiError, Code};
 use crate::api::route_table::Destination;
 use crate::config::Settings;
-use crate::games::text::Excerpt;
+use crate::engines::text::Excerpt;
 use crate::store::Store;
 
 pub async fn guard(

@@ -6,7 +6,7 @@ use super::schemas::{remove_null, resolve};
 use crate::api::error::{self, Code, describe};
 use crate::api::route_table::is_write;
 use crate::api::schemas::MAX_INTEGER;
-use crate::games::seed::Seed;
+use crate::engines::seed::Seed;
 
 pub fn complete(method: &str, path: &str, operation: &mut Value, schemas: &Value) {
     let is_write = is_write(method, operation);

@@ -14,8 +14,8 @@ use crate::api::extract::{Fields, Jobs, List, Request};
 use crate::api::json::Stream;
 use crate::api::response::Content;
 use crate::api::schemas::{MAX_INTEGER, Pair, SeedValue};
-use crate::games::budget::{Budget, Reservation};
-use crate::games::shells::{BlockReason, Blocked, Constraint, Outcome, ShellGame, Swap};
+use crate::engines::budget::{Budget, Reservation};
+use crate::engines::shells::{BlockReason, Blocked, Constraint, Outcome, ShellGame, Swap};
 
 /// For each byte of the lists' text. A short constraint takes many times its text once it is read.
 const LIST_BYTE_COST: u64 = 20;

@@ -9,9 +9,9 @@ use crate::api::error::ApiError;
 use crate::api::extract::{Jobs, Request};
 use crate::api::response::Content;
 use crate::api::schemas::{Pair, SeedValue, ValidSeed};
-use crate::games::budget::Budget;
-use crate::games::shells::Swap;
-use crate::games::shells::random::{MAX_RANDOM_CUPS, random_game};
+use crate::engines::budget::Budget;
+use crate::engines::shells::Swap;
+use crate::engines::shells::random::{MAX_RANDOM_CUPS, random_game};
 
 const DEFAULT_CUPS: u64 = 3;
 const DEFAULT_SWAPS: u64 = 10;

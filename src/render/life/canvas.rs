@@ -2,9 +2,9 @@
 
 use thiserror::Error;
 
-use crate::games::life::area::Area;
-use crate::games::life::cells::Strip;
-use crate::games::life::cells::raster::View;
+use crate::engines::life::area::Area;
+use crate::engines::life::cells::Strip;
+use crate::engines::life::cells::raster::View;
 
 /// An animation may have as many pixels in all as this many of the largest pictures.
 const ANIMATION_IN_PICTURES: u64 = 4;

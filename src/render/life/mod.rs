@@ -5,12 +5,12 @@ pub mod canvas;
 use self::canvas::{Canvas, PixelLimit, Style};
 use super::encode::{Rgb, hex, open_svg, write_png};
 use super::error::{RenderError, encoder_failed};
-use crate::games::budget::Budget;
-use crate::games::life::area::Area;
-use crate::games::life::cells::raster::View;
-use crate::games::life::schedule::Schedule;
-use crate::games::life::universe::{RunError, Universe};
-use crate::games::output::Output;
+use crate::engines::budget::Budget;
+use crate::engines::life::area::Area;
+use crate::engines::life::cells::raster::View;
+use crate::engines::life::schedule::Schedule;
+use crate::engines::life::universe::{RunError, Universe};
+use crate::engines::output::Output;
 
 /// Dead, then live.
 const PALETTE: [Rgb; 2] = [[0xff, 0xff, 0xff], [0x14, 0x14, 0x14]];

@@ -3,8 +3,8 @@
 use sea_orm::entity::prelude::*;
 use sea_orm::{ExprTrait, FromQueryResult, NotSet, Set};
 
-use crate::games::mines::minefield::Size;
-use crate::games::mines::stats::Stats;
+use crate::engines::mines::minefield::Size;
+use crate::engines::mines::stats::Stats;
 use crate::store::board::{Facts, Idempotency, Owner, Summary};
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]

@@ -3,9 +3,9 @@
 use sea_orm::entity::prelude::*;
 use sea_orm::{NotSet, Set};
 
-use crate::games::mines::minefield::Size;
-use crate::games::mines::play::GameStatus;
-use crate::games::mines::spec::Guessing;
+use crate::engines::mines::minefield::Size;
+use crate::engines::mines::play::GameStatus;
+use crate::engines::mines::spec::Guessing;
 use crate::store::game::{GameInfo, Progress, StoredGame};
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]

@@ -149,7 +149,7 @@ fn analysis_gives_the_code_of_the_whole() {
 #[test]
 fn every_named_code_is_the_code_of_what_it_draws_and_is_settled() {
     let server = Server::start();
-    for line in include_str!("../../../src/games/life/analysis/names.txt").lines() {
+    for line in include_str!("../../../src/engines/life/analysis/names.txt").lines() {
         let (apgcode, name) = line.split_once(' ').unwrap();
         let analysis = server.post_file("/life/analyze", apgcode).json();
         assert_has(&analysis, json!({"apgcode": apgcode, "name": name, "settles_at": 0}));

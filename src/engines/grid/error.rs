@@ -1,0 +1,72 @@
+//! Why a text is not a drawn grid.
+
+use thiserror::Error;
+
+use crate::engines::budget::BudgetError;
+use crate::engines::text::{Excerpt, TextPosition};
+
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+pub enum GridError {
+    /// Never empty.
+    #[error("{}", .0[0])]
+    Mistakes(Vec<Mistake>),
+    #[error(transparent)]
+    Budget(#[from] BudgetError),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[error("{position}: {kind}")]
+pub struct Mistake {
+    pub position: TextPosition,
+    /// Which row it is in, and which cell of that row, counted from 0 with any margin.
+    pub indices: Vec<usize>,
+    pub kind: MistakeKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+pub enum MistakeKind {
+    #[error("\"{found}\" is not a cell; {expected}")]
+    NotACell { found: Excerpt, expected: &'static str },
+    #[error("this row has {length} cells, but the first row has {first_length}")]
+    Ragged { length: usize, first_length: usize },
+    #[error("this size does not fit the rows under it, which are {width}x{height}")]
+    WrongSize { width: usize, height: usize },
+    #[error("the third number of this size must be {count}, which is how many {things} the rows have")]
+    WrongTotal { count: usize, things: &'static str },
+    #[error("this line has a separator between its cells, but the first row has none")]
+    OtherSeparator,
+    #[error("the file has nothing but comments")]
+    NoRows,
+    #[error("the matrix needs a {0} here")]
+    MissingBracket(char),
+    #[error("\"{0}\" follows the matrix")]
+    AfterMatrix(Excerpt),
+    #[error("the grid must have 1 to {0} rows of 1 to {0} cells")]
+    SizeOutOfRange(u16),
+    #[error("this cell shows {shown}, but its count of mines is {count}")]
+    WrongCount { shown: u8, count: u8 },
+    #[error(
+        "\"{0}\" and \"{1}\" are both {2} cells, so one may be meant as the opposite; use one symbol for each state"
+    )]
+    TwoSymbols(Excerpt, Excerpt, &'static str),
+    #[error("a . is an open zero beside ?, H or #, but this position writes zeros as 0")]
+    DotBesideZero,
+}
+
+impl From<Mistake> for GridError {
+    fn from(mistake: Mistake) -> Self {
+        Self::Mistakes(vec![mistake])
+    }
+}
+
+impl Mistake {
+    pub fn about_the_whole(self) -> Self {
+        Self { indices: Vec::new(), ..self }
+    }
+}
+
+impl MistakeKind {
+    pub fn at(self, position: TextPosition) -> Mistake {
+        Mistake { position, indices: Vec::new(), kind: self }
+    }
+}

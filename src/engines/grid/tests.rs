@@ -1,0 +1,170 @@
+//! Writes random grids in random mixes of habits, and reads them back, whole and damaged.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use super::*;
+
+/// Like a position: 0 is the empty cell, and -1 takes two characters.
+const NOTATION: Notation = Notation {
+    symbols: &[b'0', b'1', b'2', b'#', symbols::MINUS_ONE],
+    expected: "",
+    has_empty_symbol: |symbols| symbols.has(b'0'),
+    spaces: Spaces::CellsUnlessAligned,
+    keeps_empty_lines: |_| false,
+    comment: None,
+    prefers_size: false,
+};
+
+#[derive(Clone, Debug)]
+struct Habits {
+    separator: &'static str,
+    /// What follows a whole number.
+    decimals: &'static str,
+    quote: &'static str,
+    leaves_zeros_blank: bool,
+    margin: usize,
+    wrapping: [&'static str; 2],
+    title: &'static str,
+    has_size: bool,
+    has_header: bool,
+    fence: [&'static str; 2],
+    line_end: &'static str,
+}
+
+prop_compose! {
+    fn any_habits()(
+        separator in select(&["", " ", "  ", ",", ", ", ";", "\t", " | "][..]),
+        decimals in select(&["", "", ".", ".0", ",0", ".00e+00"][..]),
+        quote in select(&["", "", "\""][..]),
+        wrapping in select(&[["", ""], ["", ""], ["|", "|"], ["[", "]"]][..]),
+        title in select(&["", "Level 3, the last\n", "# saved by a script\n\nSecond try\n"][..]),
+        fence in select(&[["", ""], ["```text\n", "```"], ["[code]", "[/code]"]][..]),
+        line_end in select(&["\n", "\r\n", "\r", "\n\n"][..]),
+        (leaves_zeros_blank, margin, has_size, has_header) in (any::<bool>(), 0..3usize, any::<bool>(), any::<bool>()),
+    ) -> Habits {
+        let has_fields = separator.contains([',', ';', '\t']);
+        let wrapping = if separator.is_empty() && wrapping[0] == "[" { ["", ""] } else { wrapping };
+        let has_header = has_header && !separator.is_empty() && wrapping[0] != "[";
+        let is_a_sheet = has_fields && wrapping[0].is_empty();
+        Habits {
+            separator,
+            decimals: if separator.is_empty() || (decimals == ",0" && !separator.contains([';', '\t', '|'])) { "" } else { decimals },
+            quote: if has_fields { quote } else { "" },
+            leaves_zeros_blank: leaves_zeros_blank && is_a_sheet,
+            margin: if is_a_sheet && !has_header { margin } else { 0 },
+            wrapping, title, has_size, has_header, fence, line_end,
+        }
+    }
+}
+
+type Cells = Vec<Vec<&'static str>>;
+
+/// Two corners are fixed, so that blank zeros never make a margin, and the first row is never a header.
+fn any_cells() -> impl Strategy<Value = Cells> {
+    let row = |width| prop::collection::vec(select(&["0", "0", "1", "2", "#", "-1"][..]), width);
+    (4..9usize).prop_flat_map(move |width| prop::collection::vec(row(width), 3..6)).prop_map(|mut cells| {
+        cells[0][0] = "#";
+        *cells.last_mut().unwrap().last_mut().unwrap() = "0";
+        cells
+    })
+}
+
+fn suited(cells: Cells, habits: &Habits) -> Cells {
+    let suit = |cell| if habits.separator.is_empty() && cell == "-1" { "#" } else { cell };
+    cells.into_iter().map(|row| row.into_iter().map(suit).collect()).collect()
+}
+
+fn write(cells: &Cells, habits: &Habits) -> String {
+    let Habits { separator, decimals, quote, margin, wrapping: [before, after], .. } = habits;
+    let [width, height] = [cells[0].len(), cells.len()];
+    let line = |fields: Vec<String>| format!("{before}{}{after}\n", fields.join(separator));
+    let mut text = format!("{}{}", habits.fence[0], habits.title);
+    if habits.has_size {
+        text += &format!("{height} {width}\n");
+    }
+    if habits.has_header {
+        text += &line([String::new()].into_iter().chain((0..width).map(|x| x.to_string())).collect());
+    }
+    text += &line(vec![String::new(); width + margin]).repeat(*margin);
+    for (y, row) in cells.iter().enumerate() {
+        let mut fields = vec![String::new(); *margin];
+        fields.extend(habits.has_header.then(|| y.to_string()));
+        for (x, &cell) in row.iter().enumerate() {
+            let is_last = [x + 1, y + 1] == [width, height];
+            fields.push(match cell {
+                "0" if habits.leaves_zeros_blank && !is_last => String::new(),
+                "0" | "1" | "2" | "-1" => format!("{quote}{cell}{decimals}{quote}"),
+                _ => format!("{quote}{cell}{quote}"),
+            });
+        }
+        text += &line(fields);
+    }
+    (text + habits.fence[1]).replace('\n', habits.line_end)
+}
+
+fn read(text: &str) -> Result<Cells, Mistake> {
+    let budget = &mut Budget::ample();
+    let grid = Grid::read(text, &NOTATION, budget).map_err(|error| match error {
+        GridError::Mistakes(mistakes) => mistakes[0].clone(),
+        GridError::Budget(error) => panic!("{error}"),
+    })?;
+    let name = |&symbol: &Symbol| match symbol {
+        b'0' | BLANK => "0",
+        b'1' => "1",
+        b'2' => "2",
+        b'#' => "#",
+        _ => "-1",
+    };
+    let mut cells = Vec::new();
+    let ragged = grid.visit_rows(&grid.area, budget, |_, row, _| {
+        cells.push(row.iter().map(name).collect());
+        Ok(())
+    });
+    ragged.unwrap().map_or(Ok(cells), Err)
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(4000))]
+
+    #[test]
+    fn any_mix_of_habits_reads_back(cells in any_cells(), habits in any_habits()) {
+        let cells = suited(cells, &habits);
+        let text = write(&cells, &habits);
+        prop_assert_eq!(read(&text), Ok(cells), "{}", text);
+    }
+
+    #[test]
+    fn a_damaged_grid_is_the_same_or_as_the_damage_drew_it_or_refused(
+        cells in any_cells(),
+        habits in any_habits(),
+        [column, row] in any::<[Index; 2]>(),
+        damage in select(&["q", "7", "12", "0.5", "oops", "n/a", "1 1", "1,1", "1;1", "##", "\"", "|", "]", "\n", "\noops\n", "lost", "1"][..]),
+    ) {
+        let whole = suited(cells, &habits);
+        let [x, y] = [column.index(whole[0].len() - 2) + 1, row.index(whole.len())];
+        // With no separator, a word in the first row makes a line that nothing can tell from a title.
+        prop_assume!(y > 0 || !habits.separator.is_empty() || !damage.contains(['o', 'n']) || damage == "lost");
+        let mut damaged = whole.clone();
+        if damage == "lost" {
+            damaged[y].remove(x);
+        } else {
+            damaged[y][x] = damage;
+        }
+        let text = write(&damaged, &habits);
+        // Between brackets a line break is only a blank.
+        damaged[y].iter_mut().filter(|cell| **cell == "\n").for_each(|cell| *cell = "0");
+        // Two cells in place of one push a last blank field out, where it is only a trailing separator.
+        if ["1,1", "1;1"].contains(&damage) && habits.leaves_zeros_blank && damaged[y].last() == Some(&"0") {
+            damaged[y].splice(x..=x, ["1", "1"]);
+            damaged[y].pop();
+        }
+        match read(&text) {
+            Ok(cells) => prop_assert!(cells == whole || cells == damaged, "{cells:?} from {text}"),
+            Err(mistake) => {
+                let line = crate::engines::text::lines(&text).nth(mistake.position.line - 1);
+                prop_assert!(line.is_some_and(|line| mistake.position.column <= line.chars().count() + 1), "{mistake} in {text}");
+            }
+        }
+    }
+}

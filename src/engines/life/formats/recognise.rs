@@ -1,0 +1,148 @@
+//! Tells a text's format from its content, and reads it.
+
+use super::error::{ReadError, SyntaxError};
+use super::file::OpenFile;
+use super::text_format::TextFormat;
+use super::{apgcode, dblife, life105, life106, macrocell, mcell, picture, rle};
+use crate::engines::budget::Budget;
+use crate::engines::cost;
+use crate::engines::grid::{self, symbols};
+use crate::engines::life::cells::Cells;
+use crate::engines::life::pattern::{FileRule, Pattern};
+use crate::engines::life::rule::Rule;
+use crate::engines::text::filled_lines;
+
+const RECOGNISING_BYTE_COST: u64 = 2;
+
+pub struct PatternFile {
+    pub pattern: Pattern,
+    /// The format in which to write it back: its own, or else RLE for one that is only read.
+    pub format: TextFormat,
+    /// Whether it would be read as another pattern if its line breaks were lost.
+    pub needs_line_breaks: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Syntax {
+    Macrocell,
+    Life105,
+    Life106,
+    Mcell,
+    Apgcode,
+    Rle,
+    Dblife,
+    EmptyPlaintext,
+    Picture,
+}
+
+/// The caller's rule matters only in that it may give a meaning to state letters.
+pub fn read(text: &str, callers_rule: Option<Rule>, budget: &mut Budget) -> Result<PatternFile, ReadError> {
+    budget.spend(RECOGNISING_BYTE_COST * text.len() as u64)?;
+    let file = &mut OpenFile::new(text, callers_rule);
+    let syntax = recognise(file)?;
+    if syntax != Syntax::Picture {
+        budget.spend((cost::BYTE_READ - RECOGNISING_BYTE_COST) * text.len() as u64)?;
+    }
+    let mut needs_line_breaks = false;
+    let (pattern, format) = match syntax {
+        Syntax::Macrocell => (macrocell::read(file, budget), TextFormat::Macrocell),
+        Syntax::Life105 => (life105::read(file, budget), TextFormat::Rle),
+        Syntax::Life106 => (life106::read(file, budget), TextFormat::Life106),
+        Syntax::Rle => (rle::read(file, budget), TextFormat::Rle),
+        Syntax::Mcell => (mcell::read(file, budget), TextFormat::Rle),
+        Syntax::Apgcode => (apgcode::read(file, budget), TextFormat::Rle),
+        Syntax::Dblife => (dblife::read(file, budget), TextFormat::Rle),
+        Syntax::EmptyPlaintext => {
+            note_rule_in_titles(file.source.text, file);
+            (Ok(Pattern::from_top_left(Cells::default(), [0, 0])), TextFormat::Plaintext)
+        }
+        Syntax::Picture => {
+            let picture = picture::read(text, file.source.text.trim_start().starts_with('!'), budget)?;
+            note_rule_in_titles(picture.titles, file);
+            needs_line_breaks = picture.needs_line_breaks;
+            (Ok(picture.pattern), picture.format)
+        }
+    };
+    match (pattern, file.rule()) {
+        (Ok(pattern), rule) => Ok(PatternFile { pattern: Pattern { rule, ..pattern }, format, needs_line_breaks }),
+        (Err(ReadError::Syntax(..)), Some(FileRule { at, rule: Err(cause), .. })) if cause.is_unsupported() => {
+            Err(ReadError::Rule(at, cause))
+        }
+        (Err(error), _) => Err(error),
+    }
+}
+
+/// A plaintext file states its rule as `!Rule: B36/S23`.
+fn note_rule_in_titles<'a>(titles: &'a str, file: &mut OpenFile<'a>) {
+    for (key, rule) in filled_lines(titles).filter_map(|title| title.split_once([':', '='])) {
+        if key.trim_matches(['!', '#', ' ']).eq_ignore_ascii_case("rule") {
+            file.note_rule(rule);
+        }
+    }
+}
+
+fn recognise(file: &OpenFile) -> Result<Syntax, ReadError> {
+    const LIFE: &str = "#Life";
+    let lines = filled_lines(file.source.text);
+    let first = lines.clone().next().unwrap_or_default();
+    if first.starts_with("[M2]") {
+        return Ok(Syntax::Macrocell);
+    }
+    let starts_with = |word: &str| first.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    if starts_with(LIFE) {
+        return match first[LIFE.len()..].trim() {
+            "1.05" => Ok(Syntax::Life105),
+            "1.06" => Ok(Syntax::Life106),
+            _ => Err(file.error(first, SyntaxError::UnknownLifeVersion)),
+        };
+    }
+    if starts_with(mcell::FIRST_WORD) {
+        return Ok(Syntax::Mcell);
+    }
+    if apgcode::is_apgcode(file.source.text) {
+        return Ok(Syntax::Apgcode);
+    }
+    let first_of_body = lines.clone().find(|line| !line.starts_with('#')).unwrap_or_default();
+    if rle::is_header(first_of_body) {
+        return Ok(Syntax::Rle);
+    }
+    let uncommented = lines.clone().filter(|line| !is_comment(line));
+    // An empty plane under another rule than Life is written in plaintext as its rule alone.
+    if first.starts_with("!Rule: ") && file.source.text.strip_prefix(first) == Some("\n") {
+        return Ok(Syntax::EmptyPlaintext);
+    }
+    if !first.is_empty() && uncommented.clone().next().is_none() {
+        return Err(file.error(first, SyntaxError::OnlyComments));
+    }
+    if first.starts_with('!') {
+        return Ok(if lines.clone().any(dblife::is_command) { Syntax::Dblife } else { Syntax::Picture });
+    }
+    let is_a_block = !first_of_body.is_empty() && first_of_body.bytes().all(|character| b".*".contains(&character));
+    if is_a_block && lines.clone().any(|line| line.starts_with("#P") && !grid::has_word(line, &picture::PICTURE)) {
+        return Ok(Syntax::Life105);
+    }
+    let closes_on_its_own_line = || rle::is_runs(first_of_body) && lines.clone().any(|line| line == "!");
+    if has_marks_of_rle(uncommented) || closes_on_its_own_line() {
+        return Ok(Syntax::Rle);
+    }
+    Ok(Syntax::Picture)
+}
+
+/// A `$`, or a `!` that closes the text or some runs. Any other `!` is a stray character in a picture.
+fn has_marks_of_rle<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let mut last = "";
+    for line in lines {
+        if line.contains('$') || line.split_once('!').is_some_and(|(runs, _)| rle::is_runs(runs)) {
+            return true;
+        }
+        last = line;
+    }
+    last.ends_with('!')
+}
+
+/// `#` is also a live cell, so it starts a comment only where words follow.
+fn is_comment(line: &str) -> bool {
+    let has_words = |rest: &str| rest.starts_with(|first: char| first.is_ascii_uppercase() || " cr".contains(first));
+    let is_foreign = |letter: char| letter.is_alphabetic() && !picture::PICTURE.is_cell(symbols::of_character(letter));
+    line.starts_with('!') || line.strip_prefix('#').is_some_and(|rest| has_words(rest) && rest.contains(is_foreign))
+}

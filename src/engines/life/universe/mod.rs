@@ -1,0 +1,134 @@
+//! A pattern under a rule, on whichever engine its model needs.
+
+mod part;
+
+use thiserror::Error;
+
+use super::area::{Area, MAX_COORDINATE, Point};
+use super::bounded::Bounded;
+use super::cells::Cells;
+use super::edges::{Bounds, Model};
+use super::plane::Plane;
+use super::plane::quadtree::Quadtree;
+use super::rule::Rule;
+use crate::engines::budget::{Budget, BudgetError};
+
+/// The largest count that a float holds exactly.
+pub const MAX_POPULATION: u64 = (1 << 53) - 1;
+
+/// Setting up a copy's tables, however small the pattern.
+const COPY_COST: u64 = 500;
+
+pub(super) enum Engine {
+    Bounded(Bounded),
+    Plane(Plane),
+}
+
+pub struct Universe {
+    pub rule: Rule,
+    pub(super) engine: Engine,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    /// The whole of a torus or box; on the plane, the bounding box of the live cells.
+    pub area: Area,
+    pub population: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+pub enum RunError {
+    #[error("the pattern travels beyond ±{MAX_COORDINATE}")]
+    BeyondPlane,
+    #[error("the population is over {MAX_POPULATION}")]
+    PopulationTooLarge,
+    #[error(transparent)]
+    Budget(#[from] BudgetError),
+}
+
+impl Universe {
+    /// `rule` has no B0.
+    pub(super) fn on_plane(cells: &Cells, rule: Rule, budget: &mut Budget) -> Result<Self, BudgetError> {
+        Ok(Self { rule, engine: Engine::Plane(Plane::new(Quadtree::from_cells(cells, budget)?, rule)) })
+    }
+
+    pub fn bounds(&self) -> Option<Bounds> {
+        match &self.engine {
+            Engine::Bounded(grid) => Some(grid.bounds()),
+            Engine::Plane(_) => None,
+        }
+    }
+
+    pub fn model(&self) -> Model {
+        self.bounds().map_or(Model::Plane, |bounds| bounds.edges.model())
+    }
+
+    pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        match &mut self.engine {
+            Engine::Bounded(grid) => grid.advance(generations, budget),
+            Engine::Plane(plane) => plane.advance(generations, budget),
+        }
+    }
+
+    /// Refuses a pattern whose place or population could not be stated exactly.
+    pub fn extent(&mut self, budget: &mut Budget) -> Result<Extent, RunError> {
+        let extent = match &mut self.engine {
+            Engine::Bounded(grid) => Extent { area: grid.bounds().area(), population: grid.population(budget)? },
+            Engine::Plane(plane) => {
+                let summary = plane.summary(budget)?;
+                Extent { area: summary.bounds, population: summary.population }
+            }
+        };
+        if !extent.area.is_on_the_plane() {
+            return Err(RunError::BeyondPlane);
+        }
+        if extent.population > MAX_POPULATION {
+            return Err(RunError::PopulationTooLarge);
+        }
+        Ok(extent)
+    }
+
+    pub fn cells(&mut self, budget: &mut Budget) -> Result<Cells, BudgetError> {
+        match &mut self.engine {
+            Engine::Bounded(grid) => grid.cells(budget),
+            Engine::Plane(plane) => plane.cells(budget),
+        }
+    }
+
+    /// A copy to come back to. It holds the pattern, and none of the engine's working space.
+    pub fn saved(&self, budget: &mut Budget) -> Result<Self, BudgetError> {
+        budget.spend(COPY_COST)?;
+        let engine = match &self.engine {
+            Engine::Bounded(grid) => Engine::Bounded(grid.saved(budget)?),
+            Engine::Plane(plane) => Engine::Plane(plane.compacted(budget)?),
+        };
+        Ok(Self { rule: self.rule, engine })
+    }
+
+    /// Equal for equal patterns; on the plane, wherever they lie.
+    pub(super) fn fingerprint(&mut self, budget: &mut Budget) -> Result<u64, BudgetError> {
+        match &mut self.engine {
+            Engine::Bounded(grid) => grid.fingerprint(budget),
+            Engine::Plane(plane) => Ok(plane.summary(budget)?.fingerprint()),
+        }
+    }
+
+    /// How far the pattern has moved, if `later` is the same pattern cell for cell.
+    pub(super) fn shift_to(&mut self, later: &mut Self, budget: &mut Budget) -> Result<Option<Point>, BudgetError> {
+        match (&mut self.engine, &mut later.engine) {
+            (Engine::Bounded(grid), Engine::Bounded(later)) => Ok(grid.has_cells_of(later).then_some([0, 0])),
+            (Engine::Plane(plane), Engine::Plane(later)) => {
+                let before = plane.summary(budget)?;
+                let after = later.summary(budget)?;
+                if before.fingerprint() != after.fingerprint() {
+                    return Ok(None);
+                }
+                let shift = before.bounds.offset_to(after.bounds.origin());
+                let moved = plane.cells(budget)?.moved(shift);
+                let is_the_same = moved.runs().eq(later.cells(budget)?.runs());
+                Ok(is_the_same.then_some(shift))
+            }
+            _ => Ok(None),
+        }
+    }
+}

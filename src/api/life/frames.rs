@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::formats::GridFormat;
-use super::grid::{self, Grid};
+use super::grid::{self, WrittenGrid};
 use crate::api::error::{ApiError, Code};
 use crate::api::schemas::Pair;
 use crate::config::Limits;
@@ -19,7 +19,7 @@ const FRAME_COST: u64 = 400;
 #[derive(Serialize, ToSchema)]
 pub struct Frame {
     generation: u64,
-    grid: Grid,
+    grid: WrittenGrid,
     /// On the plane only: where the grid's top left is.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Pair>, nullable = false)]
@@ -60,7 +60,7 @@ pub fn record(
     let mut dense_bytes = 0;
     schedule.play(universe, budget, |generation, universe, budget| -> Result<(), ApiError> {
         budget.spend(FRAME_COST)?;
-        let (grid, extent) = Grid::of(universe, format, limits.dense(), budget)?;
+        let (grid, extent) = WrittenGrid::of(universe, format, limits.dense(), budget)?;
         dense_bytes += grid::dense_bytes(format, extent.area).unwrap_or(0);
         if dense_bytes > budget.allowance().response_bytes {
             return Err(BudgetError::ResponseSize.into());

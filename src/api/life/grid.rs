@@ -1,5 +1,7 @@
 //! A grid in a response, in any format.
 
+use std::borrow::Cow;
+
 use serde::ser::{Error, Serialize, Serializer};
 use utoipa::openapi::schema::{ArrayBuilder, OneOfBuilder};
 use utoipa::openapi::{RefOr, Schema};
@@ -20,13 +22,13 @@ const ROW_BYTES: u64 = 3;
 const ROW_COST: u64 = 40;
 
 /// A matrix and rows are written straight from the live cells.
-pub enum Grid {
+pub enum WrittenGrid {
     Matrix(Cells, Area),
     Rows(Cells, Area),
     Text(Output),
 }
 
-impl Grid {
+impl WrittenGrid {
     pub fn of(
         universe: &mut Universe,
         format: GridFormat,
@@ -51,7 +53,7 @@ impl Grid {
     }
 }
 
-impl Serialize for Grid {
+impl Serialize for WrittenGrid {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Matrix(cells, area) => serializer.collect_seq(cells.rows(*area).map(|row| matrix_row(row, *area))),
@@ -84,9 +86,13 @@ fn drawn_row(row: &[Strip], area: Area) -> Verbatim {
     Verbatim(json)
 }
 
-impl ToSchema for Grid {}
+impl ToSchema for WrittenGrid {
+    fn name() -> Cow<'static, str> {
+        "Grid".into()
+    }
+}
 
-impl PartialSchema for Grid {
+impl PartialSchema for WrittenGrid {
     fn schema() -> RefOr<Schema> {
         let description = "A matrix of 0 and 1 (or false and true), an array of rows, or the text of a picture or \
             pattern file. The format is recognised from the content.";

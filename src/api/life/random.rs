@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::formats::GridFormat;
-use super::grid::Grid;
+use super::grid::WrittenGrid;
 use crate::api::error::ApiError;
 use crate::api::extract::{Fields, Jobs, Request};
 use crate::api::response::Content;
@@ -48,7 +48,7 @@ struct RandomRequest {
 /// Sent to `/life/step`, it runs as a torus.
 #[derive(Serialize, ToSchema)]
 struct RandomResult {
-    grid: Grid,
+    grid: WrittenGrid,
     format: GridFormat,
     model: Model,
     width: u64,
@@ -88,7 +88,7 @@ fn draw(request: &Request<RandomRequest>, budget: &mut Budget) -> Result<Content
     let format = given.format.unwrap_or(GridFormat::Matrix);
 
     let mut universe = random_torus([width, height], given.density.unwrap_or(DEFAULT_DENSITY), &seed, budget)?;
-    let (grid, extent) = Grid::of(&mut universe, format, limit, budget)?;
+    let (grid, extent) = WrittenGrid::of(&mut universe, format, limit, budget)?;
     let model = universe.model();
     let result =
         RandomResult { grid, format, model, width, height, population: extent.population, seed: seed.to_string() };

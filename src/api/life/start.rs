@@ -9,7 +9,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::formats::GridFormat;
 use super::frames::Frame;
-use super::grid::Grid;
+use super::grid::WrittenGrid;
 use super::pattern::{self, refuse_rule};
 use crate::api::error::ApiError;
 use crate::api::extract::{Drawing, Fields, List};
@@ -35,7 +35,7 @@ const ANY_POINT: [RangeInclusive<i64>; 2] = [-MAX_COORDINATE..=MAX_COORDINATE, -
 #[into_params(parameter_in = Query)]
 pub struct StartFields {
     /// The pattern. Give one of this, `live_cells` and `soup`.
-    #[schema(value_type = Option<Grid>)]
+    #[schema(value_type = Option<WrittenGrid>)]
     #[param(ignore, value_type = String)]
     grid: Option<IgnoredAny>,
     /// The live cells, on a grid of `width` by `height` or, without those, on the plane.

@@ -7,7 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::formats::GridFormat;
 use super::frames::{self, Frame};
-use super::grid::{self, Grid};
+use super::grid::{self, WrittenGrid};
 use super::start::{ResponseFields, Start, StartFields};
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Jobs, Request};
@@ -56,7 +56,7 @@ struct StepResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<Frame>>, nullable = false)]
     frames: Option<Stream<'static, Frame>>,
-    grid: Grid,
+    grid: WrittenGrid,
     format: GridFormat,
     model: Model,
     /// In the form `B3/S23`.
@@ -128,7 +128,7 @@ fn step(request: &Request<StepRequest>, budget: &mut Budget) -> Result<Content, 
         universe.advance(schedule.generations, budget)?;
         (None, None)
     };
-    let (grid, extent) = Grid::of(&mut universe, format, limits.dense(), budget)?;
+    let (grid, extent) = WrittenGrid::of(&mut universe, format, limits.dense(), budget)?;
     let result = StepResult {
         frames: frames.map(Stream::new),
         grid,

@@ -36,7 +36,7 @@ pub fn is_damaged_row(title: &str, width: usize, separator: Separator, notation:
 }
 
 /// Two sides in either order, and perhaps a count: `16 30`, `30x16x99`, or the same on two or three lines.
-pub struct Size<'a> {
+pub struct SizeLine<'a> {
     pub line: &'a str,
     pub sides: [usize; 2],
     pub total: Option<usize>,
@@ -46,7 +46,7 @@ pub struct Size<'a> {
     pub rest: &'a str,
 }
 
-impl<'a> Size<'a> {
+impl<'a> SizeLine<'a> {
     pub fn find(text: &'a str, notation: &Notation) -> Option<Self> {
         let mut filled = lines(text).filter(|line| !is_blank(line)).peekable();
         let line = filled.next()?;

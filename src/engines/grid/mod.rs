@@ -24,7 +24,7 @@ mod words;
 use std::ops::Range;
 
 pub use self::error::{GridError, Mistake, MistakeKind};
-use self::heading::{Header, Size};
+use self::heading::{Header, SizeLine};
 pub use self::notation::{Notation, Spaces};
 use self::rows::Rows;
 use self::separator::Separator;
@@ -73,7 +73,7 @@ impl<'a> Grid<'a> {
         let source = SourceText::new(text);
         let (titles, text) = heading::split_titles(fence::unwrapped(source.text), notation);
         budget.spend(HEADING_BYTE_COST * titles.len() as u64)?;
-        let grid = match Size::find(text, notation) {
+        let grid = match SizeLine::find(text, notation) {
             None => Self::of_rows(text, source, notation, budget)?,
             Some(size) => match Self::under_size(&size, source, notation, budget) {
                 Err(GridError::Mistakes(_))
@@ -89,7 +89,7 @@ impl<'a> Grid<'a> {
     }
 
     fn under_size(
-        size: &Size<'a>,
+        size: &SizeLine<'a>,
         source: SourceText<'a>,
         notation: &'a Notation,
         budget: &mut Budget,

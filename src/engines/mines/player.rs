@@ -29,7 +29,7 @@ pub enum PlayError {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum PlayEnd {
     Cleared,
     /// Nothing follows, by the steps that were allowed.
     Stuck,
@@ -78,34 +78,34 @@ impl Player {
 
     /// Plays by steps up to `most`. An evil step weighs only a few numbers that lie together, so
     /// the time follows what has changed and not the size of the board.
-    pub fn play_locally(&mut self, most: Difficulty, budget: &mut Budget) -> Result<Ending, PlayError> {
+    pub fn play_locally(&mut self, most: Difficulty, budget: &mut Budget) -> Result<PlayEnd, PlayError> {
         while !self.is_cleared() {
             let Some(difficulty) = self.step.find(&mut self.knowledge, Some(self.total), most, budget)? else {
-                return Ok(Ending::Stuck);
+                return Ok(PlayEnd::Stuck);
             };
             self.hardest = self.hardest.max(difficulty);
             let verdicts = std::mem::take(&mut self.step.verdicts);
             self.act_on(&verdicts, budget)?;
             self.step.verdicts = verdicts;
         }
-        Ok(Ending::Cleared)
+        Ok(PlayEnd::Cleared)
     }
 
     /// Plays by every deduction that there is.
-    pub fn play(&mut self, budget: &mut Budget) -> Result<Ending, PlayError> {
-        while self.play_locally(Difficulty::Evil, budget)? == Ending::Stuck {
-            let (verdicts, ending) = self.weigh_whole_frontier(budget)?;
+    pub fn play(&mut self, budget: &mut Budget) -> Result<PlayEnd, PlayError> {
+        while self.play_locally(Difficulty::Evil, budget)? == PlayEnd::Stuck {
+            let (verdicts, end) = self.weigh_whole_frontier(budget)?;
             if verdicts.is_empty() {
-                return Ok(ending);
+                return Ok(end);
             }
             self.hardest = Difficulty::Evil;
             self.act_on(&verdicts, budget)?;
         }
-        Ok(Ending::Cleared)
+        Ok(PlayEnd::Cleared)
     }
 
-    /// Also gives the ending, should there be no verdicts.
-    fn weigh_whole_frontier(&self, budget: &mut Budget) -> Result<(Vec<Verdict>, Ending), PlayError> {
+    /// Also gives the end, should there be no verdicts.
+    fn weigh_whole_frontier(&self, budget: &mut Budget) -> Result<(Vec<Verdict>, PlayEnd), PlayError> {
         let knowledge = &self.knowledge;
         let frontier = knowledge.frontier(budget)?;
         let mut verdicts = Vec::new();
@@ -119,11 +119,11 @@ impl Player {
             }
         }
         if is_tangled || !verdicts.is_empty() {
-            return Ok((verdicts, Ending::GaveUp));
+            return Ok((verdicts, PlayEnd::GaveUp));
         }
         Ok(match unless_tangled(budget, |budget| exact::odds(knowledge, &frontier, self.total, budget))? {
-            Some(odds) => (odds.verdicts(knowledge), Ending::Stuck),
-            None => (verdicts, Ending::GaveUp),
+            Some(odds) => (odds.verdicts(knowledge), PlayEnd::Stuck),
+            None => (verdicts, PlayEnd::GaveUp),
         })
     }
 
@@ -177,7 +177,7 @@ mod tests {
             }
             let budget = &mut Budget::ample();
             let mut player = Player::new(&field, start, budget).unwrap();
-            let grade = (player.play(budget).unwrap() == Ending::Cleared).then_some(player.hardest);
+            let grade = (player.play(budget).unwrap() == PlayEnd::Cleared).then_some(player.hardest);
             assert_eq!(grade, reference::grade(&field, start), "{field:?} from {start:?}");
             grades.insert(grade);
         }

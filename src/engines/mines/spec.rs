@@ -8,7 +8,7 @@ use super::difficulty::Difficulty;
 use super::generate::NoGuessOrder;
 use super::generate::placement::{most_mines, scatter};
 use super::minefield::{Cell, Minefield, Size};
-use super::player::{Ending, PlayError, Player};
+use super::player::{PlayEnd, PlayError, Player};
 use super::position::Position;
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::seed::Seed;
@@ -258,9 +258,9 @@ fn grade(
 ) -> Result<Difficulty, GenerateError> {
     let mut player = Player::new(design, start, budget)?;
     match player.play(budget) {
-        Ok(Ending::Cleared) => {}
-        Ok(Ending::Stuck) => return Err(GenerateError::DesignNeedsGuess(player.knowledge.position())),
-        Ok(Ending::GaveUp) | Err(PlayError::Budget(BudgetError::Work)) => {
+        Ok(PlayEnd::Cleared) => {}
+        Ok(PlayEnd::Stuck) => return Err(GenerateError::DesignNeedsGuess(player.knowledge.position())),
+        Ok(PlayEnd::GaveUp) | Err(PlayError::Budget(BudgetError::Work)) => {
             return Err(GenerateError::DesignTooTangled(player.knowledge.position()));
         }
         Err(error) => return Err(error.into()),

@@ -11,7 +11,7 @@ use self::placement::scatter;
 use self::repair::Repairer;
 use super::difficulty::Difficulty;
 use super::minefield::{Cell, Minefield, Size};
-use super::player::{Ending, PlayError, Player};
+use super::player::{PlayEnd, PlayError, Player};
 use crate::engines::budget::Budget;
 use crate::engines::seed::SeededRng;
 
@@ -76,11 +76,11 @@ impl NoGuessOrder {
 }
 
 fn is_cleared_by(player: &mut Player, most: Difficulty, budget: &mut Budget) -> Result<bool, PlayError> {
-    let mut ending = player.play_locally(most, budget)?;
-    if ending == Ending::Stuck && most == Difficulty::Evil && player.knowledge.undecided <= ENDGAME_CELLS {
-        ending = player.play(budget)?;
+    let mut end = player.play_locally(most, budget)?;
+    if end == PlayEnd::Stuck && most == Difficulty::Evil && player.knowledge.undecided <= ENDGAME_CELLS {
+        end = player.play(budget)?;
     }
-    Ok(ending == Ending::Cleared)
+    Ok(end == PlayEnd::Cleared)
 }
 
 #[cfg(test)]
@@ -120,7 +120,7 @@ mod tests {
         (0..5000).any(|_| {
             let field = scatter(order.size, order.mines, Some(order.start), rng);
             let mut player = Player::new(&field, order.start, budget).unwrap();
-            player.play(budget).unwrap() == Ending::Cleared
+            player.play(budget).unwrap() == PlayEnd::Cleared
                 && order.difficulty.is_none_or(|asked| asked == player.hardest)
         })
     }
@@ -160,7 +160,7 @@ mod tests {
         let rng = &mut Seed::from_entropy(2).rng("test");
         let is_solvable = |field: &Minefield| {
             let budget = &mut Budget::ample();
-            Player::new(field, size.middle(), budget).unwrap().play(budget).unwrap() == Ending::Cleared
+            Player::new(field, size.middle(), budget).unwrap().play(budget).unwrap() == PlayEnd::Cleared
         };
         let drawn = std::iter::repeat_with(|| scatter(size, 99, Some(size.middle()), rng));
         let (uniform_three_bv, uniform_rim) = looks(&drawn.filter(is_solvable).take(300).collect::<Vec<_>>());

@@ -4,7 +4,7 @@
 //! Every way of sharing mines among the regions is tried.
 
 use super::knowledge::{Cover, Knowledge, Verdict};
-use super::pairs::Picture;
+use super::pairs::Bitmap;
 
 const MOST_NUMBERS: usize = 3;
 const REGIONS: usize = 1 << MOST_NUMBERS;
@@ -12,7 +12,7 @@ const REGIONS: usize = 1 << MOST_NUMBERS;
 /// The cells that none of the numbers touches.
 const REST: usize = 0;
 
-struct Diagram {
+struct Sharing {
     sizes: [isize; REGIONS],
     mines_left: Option<isize>,
     /// A bit for each region in which no way of sharing so far has had a mine, and for each with no safe cell so far.
@@ -20,13 +20,13 @@ struct Diagram {
     never_safe: u8,
 }
 
-impl Diagram {
+impl Sharing {
     #[inline]
     fn solve(sizes: [isize; REGIONS], needs: [isize; MOST_NUMBERS], mines_left: Option<isize>) -> Self {
         let with_cells = regions_where(|region| sizes[region] > 0);
-        let mut diagram = Self { sizes, mines_left, never_mine: with_cells, never_safe: with_cells };
-        diagram.share(needs);
-        diagram
+        let mut sharing = Self { sizes, mines_left, never_mine: with_cells, never_safe: with_cells };
+        sharing.share(needs);
+        sharing
     }
 
     /// Tries each count for the regions that several numbers touch. The others' mines follow from these.
@@ -77,11 +77,11 @@ fn regions_where(is_wanted: impl Fn(usize) -> bool) -> u8 {
     (0..REGIONS).fold(0, |regions, region| regions | u8::from(is_wanted(region)) << region)
 }
 
-/// Whether [`force`] would find anything for three numbers, given their cells in one picture. It is much quicker.
+/// Whether [`force`] would find anything for three numbers, given their cells in one bitmap. It is much quicker.
 #[inline]
-pub fn three_force_something([a, b, c]: [Picture; MOST_NUMBERS], needs: [i8; MOST_NUMBERS]) -> bool {
+pub fn three_force_something([a, b, c]: [Bitmap; MOST_NUMBERS], needs: [i8; MOST_NUMBERS]) -> bool {
     let regions = [0, a & !b & !c, b & !a & !c, a & b & !c, c & !a & !b, a & c & !b, b & c & !a, a & b & c];
-    Diagram::solve(regions.map(|cells| cells.count_ones() as isize), needs.map(isize::from), None).decided() != 0
+    Sharing::solve(regions.map(|cells| cells.count_ones() as isize), needs.map(isize::from), None).decided() != 0
 }
 
 /// Adds the verdicts of these numbers, and of the count if `mines_left` is given.
@@ -106,12 +106,12 @@ pub fn force(knowledge: &Knowledge, numbers: &[usize], mines_left: Option<usize>
     if mines_left.is_some() {
         sizes[REST] = (knowledge.undecided - cell_count) as isize;
     }
-    let diagram = Diagram::solve(sizes, needs, mines_left.map(|left| left as isize));
+    let sharing = Sharing::solve(sizes, needs, mines_left.map(|left| left as isize));
 
     for &(cell, region) in cells {
-        verdicts.extend(diagram.is_mine(region).map(|is_mine| Verdict { cell, is_mine }));
+        verdicts.extend(sharing.is_mine(region).map(|is_mine| Verdict { cell, is_mine }));
     }
-    if let Some(is_mine) = diagram.is_mine(REST) {
+    if let Some(is_mine) = sharing.is_mine(REST) {
         let is_in_rest = |&cell: &usize| cells.iter().all(|&(touched, _)| touched != cell);
         let rest = knowledge.cells_that_are(Cover::Undecided).filter(is_in_rest);
         verdicts.extend(rest.map(|cell| Verdict { cell, is_mine }));

@@ -3,18 +3,18 @@
 use super::knowledge::{Cover, Knowledge, Verdict};
 use crate::engines::bits::set_bits;
 
-/// Cells round a number, as a picture with rows of eight bits. The number is in row 3 and column 3.
-pub type Picture = u64;
-const PICTURE_WIDTH: isize = 8;
+/// Cells round a number, as a bitmap with rows of eight bits. The number is in row 3 and column 3.
+pub type Bitmap = u64;
+const BITMAP_WIDTH: isize = 8;
 const CENTRE: isize = 3;
 
 /// The undecided neighbours of a number in row 1 and column 1.
-fn picture_in_corner(undecided: u8) -> Picture {
+fn bitmap_in_corner(undecided: u8) -> Bitmap {
     let bits = u64::from(undecided);
     let above = bits & 0b111;
     let beside = (bits >> 3 & 1) | (bits >> 4 & 1) << 2;
     let below = bits >> 5;
-    above | beside << PICTURE_WIDTH | below << (2 * PICTURE_WIDTH)
+    above | beside << BITMAP_WIDTH | below << (2 * BITMAP_WIDTH)
 }
 
 /// A number, and how far it is from the one that the search began with.
@@ -30,21 +30,21 @@ impl Nearby {
         Self { number, across: 0, down: 0 }
     }
 
-    /// Its undecided neighbours, in a picture that has the origin in this column and row.
+    /// Its undecided neighbours, in a bitmap that has the origin in this column and row.
     #[inline]
-    fn picture(self, knowledge: &Knowledge, column: isize, row: isize) -> Picture {
-        let shift = (row + self.down - 1) * PICTURE_WIDTH + column + self.across - 1;
-        picture_in_corner(knowledge.undecided_mask(self.number)) << shift
+    fn bitmap(self, knowledge: &Knowledge, column: isize, row: isize) -> Bitmap {
+        let shift = (row + self.down - 1) * BITMAP_WIDTH + column + self.across - 1;
+        bitmap_in_corner(knowledge.undecided_mask(self.number)) << shift
     }
 
     /// The other numbers that share an undecided cell with it, in reading order.
     #[inline]
     pub fn overlapping(self, knowledge: &Knowledge) -> impl Iterator<Item = Self> + Clone {
         let stride = knowledge.size.stride().cast_signed();
-        let own = Self::origin(self.number).picture(knowledge, CENTRE, CENTRE);
+        let own = Self::origin(self.number).bitmap(knowledge, CENTRE, CENTRE);
         let widened = own | own << 1 | own >> 1;
-        let touching = widened | widened << PICTURE_WIDTH | widened >> PICTURE_WIDTH;
-        let others = touching & !own & !(1 << (CENTRE * PICTURE_WIDTH + CENTRE));
+        let touching = widened | widened << BITMAP_WIDTH | widened >> BITMAP_WIDTH;
+        let others = touching & !own & !(1 << (CENTRE * BITMAP_WIDTH + CENTRE));
         set_bits(others).map(offset_from_centre).filter_map(move |(across, down)| {
             let number = self.number.wrapping_add_signed(down * stride + across);
             let other = Self { number, across: self.across + across, down: self.down + down };
@@ -56,15 +56,15 @@ impl Nearby {
 #[inline]
 fn offset_from_centre(bit: usize) -> (isize, isize) {
     let bit = bit.cast_signed();
-    (bit % PICTURE_WIDTH - CENTRE, bit / PICTURE_WIDTH - CENTRE)
+    (bit % BITMAP_WIDTH - CENTRE, bit / BITMAP_WIDTH - CENTRE)
 }
 
-/// The undecided neighbours of three linked numbers, in one picture. They span at most seven cells each way.
+/// The undecided neighbours of three linked numbers, in one bitmap. They span at most seven cells each way.
 #[inline]
-pub fn pictures(knowledge: &Knowledge, [a, b, c]: [Nearby; 3]) -> [Picture; 3] {
+pub fn bitmaps(knowledge: &Knowledge, [a, b, c]: [Nearby; 3]) -> [Bitmap; 3] {
     let column = 1 - a.across.min(b.across).min(c.across);
     let row = 1 - a.down.min(b.down).min(c.down);
-    [a, b, c].map(|number| number.picture(knowledge, column, row))
+    [a, b, c].map(|number| number.bitmap(knowledge, column, row))
 }
 
 /// Gives the first number with which this one forces something, and adds their verdicts.
@@ -74,10 +74,10 @@ pub fn pictures(knowledge: &Knowledge, [a, b, c]: [Nearby; 3]) -> [Picture; 3] {
 /// alone, that is all that two can force.
 pub fn compare_with_nearby(knowledge: &Knowledge, number: usize, verdicts: &mut Vec<Verdict>) -> Option<usize> {
     let stride = knowledge.size.stride().cast_signed();
-    let own = Nearby::origin(number).picture(knowledge, CENTRE, CENTRE);
+    let own = Nearby::origin(number).bitmap(knowledge, CENTRE, CENTRE);
     Nearby::origin(number).overlapping(knowledge).find_map(|nearby| {
         let other = nearby.number;
-        let theirs = nearby.picture(knowledge, CENTRE, CENTRE);
+        let theirs = nearby.bitmap(knowledge, CENTRE, CENTRE);
         let only_own = own & !theirs;
         let only_theirs = theirs & !own;
         let surplus = knowledge.need(number) - knowledge.need(other);

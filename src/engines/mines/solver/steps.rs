@@ -120,7 +120,7 @@ impl Step {
             for (third, is_beside_first) in beside_first.chain(beside_second) {
                 budget.spend(TRIPLE_CHECK_COST)?;
                 let numbers = [number, second.number, third.number];
-                let cells = pairs::pictures(knowledge, [first, second, third]);
+                let cells = pairs::bitmaps(knowledge, [first, second, third]);
                 let is_repeat = !is_beside_first && cells[0] & cells[2] != 0;
                 if !is_repeat
                     && few_clues::three_force_something(cells, numbers.map(|number| knowledge.need(number)))

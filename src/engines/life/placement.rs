@@ -3,13 +3,11 @@
 use thiserror::Error;
 
 use super::area::{Area, DenseLimit, MAX_COORDINATE, Point};
-use super::bounded::Bounded;
 use super::edges::{Bounds, Edges};
 use super::pattern::{LiveCells, Pattern, PatternKind};
-use super::plane::Plane;
 use super::plane::quadtree::Quadtree;
 use super::rule::Rule;
-use super::universe::{Engine, Universe};
+use super::universe::Universe;
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::grid::Mistake;
 
@@ -78,7 +76,7 @@ pub(super) fn on_grid(
         return Err(PlacementError::DoesNotFit { bounds, live });
     }
     let cells = pattern.cells.into_list(budget)?.moved(offset);
-    Ok(Universe { rule, engine: Engine::Bounded(Bounded::new(bounds, rule, &cells, budget)?) })
+    Ok(Universe::on_grid(&cells, rule, bounds, budget)?)
 }
 
 /// Golly does not centre a bounded RLE file whose header gives no size that could be centred.
@@ -122,5 +120,5 @@ pub(super) fn on_plane(
             Quadtree::from_cells(&cells, budget)?
         }
     };
-    Ok(Universe { rule, engine: Engine::Plane(Plane::new(tree, rule)) })
+    Ok(Universe::from_tree(tree, rule))
 }

@@ -1,11 +1,10 @@
 //! Seeded random grids. What a seed gives is a promise: it must never change.
 
 use super::area::Area;
-use super::bounded::Bounded;
 use super::cells::{Cells, CellsBuilder};
 use super::edges::{Bounds, Edges};
 use super::rule::Rule;
-use super::universe::{Engine, Universe};
+use super::universe::Universe;
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::seed::Seed;
 
@@ -20,7 +19,7 @@ pub fn random_torus(
 ) -> Result<Universe, BudgetError> {
     let bounds = Bounds { edges: Edges::Torus, width, height };
     let cells = soup(bounds.area(), density, seed, budget)?;
-    Ok(Universe { rule: Rule::LIFE, engine: Engine::Bounded(Bounded::new(bounds, Rule::LIFE, &cells, budget)?) })
+    Universe::on_grid(&cells, Rule::LIFE, bounds, budget)
 }
 
 /// Cells are drawn in reading order, one 32-bit word each.

@@ -4,7 +4,6 @@ pub mod apgcode;
 pub mod census;
 pub mod cycle;
 pub mod names;
-mod outline;
 mod quick_run;
 pub mod search;
 mod shape;

@@ -23,7 +23,7 @@ use thiserror::Error;
 pub use self::recognise::read;
 pub use self::text_format::TextFormat;
 use super::area::Area;
-use super::universe::{Engine, Universe};
+use super::universe::Universe;
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::output::Output;
 
@@ -44,8 +44,9 @@ pub fn write(
     budget: &mut Budget,
 ) -> Result<(), WriteError> {
     if format == TextFormat::Macrocell {
-        let Engine::Plane(plane) = &universe.engine else { return Err(WriteError::MacrocellNeedsPlane) };
-        return Ok(macrocell::write(plane.tree(), universe.rule, out, budget)?);
+        let rule = universe.rule;
+        let plane = universe.plane().ok_or(WriteError::MacrocellNeedsPlane)?;
+        return Ok(macrocell::write(plane.tree(), rule, out, budget)?);
     }
     let cells = universe.cells(budget)?;
     if format == TextFormat::Plaintext && !universe.rule.is_life() {

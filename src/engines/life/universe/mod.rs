@@ -19,14 +19,14 @@ pub const MAX_POPULATION: u64 = (1 << 53) - 1;
 /// Setting up a copy's tables, however small the pattern.
 const COPY_COST: u64 = 500;
 
-pub(super) enum Engine {
+enum Engine {
     Bounded(Bounded),
     Plane(Plane),
 }
 
 pub struct Universe {
     pub rule: Rule,
-    pub(super) engine: Engine,
+    engine: Engine,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,25 @@ pub enum RunError {
 impl Universe {
     /// `rule` has no B0.
     pub(super) fn on_plane(cells: &Cells, rule: Rule, budget: &mut Budget) -> Result<Self, BudgetError> {
-        Ok(Self { rule, engine: Engine::Plane(Plane::new(Quadtree::from_cells(cells, budget)?, rule)) })
+        Ok(Self::from_tree(Quadtree::from_cells(cells, budget)?, rule))
+    }
+
+    /// `rule` has no B0.
+    pub(super) fn from_tree(tree: Quadtree, rule: Rule) -> Self {
+        Self { rule, engine: Engine::Plane(Plane::new(tree, rule)) }
+    }
+
+    /// The cells lie within `bounds`.
+    pub(super) fn on_grid(cells: &Cells, rule: Rule, bounds: Bounds, budget: &mut Budget) -> Result<Self, BudgetError> {
+        Ok(Self { rule, engine: Engine::Bounded(Bounded::new(bounds, rule, cells, budget)?) })
+    }
+
+    /// The engine of a pattern on the plane.
+    pub(super) fn plane(&mut self) -> Option<&mut Plane> {
+        match &mut self.engine {
+            Engine::Plane(plane) => Some(plane),
+            Engine::Bounded(_) => None,
+        }
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
@@ -86,6 +104,15 @@ impl Universe {
             return Err(RunError::PopulationTooLarge);
         }
         Ok(extent)
+    }
+
+    /// As [`Universe::extent`], but on a torus or box too the area is the live cells' bounding box.
+    pub fn live_extent(&mut self, budget: &mut Budget) -> Result<Extent, RunError> {
+        let extent = self.extent(budget)?;
+        match &self.engine {
+            Engine::Bounded(grid) => Ok(Extent { area: grid.live_area(budget)?, ..extent }),
+            Engine::Plane(_) => Ok(extent),
+        }
     }
 
     pub fn cells(&mut self, budget: &mut Budget) -> Result<Cells, BudgetError> {

@@ -6,7 +6,6 @@ use crate::engines::life::area::Area;
 use crate::engines::life::bounded::Bounded;
 use crate::engines::life::cells::raster::{Raster, View};
 use crate::engines::life::cells::{Cells, CellsBuilder, Strip};
-use crate::engines::life::plane::Plane;
 use crate::engines::life::plane::quadtree::Quadtree;
 use crate::engines::life::plane::summary::Summaries;
 
@@ -29,7 +28,7 @@ impl Universe {
             Engine::Bounded(grid) => Quadtree::from_cells(&cells_within(grid, area, budget)?, budget)?,
             Engine::Plane(plane) => plane.cropped(area, budget)?,
         };
-        Ok(Self { rule: self.rule, engine: Engine::Plane(Plane::new(tree, self.rule)) })
+        Ok(Self::from_tree(tree, self.rule))
     }
 
     /// The live pixels of a view, as if each were a cell.

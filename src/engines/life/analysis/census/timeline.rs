@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::engines::budget::{Budget, BudgetError};
-use crate::engines::life::plane::Plane;
 use crate::engines::life::plane::nodes::bookmark::Bookmark;
-use crate::engines::life::universe::{Engine, Universe};
+use crate::engines::life::universe::Universe;
 
 /// The engine keeps every generation that it has stopped at, until it runs short of memory. So going
 /// back is mostly free, and a copy is there for when it is not.
@@ -15,15 +14,6 @@ pub struct Timeline {
     bookmarks: BTreeMap<u64, Bookmark>,
     copy: Universe,
     copy_generation: u64,
-}
-
-impl Universe {
-    pub(super) fn plane(&mut self) -> Option<&mut Plane> {
-        match &mut self.engine {
-            Engine::Plane(plane) => Some(plane),
-            Engine::Bounded(_) => None,
-        }
-    }
 }
 
 impl Timeline {

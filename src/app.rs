@@ -6,18 +6,18 @@ use actix_web::App;
 use actix_web::body::MessageBody;
 use actix_web::dev::{Service, ServiceFactory, ServiceRequest, ServiceResponse};
 use actix_web::middleware::{Condition, from_fn};
-use actix_web::web::Data;
+use actix_web::web::{Data, PathConfig};
 use futures_util::TryFutureExt;
 use serde_json::Value;
 use utoipa::OpenApi;
 use utoipa_actix_web::AppExt;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use crate::api::error::{ApiError, Code};
 use crate::api::metrics::Metrics;
-use crate::api::middleware::{access, compress, cors, observe};
+use crate::api::middleware::{compress, cors, host, observe};
 use crate::api::openapi::{self, Overview};
 use crate::api::pages::{self, Pages};
-use crate::api::route_table::RouteTable;
 use crate::api::{boards, games, life, operations, shells};
 use crate::config::Settings;
 use crate::jobs::Scheduler;
@@ -45,7 +45,6 @@ pub struct AppState {
     pub store: Data<Store>,
     settings: Settings,
     scheduler: Scheduler,
-    route_table: RouteTable,
     metrics: Metrics,
     pages: Data<Pages>,
 }
@@ -57,7 +56,6 @@ impl AppState {
             store: Data::new(store),
             settings: settings.clone(),
             scheduler: Scheduler::new(&settings.limits),
-            route_table: RouteTable::new(&document, &pages::PATHS),
             metrics: Metrics::default(),
             pages: Data::new(Pages::new(format!("{document:#}\n"))),
         })
@@ -83,14 +81,15 @@ pub fn app(
         .into_app()
         .configure(pages::routes)
         .wrap_fn(|request, service| service.call(request).map_ok(compress::gzip_large_text))
-        .wrap(from_fn(access::guard))
+        .wrap(Condition::new(state.settings.api_keys.is_empty(), from_fn(host::own_names_only)))
         .wrap(Condition::new(!origins.is_empty(), cors::for_origins(origins)))
         .wrap(from_fn(observe::observe))
+        // An id that is no number, or too large for 64 bits, is one that nothing has.
+        .app_data(PathConfig::default().error_handler(|_, _| ApiError::from(Code::NotFound).into()))
         .app_data(state.store)
         .app_data(state.pages)
         // Every request uses these. Each worker has its own `Data`, so that cores do not contend for one reference count.
         .app_data(Data::new(state.settings))
         .app_data(Data::new(state.scheduler))
-        .app_data(Data::new(state.route_table))
         .app_data(Data::new(state.metrics))
 }

@@ -12,11 +12,11 @@ use prometheus_client::registry::Registry;
 use crate::jobs::Scheduler;
 use crate::store::Store;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, EncodeLabelSet)]
 pub struct RouteLabels {
     pub method: &'static str,
-    /// The template, so that there are few of them.
-    pub route: &'static str,
+    /// The pattern, such as `/boards/{id}`, and never a caller's own text.
+    pub route: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]

@@ -1,7 +1,8 @@
-//! The HTTP service round the games. A route has one file, with its request, its response and its handler.
+//! The HTTP service round the engines. A route has one file, with its request, its response and its handler.
 
 pub mod boards;
-mod error;
+mod drawing;
+pub mod error;
 mod extract;
 pub mod games;
 mod json;
@@ -13,6 +14,7 @@ pub mod operations;
 pub mod pages;
 mod request_id;
 mod response;
-pub mod route_table;
 mod schemas;
+mod seed;
 pub mod shells;
+mod values;

@@ -1,5 +1,6 @@
 //! Health checks and metrics.
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Json};
 use actix_web::{HttpResponse, get};
 use serde::Serialize;
@@ -8,6 +9,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::error::{ApiError, Code, describe};
 use super::metrics::{self, Metrics};
+use super::middleware::access;
 use crate::jobs::Scheduler;
 use crate::store::Store;
 
@@ -68,7 +70,7 @@ async fn check_readiness(store: Data<Store>) -> Result<Json<Health>, ApiError> {
         examples(("excerpt" = (value = json!("parlor_heavy_queue_length 0\n")))),
     )),
 )]
-#[get("/metrics")]
+#[get("/metrics", wrap = "from_fn(access::key)")]
 async fn read_metrics(
     metrics: Data<Metrics>,
     scheduler: Data<Scheduler>,

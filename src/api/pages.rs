@@ -1,4 +1,4 @@
-//! The home page, Swagger UI and the OpenAPI document, all embedded in the binary.
+//! The home page, Swagger UI and the OpenAPI document, all embedded in the binary. They need no key.
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -18,9 +18,6 @@ use super::error::ApiError;
 use super::middleware::compress::accepts_gzip;
 use super::response::JSON;
 use crate::config::Settings;
-
-/// These need no key.
-pub const PATHS: [&str; 5] = ["/", "/assets/{file}", "/docs", "/docs/{file}", "/openapi.json"];
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 

@@ -3,10 +3,8 @@
 #![expect(dead_code, reason = "a shape for the document is never made")]
 
 use chrono::{DateTime, SecondsFormat, Utc};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
-
-use crate::engines::seed::{Seed, SeedError};
 
 /// The largest integer that every JSON reader holds exactly.
 pub const MAX_INTEGER: u64 = (1 << 53) - 1;
@@ -57,29 +55,5 @@ pub struct Timestamp(pub DateTime<Utc>);
 impl Serialize for Timestamp {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.0.to_rfc3339_opts(SecondsFormat::Micros, true))
-    }
-}
-
-/// Any text of 1 to 128 characters, none of them a control character. An integer stands for its decimal text.
-#[derive(Deserialize, ToSchema)]
-#[serde(untagged, expecting = "must be text or a whole number")]
-pub enum SeedValue {
-    Text(String),
-    Integer(i64),
-}
-
-/// A [`SeedValue`] that has been checked.
-#[derive(Deserialize)]
-#[serde(try_from = "SeedValue")]
-pub struct ValidSeed(pub Seed);
-
-impl TryFrom<SeedValue> for ValidSeed {
-    type Error = SeedError;
-
-    fn try_from(value: SeedValue) -> Result<Self, SeedError> {
-        match value {
-            SeedValue::Text(text) => Seed::parse(&text).map(Self),
-            SeedValue::Integer(number) => Seed::parse(&number.to_string()).map(Self),
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! Turns for short jobs, which go to the shortest first.
 //!
 //! A job's length is not known in advance, so every job starts in the first class. One that outlasts
-//! its class goes on while nobody waits, and else gives up its turn and waiters in a later class.
+//! its class goes on while nobody waits, and else gives up its turn and waits again in a later class.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

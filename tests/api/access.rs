@@ -12,8 +12,9 @@ fn with_keys_set_the_games_and_metrics_need_one() {
         ["Bearer firs", "Bearer firstt", "Bearer ", "first", "Basic first", "Bearer first, second"].map(status),
         [401; 6]
     );
-    for path in ["/boards", "/boards/1/layout", "/life/step", "/shells/find", "/metrics"] {
-        let reply = server.get(path);
+    for (method, path) in [("GET", "/boards"), ("GET", "/boards/1/layout"), ("POST", "/life/step"), ("GET", "/metrics")]
+    {
+        let reply = server.send(method, path, &[], "");
         reply.problem(401, "unauthorized");
         assert_eq!(reply.header("www-authenticate"), "Bearer");
     }

@@ -77,17 +77,56 @@ fn every_documented_field_and_parameter_is_one_that_the_route_knows() {
         let body: Value = entries(&document.pointer(&link[1..]).unwrap()["properties"])
             .map(|(name, _)| (name, Value::Null))
             .collect();
-        let parameters = methods["post"]["parameters"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter(|parameter| parameter["in"] == "query");
-        let query: String = parameters.map(|parameter| format!("{}=&", parameter["name"].as_str().unwrap())).collect();
-        // With one field that is surely unknown, the request is refused whatever the route requires.
-        let path = format!("{}?{query}unknown=", path.replace("{id}", "1"));
-        let response = server.post(&path, &body).problem(422, "invalid_request")["errors"].to_string();
-        assert!(response.matches("not a known").count() == 1 && !response.contains("belongs in"), "{response}");
+        let path = path.replace("{id}", "1");
+        let parameters = methods["post"]["parameters"].as_array().into_iter().flatten();
+        let queries = parameters
+            .filter(|parameter| parameter["in"] == "query")
+            .map(|parameter| format!("?{}=", parameter["name"].as_str().unwrap()));
+        for query in queries.chain([String::new()]) {
+            let response = server.post_loosely(&format!("{path}{query}"), &body).text();
+            assert!(!response.contains("not a known") && !response.contains("belongs in"), "{path}{query}: {response}");
+        }
+        server.post(&path, &json!({"unknown": 1})).blames(&["/unknown"]);
+        server.post(&format!("{path}?unknown="), &json!({})).mentions("unknown is not a known parameter");
     }
+}
+
+/// A field that lacks `#[garde(dive)]` would take an unknown name, or a seed that is too long, for one left out.
+#[test]
+fn every_choice_refuses_an_unknown_name_and_every_seed_a_long_one() {
+    let server = Server::start();
+    server.post("/boards", &beginner()).ok();
+    server.post("/games", &json!({"preset": "beginner"})).ok();
+    let unknown = "x".repeat(200);
+    let resolved =
+        |schema: &'static Value| schema["$ref"].as_str().map_or(schema, |link| DOCUMENT.pointer(&link[1..]).unwrap());
+    let is_a_choice = |name: &str, schema: &'static Value| {
+        let is_used = !schema["description"].as_str().unwrap_or_default().starts_with("Not used");
+        is_used
+            && (name == "seed" || ["enum", "x-extensible-enum"].iter().any(|key| resolved(schema).get(key).is_some()))
+    };
+    let mut checked = 0;
+    for (method, template, operation) in operations() {
+        let path = template.replace("{id}", "1");
+        let fields =
+            entries(&resolved(&operation["requestBody"]["content"]["application/json"]["schema"])["properties"]);
+        for (name, _) in fields.filter(|(name, schema)| is_a_choice(name, schema)) {
+            server
+                .send(&method, &path, &[], json!({name: unknown}).to_string())
+                .mentions(&format!(r#""pointer":"/{name}""#));
+            checked += 1;
+        }
+        for parameter in operation["parameters"].as_array().into_iter().flatten() {
+            let name = parameter["name"].as_str().unwrap();
+            if is_a_choice(name, &parameter["schema"]) {
+                server
+                    .send(&method, &format!("{path}?{name}={unknown}"), &[], "{}")
+                    .mentions(&format!(r#""parameter":"{name}""#));
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 30);
 }
 
 #[test]

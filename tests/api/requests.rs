@@ -66,8 +66,9 @@ fn a_name_that_is_near_none_is_answered_with_the_list() {
 #[test]
 fn faults_are_listed_together_up_to_twenty_and_input_is_cut_short() {
     let server = Server::start();
-    let board = json!({"name": " ", "email": "ada", "width": 0, "height": "9", "mines": 1.5, "seed": ""});
-    server.post("/boards", &board).blames(&["/name", "/email", "/width", "/height", "/mines", "/seed"]);
+    let board =
+        json!({"name": " ", "email": "ada", "width": 0, "height": -9, "mines": 1e30, "seed": "", "difficulty": "odd"});
+    server.post("/boards", &board).blames(&["/name", "/email", "/width", "/height", "/mines", "/seed", "/difficulty"]);
     let problem = server.post("/life/step", &json!({"grid": [vec![7; 100_000]]})).problem(422, "invalid_request");
     assert_eq!(problem["errors"].as_array().unwrap().len(), 20);
     assert_eq!(problem["errors"][19]["pointer"], "/grid/0/19");
@@ -76,6 +77,39 @@ fn faults_are_listed_together_up_to_twenty_and_input_is_cut_short() {
         .post("/life/step", &json!({"grid": ["#"], "model": long, "rule": long, &long: 1}))
         .problem(422, "invalid_request");
     server.post("/life/step", &json!([1])).blames(&[""]);
+}
+
+#[test]
+fn a_wrong_type_is_named_in_plain_words_and_cut_short() {
+    let server = Server::start();
+    for (query, body, place, words) in [
+        ("", json!({"generations": "9"}), "/generations", "must be a whole number"),
+        ("", json!({"generations": 1.5}), "/generations", "must be a whole number, not 1.5"),
+        ("", json!({"rule": 5}), "/rule", "must be text, not 5"),
+        ("", json!({"history": "y".repeat(100_000)}), "/history", "must be true or false"),
+        ("", json!({"live_cells": {}}), "/live_cells", "must be an array"),
+        ("", json!({"origin": [1, 2, 3]}), "/origin", "an array of two whole numbers"),
+        ("?generations=many", json!({}), "generations", "must be a number"),
+        ("?grid=bo!", json!({}), "grid", "belongs in the JSON body"),
+        ("?population=5", json!({}), "population", "belongs in the JSON body"),
+    ] {
+        server.post(&format!("/life/step{query}"), &body).blames(&[place]).mentions(words);
+    }
+    server.post("/life/random?density=NaN", &json!({})).blames(&["density"]);
+}
+
+#[test]
+fn the_query_is_read_as_generously_as_the_body_and_overrides_it() {
+    let body = json!({"grid": ["###"], "generations": 1, "model": "box"});
+    let stepped = Server::start().post("/life/step?generations=2.0&model=Plane&history=True&origin=-4,5", &body).json();
+    crate::assert_has(&stepped, json!({"generations": 2, "model": "plane", "origin": [-4, 5]}));
+    assert_eq!(stepped["frames"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn a_field_that_is_only_tolerated_is_never_suggested() {
+    let reply = Server::start().post("/life/analyze", &json!({"grid": ["#"], "generationss": 5, }));
+    assert!(!reply.blames(&["/generationss"]).text().contains(r#"\"generations\""#));
 }
 
 #[test]
@@ -93,7 +127,7 @@ fn a_body_that_is_not_json_is_malformed() {
         server.send("POST", "/shells/find", &[], body).problem(400, "malformed_body");
     }
     let nested = format!("{{\"start\": 0, \"swaps\": {deep}{}}}", "]".repeat(deep.len()));
-    server.send("POST", "/shells/find", &[], nested).blames(&["/swaps/0"]);
+    server.send("POST", "/shells/find", &[], nested).blames(&["/swaps/0/0"]);
 }
 
 #[test]

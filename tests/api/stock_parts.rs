@@ -88,16 +88,6 @@ async fn compress_gzips_a_response_of_five_bytes() {
 }
 
 #[actix_web::test]
-async fn middleware_is_not_told_whether_the_method_fits_a_route() {
-    let app = App::new().service(echo_path).wrap_fn(|request, _| {
-        let matched = request.match_pattern().unwrap_or_default();
-        std::future::ready(Ok(request.into_response(HttpResponse::Ok().body(matched))))
-    });
-    let wrong_method = TestRequest::delete().uri("/path").to_request();
-    assert_eq!(call_and_read_body(&init_service(app).await, wrong_method).await, "/path");
-}
-
-#[actix_web::test]
 async fn normalize_path_hides_the_trailing_slash() {
     let app = init_service(App::new().wrap(NormalizePath::trim()).service(echo_path)).await;
     assert_eq!(call_and_read_body(&app, TestRequest::with_uri("/path/").to_request()).await, "/path");

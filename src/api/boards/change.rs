@@ -1,5 +1,6 @@
 //! Changing a board's name or email.
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Json, Path};
 use actix_web::{HttpRequest, Responder, patch};
 use garde::Validate;
@@ -7,10 +8,10 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::board::BoardSummary;
-use super::owner::{Email, Name};
-use super::stored;
+use super::{owner, stored};
 use crate::api::error::{ApiError, Code, describe};
-use crate::api::extract::{Jobs, Request};
+use crate::api::extract::{Jobs, JsonBody};
+use crate::api::middleware::access;
 use crate::engines::budget::Budget;
 use crate::store::{Owner, Store, Summary};
 
@@ -20,11 +21,11 @@ use crate::store::{Owner, Store, Summary};
 #[garde(allow_unvalidated)]
 struct ChangeRequest {
     /// It is trimmed, and has no control characters.
-    #[schema(value_type = Option<String>, min_length = 1, max_length = 160)]
-    name: Option<Name>,
+    #[schema(min_length = 1, max_length = 160)]
+    name: Option<String>,
     /// It is trimmed, and has a dot in its domain.
-    #[schema(value_type = Option<String>, format = Email, max_length = 254)]
-    email: Option<Email>,
+    #[schema(format = Email, max_length = 254)]
+    email: Option<String>,
 }
 
 /// Change a board's name or email
@@ -42,28 +43,28 @@ struct ChangeRequest {
             ("ETag" = String, description = "For `If-Match` and `If-None-Match`"),
         )),
         (status = PRECONDITION_FAILED, description = describe([Code::PreconditionFailed])),
+        (status = FORBIDDEN, description = describe([Code::ForbiddenOrigin])),
     ),
 )]
-#[patch("/boards/{id}")]
+#[patch("/boards/{id:[0-9]+}", wrap = "from_fn(access::write)", wrap = "from_fn(access::key)")]
 pub async fn change_board(
     store: Data<Store>,
     jobs: Jobs,
     http: HttpRequest,
     id: Path<i64>,
-    request: Request<ChangeRequest>,
+    body: JsonBody,
 ) -> Result<impl Responder, ApiError> {
-    let change = jobs.run("send a smaller body", move |budget| read(&request, budget)).await?.value;
+    let change = jobs.run("send a smaller body", move |budget| read(&body, budget)).await?.value;
     let board = apply(&store, *id, &change, &http).await?;
     Ok(stored::with_cache_headers(Json(BoardSummary::from(board.clone())), &board))
 }
 
-fn read(request: &Request<ChangeRequest>, budget: &mut Budget) -> Result<ChangeRequest, ApiError> {
-    request.read(budget, |change, fields, _| {
-        fields.check()?;
-        if change.name.is_none() && change.email.is_none() {
+fn read(body: &JsonBody, budget: &mut Budget) -> Result<ChangeRequest, ApiError> {
+    body.unpack(budget)?.read(|ChangeRequest { name, email }, fields| {
+        if name.is_none() && email.is_none() {
             fields.add("name", "is required, unless email is given");
         }
-        Ok(change)
+        Ok(ChangeRequest { name: owner::name(name.as_deref(), fields), email: owner::email(email.as_deref(), fields) })
     })
 }
 
@@ -73,8 +74,8 @@ async fn apply(store: &Store, id: i64, change: &ChangeRequest, http: &HttpReques
         let board = stored::find(store, id).await?.summary;
         stored::check_preconditions(http, &board)?;
         let owner = Owner {
-            name: change.name.as_ref().map_or(&board.owner.name, |Name(name)| name).clone(),
-            email: change.email.as_ref().map_or(&board.owner.email, |Email(email)| email).clone(),
+            name: change.name.as_ref().unwrap_or(&board.owner.name).clone(),
+            email: change.email.as_ref().unwrap_or(&board.owner.email).clone(),
         };
         if owner == board.owner {
             return Ok(board);

@@ -3,24 +3,32 @@
 use std::sync::Arc;
 
 use actix_web::http::{StatusCode, header};
+use actix_web::middleware::from_fn;
 use actix_web::web::Data;
 use actix_web::{HttpRequest, Responder, post};
 use garde::Validate;
+use merge2::Merge;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
-use super::board::{Board, BoardMines, BoardSummary};
-use super::owner::{Email, Name};
-use super::source::SizeFields;
-use super::spec::{ADVICE, GeneratedBoard, SpecFields};
+use super::board::{Board, BoardMines, BoardStats, BoardSummary};
+use super::owner;
+use super::source::{DesignFields, MOST_MINES, SizeFields};
+use super::spec::{self, ADVICE, GeneratedBoard, SpecFields};
 use super::{idempotency, stored};
 use crate::api::error::{ApiError, Code, describe};
-use crate::api::extract::{Jobs, Request};
+use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
+use crate::api::middleware::access;
 use crate::api::response::Content;
-use crate::api::schemas::Binary;
+use crate::api::schemas::{Binary, DrawnBoard, Pair};
+use crate::api::seed::{SeedValue, random_seed};
+use crate::api::values::{Choice, Flag, Numbers, Whole};
 use crate::config::Settings;
 use crate::engines::budget::Budget;
-use crate::engines::mines::spec::BoardSpec;
+use crate::engines::mines::difficulty::Difficulty;
+use crate::engines::mines::minefield::MAX_SIDE;
+use crate::engines::mines::spec::{BoardSpec, Preset};
 use crate::engines::seed::Seed;
 use crate::jobs::Done;
 use crate::store::{Idempotency, Owner, PackedMines, Store, StoredBoard, Summary};
@@ -30,24 +38,62 @@ const ATTEMPTS: usize = 3;
 
 /// The mines come from one source: `width`, `height` and `mines`; `preset`; `width`, `height` and `mine_positions`; or
 /// `layout`. A field that repeats what the source says must agree with it.
-#[derive(Deserialize, Validate, ToSchema, IntoParams)]
+#[derive(Deserialize, Validate, Merge, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
-struct BoardRequest {
+struct BoardRequest<'a> {
     /// It is trimmed, and has no control characters.
     #[garde(required)]
     #[schema(required, value_type = String, min_length = 1, max_length = 160)]
-    #[param(value_type = Option<String>)]
-    name: Option<Name>,
+    name: Option<String>,
     /// It is trimmed, and has a dot in its domain.
     #[garde(required)]
     #[schema(required, value_type = String, format = Email, max_length = 254)]
-    #[param(value_type = Option<String>)]
-    email: Option<Email>,
-    #[serde(rename = "...board")]
+    email: Option<String>,
+    /// In cells.
+    #[garde(range(min = 1, max = MAX_SIDE.into()))]
+    #[schema(value_type = Option<u16>, minimum = 1, maximum = 1000)]
+    width: Option<Whole>,
+    /// In cells.
+    #[garde(range(min = 1, max = MAX_SIDE.into()))]
+    #[schema(value_type = Option<u16>, minimum = 1, maximum = 1000)]
+    height: Option<Whole>,
+    /// For a random board, from 1 to one fewer than the cells.
+    #[garde(range(max = MOST_MINES))]
+    #[schema(value_type = Option<u32>, maximum = 1000000)]
+    mines: Option<Whole>,
     #[garde(dive)]
-    #[param(ignore)]
-    board: SpecFields,
+    #[schema(value_type = Option<Preset>)]
+    preset: Option<Choice<Preset>>,
+    /// Your own design: any number of mines, and no cell twice.
+    #[serde(borrow)]
+    #[schema(value_type = Option<Vec<Pair>>)]
+    #[param(ignore, value_type = String)]
+    mine_positions: Option<List<'a>>,
+    /// Your own design, drawn.
+    #[schema(value_type = Option<DrawnBoard>)]
+    #[param(ignore, value_type = String)]
+    layout: Option<&'a RawValue>,
+    /// For a random board. The same size, mines, `start` and seed give the same board in every release, or with
+    /// `no_guess` within one release. If it is left out, one is drawn. Beside a design it must give that design.
+    #[garde(dive)]
+    seed: Option<SeedValue>,
+    /// The first click. A random board keeps it and its neighbours free, and in a design it must be safe.
+    #[schema(value_type = Option<Pair>)]
+    #[param(value_type = Option<String>)]
+    start: Option<Numbers<2>>,
+    /// If true, deduction alone clears the board from `start`, which is by default the middle. On a design it is a check.
+    #[schema(value_type = Option<bool>)]
+    no_guess: Option<Flag>,
+    /// Asks for a `no_guess` board of just this grade. On a design it is a check.
+    #[garde(dive)]
+    #[schema(value_type = Option<Difficulty>)]
+    difficulty: Option<Choice<Difficulty>>,
+    /// Not used. It lets a preview be sent back to be stored.
+    #[schema(value_type = Option<BoardStats>)]
+    #[param(ignore, value_type = String)]
+    stats: Option<&'a RawValue>,
 }
 
 /// Create a board
@@ -61,7 +107,7 @@ struct BoardRequest {
             "Idempotency-Key" = Option<String>, Header, min_length = 1, max_length = 255,
             description = "Repeating a request with the same key returns the same board. The key lasts as long as its board.",
         ),
-        BoardRequest, SizeFields, SpecFields,
+        BoardRequest,
     ),
     request_body(content(
         (BoardRequest = "application/json", examples(
@@ -82,24 +128,22 @@ struct BoardRequest {
             ("ETag" = String, description = "For `If-None-Match`"),
         )),
         (status = UNPROCESSABLE_ENTITY, description = describe([Code::NoGuessUnreachable, Code::IdempotencyMismatch])),
+        (status = FORBIDDEN, description = describe([Code::ForbiddenOrigin])),
     ),
 )]
-#[post("/boards")]
+#[post("/boards", wrap = "from_fn(access::write)", wrap = "from_fn(access::key)")]
 pub async fn create_board(
     store: Data<Store>,
     settings: Data<Settings>,
     jobs: Jobs,
     http: HttpRequest,
-    request: Request<BoardRequest>,
+    body: JsonOrFile,
 ) -> Result<impl Responder, ApiError> {
     let key = idempotency::key_of(&http)?;
-    let drawn_seed = request.seed_or_random(None);
+    let drawn_seed = random_seed();
     let read = move |budget: &mut Budget| {
-        let (owner, spec) = request.read(budget, |given, fields, budget| {
-            let spec = given.board.into_spec(fields, budget)?;
-            let (Name(name), Email(email)) = fields.require(given.name.zip(given.email))?;
-            Ok((Owner { name, email }, spec))
-        })?;
+        let (owner, spec) =
+            spec::unpack(&body, budget)?.read_with_query(|request, fields| check(request, fields, budget))?;
         let idempotency =
             key.clone().map(|key| Idempotency { key, request_hash: idempotency::fingerprint(&owner, &spec) });
         Ok(Arc::new(Creation { owner, spec, drawn_seed: drawn_seed.clone(), idempotency }))
@@ -119,6 +163,21 @@ pub async fn create_board(
         }
     }
     Err(Code::Overloaded.into())
+}
+
+fn check(request: BoardRequest, fields: &mut Fields, budget: &mut Budget) -> Result<(Owner, BoardSpec), ApiError> {
+    let name = owner::name(request.name.as_deref(), fields);
+    let email = owner::email(request.email.as_deref(), fields);
+    let BoardRequest {
+        width, height, mines, preset, mine_positions, layout, seed, start, no_guess, difficulty, ..
+    } = request;
+    let size = SizeFields { width, height, mines, preset };
+    let design = DesignFields { mine_positions, layout };
+    let is_a_preview = request.stats.is_some();
+    let spec =
+        SpecFields { size, design, seed, start, no_guess, difficulty, is_a_preview }.into_spec(fields, budget)?;
+    let (name, email) = fields.require(name.zip(email))?;
+    Ok((Owner { name, email }, spec))
 }
 
 /// A valid request.

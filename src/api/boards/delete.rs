@@ -1,11 +1,13 @@
 //! Deleting a board.
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse, delete};
 
 use super::stored;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{NoParameters, Query};
+use crate::api::middleware::access;
 use crate::store::Store;
 
 /// Delete a board
@@ -20,9 +22,10 @@ use crate::store::Store;
     responses(
         (status = NO_CONTENT, description = "The board is gone"),
         (status = PRECONDITION_FAILED, description = describe([Code::PreconditionFailed])),
+        (status = FORBIDDEN, description = describe([Code::ForbiddenOrigin])),
     ),
 )]
-#[delete("/boards/{id}")]
+#[delete("/boards/{id:[0-9]+}", wrap = "from_fn(access::write)", wrap = "from_fn(access::key)")]
 pub async fn delete_board(
     store: Data<Store>,
     http: HttpRequest,

@@ -1,5 +1,6 @@
 //! Exporting a stored board's layout.
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Path};
 use actix_web::{Responder, get};
 use garde::Validate;
@@ -11,8 +12,10 @@ use super::viewport::Viewport;
 use crate::api::error::{ApiError, FieldError};
 use crate::api::extract::{Jobs, Query};
 use crate::api::json::Stream;
+use crate::api::middleware::access;
 use crate::api::response::{BINARY, Content, PNG, SVG, TEXT};
 use crate::api::schemas::Binary;
+use crate::api::values::Choice;
 use crate::engines::budget::Budget;
 use crate::engines::mines::formats::{emoji, mbf, tatham, text};
 use crate::engines::mines::layout::{Layout, MINE};
@@ -40,11 +43,14 @@ pub enum LayoutFormat {
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
 struct LayoutQuery {
     /// The default is `matrix`.
-    format: Option<LayoutFormat>,
+    #[garde(dive)]
+    #[param(value_type = Option<LayoutFormat>)]
+    format: Option<Choice<LayoutFormat>>,
     /// `x,y,width,height`: this part alone, for `matrix`, `text`, `spoilers`, `svg` and `png`. It lies inside the board.
     #[param(value_type = Option<String>, pattern = "^-?[0-9]+,-?[0-9]+,[0-9]+,[0-9]+$")]
     viewport: Option<Viewport>,
@@ -65,7 +71,7 @@ struct LayoutQuery {
         (Vec<Vec<i32>> = "application/json"),
     ))),
 )]
-#[get("/boards/{id}/layout")]
+#[get("/boards/{id}/layout", wrap = "from_fn(access::key)")]
 pub async fn read_board_layout(
     store: Data<Store>,
     jobs: Jobs,
@@ -73,7 +79,7 @@ pub async fn read_board_layout(
     query: Query<LayoutQuery>,
 ) -> Result<impl Responder, ApiError> {
     let Query(LayoutQuery { format, viewport }) = query;
-    let format = format.unwrap_or_default();
+    let format = format.and_then(Choice::get).unwrap_or_default();
     if viewport.is_some() && matches!(format, LayoutFormat::Mbf | LayoutFormat::Tatham) {
         return Err(FieldError::in_parameter("viewport", "is only for matrix, text, spoilers, svg and png").into());
     }

@@ -1,27 +1,34 @@
 //! Lists of boards: all of them a page at a time, and the newest.
 
 use actix_web::get;
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Json};
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::board::BoardSummary;
-use super::owner::has_no_controls;
-use super::paging::Paging;
+use super::owner::{email_from_query, has_no_controls};
+use super::paging::{Paging, is_a_cursor};
 use crate::api::error::ApiError;
 use crate::api::extract::{NoParameters, Query};
+use crate::api::middleware::access;
+use crate::api::values::Whole;
 use crate::store::Store;
 
 const RECENT_BOARDS: u64 = 10;
 
 #[derive(Deserialize, Validate, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct BoardsQuery {
-    #[serde(rename = "...paging")]
-    #[garde(dive)]
-    #[param(ignore, value_type = String)]
-    paging: Paging,
+    /// How many items a page holds. The default is 20.
+    #[garde(range(min = 1, max = 100))]
+    #[param(value_type = Option<u32>, minimum = 1, maximum = 100)]
+    limit: Option<Whole>,
+    /// The `next_cursor` of the page before.
+    #[garde(inner(custom(is_a_cursor)))]
+    cursor: Option<String>,
     /// Only boards with this email, in any letter case.
     #[garde(inner(custom(has_no_controls)))]
     email: Option<String>,
@@ -40,7 +47,7 @@ struct BoardPage {
 /// The highest id is first. A board that was there at the first page, and is not deleted, appears exactly once.
 #[utoipa::path(
     tag = "Boards",
-    params(Paging, BoardsQuery),
+    params(BoardsQuery),
     responses((
         status = OK,
         description = "One page",
@@ -48,11 +55,12 @@ struct BoardPage {
         examples(("none yet" = (value = json!({"items": [], "next_cursor": null})))),
     )),
 )]
-#[get("/boards")]
+#[get("/boards", wrap = "from_fn(access::key)")]
 pub async fn list_boards(store: Data<Store>, query: Query<BoardsQuery>) -> Result<Json<BoardPage>, ApiError> {
-    let Query(BoardsQuery { paging, email }) = query;
-    let email = email.as_deref().filter(|email| !email.is_empty());
-    let mut boards = store.boards.newest(paging.rows_to_load(), paging.below_id(), email).await?;
+    let Query(BoardsQuery { limit, cursor, email }) = query;
+    let paging = Paging::new(limit, cursor.as_deref());
+    let email = email.as_deref().map(email_from_query).filter(|email| !email.is_empty());
+    let mut boards = store.boards.newest(paging.rows_to_load(), paging.below_id, email.as_deref()).await?;
     let next_cursor = paging.cut(&mut boards, |board| board.id);
     Ok(Json(BoardPage { items: boards.into_iter().map(BoardSummary::from).collect(), next_cursor }))
 }
@@ -74,7 +82,7 @@ struct RecentBoards {
         examples(("none yet" = (value = json!({"items": []})))),
     )),
 )]
-#[get("/boards/recent")]
+#[get("/boards/recent", wrap = "from_fn(access::key)")]
 pub async fn list_recent_boards(
     store: Data<Store>,
     _query: Query<NoParameters>,

@@ -21,16 +21,12 @@ pub(super) mod stored;
 mod summary;
 pub(super) mod viewport;
 
-use actix_web::web::PathConfig;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use self::layout::LayoutFormat;
-use super::error::{ApiError, Code};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
-        // An id that is too large for 64 bits is one that nothing has.
-        .app_data(PathConfig::default().error_handler(|_, _| ApiError::from(Code::NotFound).into()))
         .service(create::create_board)
         .service(preview::preview_board)
         .service(solve::solve_position)

@@ -8,6 +8,7 @@ use super::source::cell_on;
 use crate::api::error::ApiError;
 use crate::api::extract::{Fields, List};
 use crate::api::schemas::Pair;
+use crate::api::values::{Choice, Numbers};
 use crate::engines::budget::{Budget, Reservation};
 use crate::engines::mines::minefield::Size;
 use crate::engines::mines::play::{Action, Move};
@@ -23,16 +24,16 @@ const JSON_BYTES_PER_BYTE: u64 = 5;
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GameMove {
-    #[garde(required)]
-    #[schema(required)]
-    action: Option<Action>,
+    #[garde(required, dive)]
+    #[schema(required, value_type = Action)]
+    action: Option<Choice<Action>>,
     #[garde(required)]
     #[schema(required, value_type = Pair)]
-    cell: Option<[i64; 2]>,
+    cell: Option<Numbers<2>>,
 }
 
 pub fn read(
-    list: Option<&List>,
+    list: Option<List>,
     size: Size,
     fields: &mut Fields,
     budget: &mut Budget,
@@ -42,7 +43,7 @@ pub fn read(
     let memory = budget.reserve(list.bytes() / JSON_BYTES_PER_BYTE)?;
     let moves = list.read_objects("moves", MOST_MOVES, fields, |path, GameMove { action, cell }, fields| {
         let cell = cell_on(size, format_args!("{path}/cell"), cell?, fields)?;
-        Some(Move { action: action?, cell })
+        Some(Move { action: action?.get()?, cell })
     });
     Ok((moves, memory))
 }

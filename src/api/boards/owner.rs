@@ -1,34 +1,33 @@
 //! The name and the email that a stored board has.
 
-use serde::Deserialize;
+use crate::api::extract::Fields;
 
 const LONGEST_NAME: usize = 160;
 const LONGEST_EMAIL: usize = 254;
 
-/// One trimmed line that is not blank.
-#[derive(Clone, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Name(pub String);
-
-#[derive(Clone, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Email(pub String);
-
-impl TryFrom<String> for Name {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        one_line(&text, LONGEST_NAME).map(Self)
-    }
+/// The trimmed name, or `None` if there is none or an error has been noted.
+pub fn name(given: Option<&str>, fields: &mut Fields) -> Option<String> {
+    one_line(given?, LONGEST_NAME).map_err(|error| fields.add("name", error)).ok()
 }
 
-impl TryFrom<String> for Email {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let email = one_line(&text, LONGEST_EMAIL)?;
-        if is_an_address(&email) { Ok(Self(email)) } else { Err("must be an address like ada@example.com".into()) }
+/// The same for the email.
+pub fn email(given: Option<&str>, fields: &mut Fields) -> Option<String> {
+    let email = one_line(given?, LONGEST_EMAIL).map_err(|error| fields.add("email", error)).ok()?;
+    let email = if fields.is_in_query("email") { email_from_query(&email) } else { email };
+    if !is_an_address(&email) {
+        fields.add("email", "must be an address like ada@example.com");
+        return None;
     }
+    Some(email)
+}
+
+/// An address has no spaces, so one in a query string was a `+` that was not escaped.
+pub fn email_from_query(given: &str) -> String {
+    given.trim().replace(' ', "+")
+}
+
+pub fn player(given: Option<&str>, fields: &mut Fields) -> Option<String> {
+    one_line(given?, LONGEST_NAME).map_err(|error| fields.add("player", error)).ok()
 }
 
 fn one_line(text: &str, longest: usize) -> Result<String, String> {

@@ -1,35 +1,25 @@
 //! Lists that come a page at a time, highest id first.
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use garde::Validate;
-use serde::Deserialize;
-use utoipa::IntoParams;
 
 use crate::api::schemas::MAX_INTEGER;
+use crate::api::values::Whole;
 
-const DEFAULT_LIMIT: u32 = 20;
+const DEFAULT_LIMIT: u64 = 20;
 
-#[derive(Deserialize, Validate, IntoParams)]
-#[garde(allow_unvalidated)]
-#[into_params(parameter_in = Query)]
 pub struct Paging {
-    /// How many items a page holds. The default is 20.
-    #[garde(range(min = 1, max = 100))]
-    #[param(minimum = 1, maximum = 100)]
-    limit: Option<u32>,
-    /// The `next_cursor` of the page before.
-    #[param(value_type = Option<String>)]
-    cursor: Option<Cursor>,
+    limit: u64,
+    pub below_id: Option<i64>,
 }
 
 impl Paging {
-    /// One item more than the page holds shows whether there is another page.
-    pub fn rows_to_load(&self) -> u64 {
-        u64::from(self.limit.unwrap_or(DEFAULT_LIMIT)) + 1
+    pub fn new(limit: Option<Whole>, cursor: Option<&str>) -> Self {
+        Self { limit: limit.map_or(DEFAULT_LIMIT, Whole::get), below_id: cursor.and_then(last_id) }
     }
 
-    pub fn below_id(&self) -> Option<i64> {
-        self.cursor.as_ref()?.0
+    /// One item more than the page holds shows whether there is another page.
+    pub fn rows_to_load(&self) -> u64 {
+        self.limit + 1
     }
 
     /// Cuts the loaded rows down to the page, and returns the cursor of the next one.
@@ -42,22 +32,16 @@ impl Paging {
     }
 }
 
-/// The id of the last item of a page. A blank one, as a form or a loop's first turn sends, is none.
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
-struct Cursor(Option<i64>);
-
-impl TryFrom<String> for Cursor {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        if text.is_empty() {
-            return Ok(Self(None));
-        }
-        let bytes = BASE64_URL_SAFE_NO_PAD.decode(text).ok().and_then(|bytes| bytes.try_into().ok());
-        match bytes.map(u64::from_be_bytes) {
-            Some(id @ 1..=MAX_INTEGER) => Ok(Self(Some(id.cast_signed()))),
-            _ => Err("must be the next_cursor of an earlier page"),
-        }
+/// A blank cursor, as a form or a loop's first turn sends, is none.
+pub fn is_a_cursor(cursor: &str, _: &()) -> garde::Result {
+    if cursor.is_empty() || last_id(cursor).is_some() {
+        return Ok(());
     }
+    Err(garde::Error::new("must be the next_cursor of an earlier page"))
+}
+
+/// A cursor holds the id of its page's last item.
+fn last_id(cursor: &str) -> Option<i64> {
+    let id = u64::from_be_bytes(BASE64_URL_SAFE_NO_PAD.decode(cursor).ok()?.try_into().ok()?);
+    (1..=MAX_INTEGER).contains(&id).then_some(id.cast_signed())
 }

@@ -1,5 +1,6 @@
 //! Playing a stored board, with moves that the caller keeps.
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Path};
 use actix_web::{Responder, post};
 use garde::Validate;
@@ -9,8 +10,9 @@ use utoipa::ToSchema;
 use super::moves::{self, GameMove};
 use super::stored;
 use crate::api::error::ApiError;
-use crate::api::extract::{Jobs, List, Request};
+use crate::api::extract::{Jobs, JsonBody, List};
 use crate::api::json::{self, Stream};
+use crate::api::middleware::access;
 use crate::api::response::Content;
 use crate::api::schemas::Pair;
 use crate::engines::budget::Budget;
@@ -22,10 +24,11 @@ use crate::store::Store;
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
-struct PlayRequest {
+struct PlayRequest<'a> {
     /// Every move so far, up to a million. One that can do nothing is passed over, as is any after the end.
+    #[serde(borrow)]
     #[schema(value_type = Option<Vec<GameMove>>)]
-    moves: Option<List>,
+    moves: Option<List<'a>>,
 }
 
 /// While it is `playing`, this is a valid request to solve a position.
@@ -50,8 +53,8 @@ struct GameState<'a> {
 
 /// Play a board
 ///
-/// You keep the list of moves, and nothing is stored, so this is for players whom you trust; `/games` is for others. A board with a `start` begins with it open. While the game is on,
-/// the response shows only what a player sees.
+/// You keep the list of moves, and nothing is stored, so this is for players whom you trust; `/games` is for others.
+/// A board with a `start` begins with it open. While the game is on, the response shows only what a player sees.
 #[utoipa::path(
     tag = "Boards",
     params(("id" = i64, Path, minimum = 1, description = "The board's id")),
@@ -60,32 +63,26 @@ struct GameState<'a> {
         ("before any move" = (value = json!({"moves": []}))),
     )),
     responses((status = OK, description = "The game after these moves", body = GameState)),
-    extensions(("x-read-only" = json!(true))),
 )]
-#[post("/boards/{id}/play")]
+#[post("/boards/{id}/play", wrap = "from_fn(access::key)")]
 pub async fn play_board(
     store: Data<Store>,
     jobs: Jobs,
     id: Path<i64>,
-    request: Request<PlayRequest>,
+    body: JsonBody,
 ) -> Result<impl Responder, ApiError> {
     let board = stored::find(&store, *id).await?;
     let start = board.summary.facts.start;
-    stored::with_mines(&store, &jobs, board, "send fewer moves", move |field, budget| {
-        play(&request, field, start, budget)
-    })
-    .await
+    stored::with_mines(&store, &jobs, board, "send fewer moves", move |field, budget| play(&body, field, start, budget))
+        .await
 }
 
-fn play(
-    request: &Request<PlayRequest>,
-    field: &Minefield,
-    start: Option<Cell>,
-    budget: &mut Budget,
-) -> Result<Content, ApiError> {
+fn play(body: &JsonBody, field: &Minefield, start: Option<Cell>, budget: &mut Budget) -> Result<Content, ApiError> {
     let size = field.size();
-    let (moves, _memory) =
-        request.read(budget, |given, fields, budget| moves::read(given.moves.as_ref(), size, fields, budget))?;
+    let (moves, _memory) = body
+        .unpack(budget)?
+        .optional()
+        .read(|request: PlayRequest, fields| moves::read(request.moves, size, fields, budget))?;
     let layout = Layout::of(field, budget)?;
     let mut game = Game::new(&layout, start, budget)?;
     let moves_played = game.play(&moves, budget)?;

@@ -1,5 +1,6 @@
 //! Reading a stored board.
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Path};
 use actix_web::{Either, HttpRequest, HttpResponse, Responder, get};
 
@@ -7,6 +8,7 @@ use super::board::Board;
 use super::stored;
 use crate::api::error::ApiError;
 use crate::api::extract::{Jobs, NoParameters, Query};
+use crate::api::middleware::access;
 use crate::store::Store;
 
 /// Read a board
@@ -23,7 +25,7 @@ use crate::store::Store;
         (status = NOT_MODIFIED, description = "The board still exists, and has not changed"),
     ),
 )]
-#[get("/boards/{id}")]
+#[get("/boards/{id:[0-9]+}", wrap = "from_fn(access::key)")]
 pub async fn read_board(
     store: Data<Store>,
     jobs: Jobs,

@@ -1,17 +1,22 @@
 //! Solving a position.
 
+use actix_web::middleware::from_fn;
 use actix_web::{Responder, post};
 use garde::Validate;
+use merge2::Merge;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
 use super::solution::{self, SolvedPosition};
 use super::source::MOST_MINES;
+use crate::api::drawing::Drawing;
 use crate::api::error::{ApiError, FieldError};
-use crate::api::extract::{Drawing, Fields, Jobs, Request};
+use crate::api::extract::{Fields, Jobs, JsonOrFile};
+use crate::api::middleware::access;
 use crate::api::response::Content;
 use crate::api::schemas::{Binary, Pair, PositionRows};
+use crate::api::values::{Flag, Whole};
 use crate::engines::budget::Budget;
 use crate::engines::mines::formats::position::{self, DrawnPosition};
 use crate::engines::mines::minefield::{MAX_SIDE, Size};
@@ -20,52 +25,50 @@ use crate::engines::mines::play::GameStatus;
 use crate::engines::mines::position::Position;
 use crate::engines::mines::solver::{Solution, SolveError};
 
-#[derive(Deserialize, Validate, ToSchema, IntoParams)]
+/// What a response of `play` has beside its position.
+const LEFTOVERS: [&str; 4] = ["status", "flags", "moves_played", "wrong_flags"];
+
+#[derive(Deserialize, Validate, Merge, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
-struct SolveRequest {
+struct SolveRequest<'a> {
     /// It is required, unless a file is the body.
+    #[serde(borrow)]
     #[schema(value_type = Option<PositionRows>)]
     #[param(ignore, value_type = String)]
-    position: Option<IgnoredAny>,
+    position: Option<&'a RawValue>,
     /// The board's total. Without it only the numbers are weighed.
     #[garde(range(max = MOST_MINES))]
-    #[schema(maximum = 1000000)]
-    mines: Option<u32>,
+    #[schema(value_type = Option<u32>, maximum = 1000000)]
+    mines: Option<Whole>,
     /// If true, the response has a `hint`.
-    hint: Option<bool>,
+    #[schema(value_type = Option<bool>)]
+    hint: Option<Flag>,
     /// If it is given, it must be the position's.
-    #[garde(range(min = 1, max = MAX_SIDE))]
-    #[schema(minimum = 1, maximum = 1000)]
-    #[param(ignore)]
-    width: Option<u16>,
+    #[garde(range(min = 1, max = MAX_SIDE.into()))]
+    #[schema(value_type = Option<u16>, minimum = 1, maximum = 1000)]
+    width: Option<Whole>,
     /// If it is given, it must be the position's.
-    #[garde(range(min = 1, max = MAX_SIDE))]
-    #[schema(minimum = 1, maximum = 1000)]
-    #[param(ignore)]
-    height: Option<u16>,
-    #[serde(rename = "...leftovers")]
-    #[param(ignore)]
-    _leftovers: PlayFields,
-}
-
-/// What a response of `play` has beside its position.
-#[derive(Deserialize, ToSchema)]
-#[expect(dead_code, reason = "these are accepted, and never read")]
-struct PlayFields {
+    #[garde(range(min = 1, max = MAX_SIDE.into()))]
+    #[schema(value_type = Option<u16>, minimum = 1, maximum = 1000)]
+    height: Option<Whole>,
     /// Not used. It lets a response of `play` be sent as it is.
     #[schema(value_type = Option<GameStatus>)]
-    status: Option<IgnoredAny>,
+    #[param(ignore, value_type = String)]
+    status: Option<&'a RawValue>,
     /// Not used, like `status`.
     #[schema(value_type = Option<u64>)]
-    flags: Option<IgnoredAny>,
+    #[param(ignore, value_type = String)]
+    flags: Option<&'a RawValue>,
     /// Not used, like `status`.
     #[schema(value_type = Option<u64>)]
-    moves_played: Option<IgnoredAny>,
+    #[param(ignore, value_type = String)]
+    moves_played: Option<&'a RawValue>,
     /// Not used, like `status`.
     #[schema(value_type = Option<Vec<Pair>>)]
-    wrong_flags: Option<IgnoredAny>,
+    #[param(ignore, value_type = String)]
+    wrong_flags: Option<&'a RawValue>,
 }
 
 /// Solve a position
@@ -84,11 +87,10 @@ struct PlayFields {
         (inline(Binary) = "application/octet-stream"),
     )),
     responses((status = OK, description = "What follows from the position", body = SolvedPosition)),
-    extensions(("x-read-only" = json!(true))),
 )]
-#[post("/boards/solve")]
-pub async fn solve_position(jobs: Jobs, request: Request<SolveRequest>) -> Result<impl Responder, ApiError> {
-    jobs.run("solve a position with more cells open, or a smaller one", move |budget| solve(&request, budget)).await
+#[post("/boards/solve", wrap = "from_fn(access::key)")]
+pub async fn solve_position(jobs: Jobs, body: JsonOrFile) -> Result<impl Responder, ApiError> {
+    jobs.run("solve a position with more cells open, or a smaller one", move |budget| solve(&body, budget)).await
 }
 
 struct Puzzle {
@@ -99,8 +101,11 @@ struct Puzzle {
     mines_field: FieldError,
 }
 
-fn solve(request: &Request<SolveRequest>, budget: &mut Budget) -> Result<Content, ApiError> {
-    let puzzle = request.read(budget, read_puzzle)?;
+fn solve(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> {
+    let puzzle = body
+        .unpack(budget)?
+        .never_suggesting(&LEFTOVERS)
+        .read_with_query(|request, fields| read_puzzle(request, fields, budget))?;
     let solution = Solution::of(&puzzle.position, puzzle.mines, budget).map_err(|error| refuse(error, &puzzle))?;
     solution::write(&solution, &puzzle.position, puzzle.wants_hint, budget)
 }
@@ -109,7 +114,7 @@ fn read_puzzle(given: SolveRequest, fields: &mut Fields, budget: &mut Budget) ->
     if fields.file.is_none() && given.position.is_none() {
         fields.add("position", "is required");
     }
-    let drawing = Drawing::find("position", fields);
+    let drawing = Drawing::find("position", given.position, fields);
     let drawing = fields.require(drawing)?;
     let DrawnPosition { position, mines, needs_line_breaks } =
         position::read(&drawing.text, budget).map_err(|error| drawing.refuse(error, fields))?;
@@ -118,16 +123,16 @@ fn read_puzzle(given: SolveRequest, fields: &mut Fields, budget: &mut Budget) ->
     }
     let Size { width, height } = position.size();
     for (name, given, side) in [("width", given.width, width), ("height", given.height, height)] {
-        if given.is_some_and(|given| given != side) {
+        if given.is_some_and(|given| given.get() != u64::from(side)) {
             fields.add(name, format_args!("contradicts position, which is {width}x{height}"));
         }
     }
-    let given_mines = given.mines.map(|mines| mines as usize);
+    let given_mines = given.mines.map(|mines| mines.get() as usize);
     if let Some(stated) = mines.filter(|&stated| given_mines.is_some_and(|given| given != stated)) {
         fields.add("mines", format_args!("contradicts the first line of position, which gives {stated}"));
     }
     let mines_field = fields.error(if given_mines.is_some() { "mines" } else { "position" }, "").sentence();
-    Ok(Puzzle { position, mines: given_mines.or(mines), wants_hint: given.hint == Some(true), mines_field })
+    Ok(Puzzle { position, mines: given_mines.or(mines), wants_hint: Flag::is_set(given.hint), mines_field })
 }
 
 fn refuse(error: SolveError, puzzle: &Puzzle) -> ApiError {

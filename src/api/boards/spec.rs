@@ -1,17 +1,13 @@
 //! The fields that say which board to make, and making it.
 
-use garde::Validate;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use utoipa::{IntoParams, ToSchema};
-
-use super::board::BoardStats;
 use super::source::{DesignFields, SizeFields, cell_on};
 use crate::api::error::ApiError;
-use crate::api::extract::Fields;
-use crate::api::schemas::{Pair, SeedValue, ValidSeed};
+use crate::api::extract::{Fields, Input, JsonOrFile};
+use crate::api::seed::SeedValue;
+use crate::api::values::{Choice, Flag, Numbers};
 use crate::engines::budget::Budget;
 use crate::engines::mines::difficulty::Difficulty;
+use crate::engines::mines::formats::mbf;
 use crate::engines::mines::layout::Layout;
 use crate::engines::mines::minefield::Minefield;
 use crate::engines::mines::spec::{BoardSpec, Guessing, SpecError};
@@ -21,46 +17,26 @@ use crate::store::Facts;
 
 pub const ADVICE: &str = "ask for a smaller board";
 
-#[derive(Deserialize, Validate, ToSchema, IntoParams)]
-#[garde(allow_unvalidated)]
-#[into_params(parameter_in = Query)]
-pub struct SpecFields {
-    #[serde(rename = "...size")]
-    #[garde(dive)]
-    #[param(ignore)]
-    size: SizeFields,
-    #[serde(rename = "...design")]
-    #[param(ignore)]
-    design: DesignFields,
-    /// For a random board. The same size, mines, `start` and seed give the same board in every release, or with
-    /// `no_guess` within one release. If it is left out, one is drawn. Beside a design it must give that design.
-    #[schema(value_type = Option<SeedValue>)]
-    #[param(value_type = Option<String>)]
-    seed: Option<ValidSeed>,
-    /// The first click. A random board keeps it and its neighbours free, and in a design it must be safe.
-    #[schema(value_type = Option<Pair>)]
-    start: Option<[i64; 2]>,
-    /// If true, deduction alone clears the board from `start`, which is by default the middle. On a design it is a check.
-    no_guess: Option<bool>,
-    /// Asks for a `no_guess` board of just this grade. On a design it is a check.
-    difficulty: Option<Difficulty>,
-    #[serde(rename = "...leftovers")]
-    #[param(ignore)]
-    _leftovers: PreviewFields,
+/// The fields that a request to create a board and one to preview it both have.
+pub struct SpecFields<'a> {
+    pub size: SizeFields,
+    pub design: DesignFields<'a>,
+    pub seed: Option<SeedValue>,
+    pub start: Option<Numbers<2>>,
+    pub no_guess: Option<Flag>,
+    pub difficulty: Option<Choice<Difficulty>>,
+    /// Only the response of a preview has `stats`.
+    pub is_a_preview: bool,
 }
 
-#[derive(Deserialize, ToSchema)]
-struct PreviewFields {
-    /// Not used. It lets a preview be sent back to be stored.
-    #[serde(rename = "stats")]
-    #[schema(value_type = Option<BoardStats>)]
-    _stats: Option<IgnoredAny>,
+pub fn unpack<'a>(body: &'a JsonOrFile, budget: &mut Budget) -> Result<Input<'a>, ApiError> {
+    Ok(body.unpack_unless(mbf::fits, budget)?.never_suggesting(&["stats"]))
 }
 
-impl SpecFields {
+impl SpecFields<'_> {
     pub fn into_spec(self, fields: &mut Fields, budget: &mut Budget) -> Result<BoardSpec, ApiError> {
         let source = self.design.source(&self.size, fields, budget)?;
-        let size = source.as_ref().map_or(self.size.largest_size(), |(source, _)| source.size());
+        let size = source.as_ref().map_or(self.size.largest_size(fields), |(source, _)| source.size());
         let start = self.start.and_then(|start| cell_on(size, "start", start, fields));
         let guessing = guessing(self.no_guess, self.difficulty, fields);
         let (source, own_start) = fields.require(source)?;
@@ -69,14 +45,14 @@ impl SpecFields {
             fields.add("start", format_args!("contradicts the game id, which starts at [{x}, {y}]"));
         }
         // A start that is wrong must not give way to the default one, which may cause errors of its own.
-        let guessing = if fields.has("start") && start.is_none() { Guessing::Allowed } else { guessing };
-        let seed = self.seed.map(|ValidSeed(seed)| seed);
+        let guessing = if self.start.is_some() && start.is_none() { Guessing::Allowed } else { guessing };
+        let seed = self.seed.and_then(SeedValue::get);
         let spec = BoardSpec::new(source, start.or(own_start), guessing, seed.clone());
         let spec = spec.map_err(|errors| note_errors(&errors, fields)).ok();
         let spec = fields.require(spec)?;
         let Some(seed) = seed.filter(|_| spec.source().design().is_some()) else { return Ok(spec) };
-        // Only a preview's response has a seed beside its mines, and it has `stats` too.
-        if !fields.has("stats") {
+        // Only a preview's response has a seed beside its mines.
+        if !self.is_a_preview {
             return Err(fields.fail(fields.error("seed", "is only for random boards; leave it out of a design")));
         }
         let random = spec.as_made_from(&seed, budget)?;
@@ -84,7 +60,9 @@ impl SpecFields {
     }
 }
 
-pub fn guessing(no_guess: Option<bool>, difficulty: Option<Difficulty>, fields: &mut Fields) -> Guessing {
+pub fn guessing(no_guess: Option<Flag>, difficulty: Option<Choice<Difficulty>>, fields: &mut Fields) -> Guessing {
+    let no_guess = no_guess.map(|Flag(no_guess)| no_guess);
+    let difficulty = difficulty.and_then(Choice::get);
     if difficulty.is_some() && no_guess == Some(false) {
         fields.add("no_guess", "contradicts difficulty, which is only for boards that need no guess");
     }

@@ -1,5 +1,6 @@
 //! Reading a stored board without its mines.
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Json, Path};
 use actix_web::{Responder, get};
 
@@ -7,6 +8,7 @@ use super::board::BoardSummary;
 use super::stored;
 use crate::api::error::ApiError;
 use crate::api::extract::{NoParameters, Query};
+use crate::api::middleware::access;
 use crate::store::Store;
 
 /// Read a board's summary
@@ -19,7 +21,7 @@ use crate::store::Store;
         (status = OK, description = "The summary", body = BoardSummary, headers(("ETag" = String, description = "For `If-Match`"))),
     ),
 )]
-#[get("/boards/{id}/summary")]
+#[get("/boards/{id}/summary", wrap = "from_fn(access::key)")]
 pub async fn read_board_summary(
     store: Data<Store>,
     id: Path<i64>,

@@ -3,19 +3,24 @@
 use serde::Deserialize;
 
 use crate::api::error::FieldError;
+use crate::api::values::Numbers;
 use crate::engines::mines::minefield::{Cell, Size};
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "[u16; 4]")]
+#[serde(try_from = "Numbers<4>")]
 pub struct Viewport {
     pub corner: Cell,
     pub size: Size,
 }
 
-impl TryFrom<[u16; 4]> for Viewport {
+impl TryFrom<Numbers<4>> for Viewport {
     type Error = &'static str;
 
-    fn try_from([x, y, width, height]: [u16; 4]) -> Result<Self, Self::Error> {
+    fn try_from(Numbers(numbers): Numbers<4>) -> Result<Self, Self::Error> {
+        if numbers.iter().any(|&number| number < 0) {
+            return Err("must have no negative number");
+        }
+        let [x, y, width, height] = numbers.map(|number| u16::try_from(number).unwrap_or(u16::MAX));
         let size = Size::new(width.into(), height.into()).ok_or("must have a width and a height from 1 to 1000")?;
         Ok(Self { corner: [x, y], size })
     }

@@ -43,6 +43,11 @@ impl FieldError {
         Self { detail: detail.to_string(), ..self.clone() }
     }
 
+    /// Whether it is about this field itself, in the body or in the query.
+    pub fn is_about(&self, name: &str) -> bool {
+        self.pointer.as_ref().and_then(|pointer| pointer.strip_prefix('/')).or(self.parameter.as_deref()) == Some(name)
+    }
+
     pub fn has_same_place(&self, other: &Self) -> bool {
         self.pointer == other.pointer && self.parameter == other.parameter
     }

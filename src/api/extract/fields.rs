@@ -1,15 +1,12 @@
-//! The fields of one request, and every error that is found in them.
+//! Every error that is found in the fields of one request.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use garde::Validate;
-use serde::de::DeserializeOwned;
-use serde_json::value::RawValue;
-use serde_path_to_error::Segment;
+use serde::Deserialize;
 
-use super::members::{Members, SPREAD};
-use super::value::{Value, ValueError};
+use super::parse;
 use crate::api::error::{ApiError, FieldError};
 
 const MAX_ERRORS: usize = 20;
@@ -24,99 +21,61 @@ pub struct BodyFile<'a> {
     pub has_curls_default_type: bool,
 }
 
+#[derive(Default)]
 pub struct Fields<'a> {
-    /// If the body is a file, the fields are only the query's.
+    /// If the body is a file, the request's fields are only the query's.
     pub file: Option<BodyFile<'a>>,
-    members: Members<'a>,
+    query: &'a str,
+    has_only_a_query: bool,
     errors: Vec<FieldError>,
 }
 
 impl<'a> Fields<'a> {
-    /// serde stops at the first field that it cannot read. So the struct is read again without that field, and again
-    /// without those that break its rules, until what is left is valid. This is why every field is an `Option`.
-    pub(super) fn read<T>(members: Members<'a>, file: Option<BodyFile<'a>>) -> Result<(T, Self), ApiError>
-    where
-        T: DeserializeOwned + Validate<Context = ()>,
-    {
-        let mut fields = Self { file, members, errors: Vec::new() };
-        let mut broken: Vec<String> = Vec::new();
-        loop {
-            let known_broken = broken.len();
-            let request = match serde_path_to_error::deserialize::<_, T>(fields.members.without(&broken)) {
-                Ok(request) => {
-                    for (path, error) in request.validate().err().iter().flat_map(garde::Report::iter) {
-                        let name = path.to_string().rsplit('.').next().unwrap_or_default().to_owned();
-                        fields.add(&name, reworded(error.message()));
-                        broken.extend((fields.has(&name) && !broken.contains(&name)).then_some(name));
-                    }
-                    Some(request)
-                }
-                Err(error) => {
-                    let path = path_of(&error);
-                    fields.add(&path, error.inner());
-                    let name = path.split('/').next().unwrap_or_default().to_owned();
-                    broken.extend((!broken.contains(&name)).then_some(name));
-                    None
-                }
-            };
-            if broken.len() == known_broken {
-                fields.errors.splice(..0, fields.members.errors_in_names());
-                let request = fields.require(request)?;
-                return Ok((request, fields));
-            }
+    pub(super) fn with_query(query: &'a str) -> Self {
+        Self { query, ..Self::default() }
+    }
+
+    pub(super) fn of_query_alone() -> Self {
+        Self { has_only_a_query: true, ..Self::default() }
+    }
+
+    /// `request` is `None` if it could not be parsed.
+    pub(super) fn validate_and_check<T: Validate<Context = ()>, V>(
+        mut self,
+        request: Option<T>,
+        check: impl FnOnce(T, &mut Self) -> Result<V, ApiError>,
+    ) -> Result<V, ApiError> {
+        let request = self.require(request)?;
+        self.validate(&request, "");
+        let value = check(request, &mut self)?;
+        self.check()?;
+        Ok(value)
+    }
+
+    /// Notes what garde finds, with `prefix` before each field's name.
+    pub(super) fn validate(&mut self, object: &impl Validate<Context = ()>, prefix: impl Display) {
+        for (name, error) in object.validate().err().iter().flat_map(garde::Report::iter) {
+            self.add(format_args!("{prefix}{name}"), parse::reworded(error.message()));
         }
     }
 
-    /// Reads a value that is inside a list. Its errors are noted under `path`.
-    pub(super) fn read_value<T: DeserializeOwned>(&mut self, path: impl Display, json: &RawValue) -> Option<T> {
-        // The usual spelling is read directly, which is quicker.
-        let read =
-            serde_json::from_str(json.get()).or_else(|_| serde_path_to_error::deserialize(Value::json(json.get())));
-        read.map_err(|error| self.add(format!("{path}/{}", path_of(&error)).trim_end_matches('/'), error.inner())).ok()
-    }
-
-    /// Reads an object that is inside a list. Its errors are noted under `path`.
-    pub(super) fn read_object<T>(&mut self, path: impl Display, json: &RawValue) -> Option<T>
-    where
-        T: DeserializeOwned + Validate<Context = ()>,
-    {
-        if !json.get().starts_with('{') {
-            self.add(path, Value::json(json.get()).must_be("an object"));
-            return None;
-        }
-        if let Some(object) = serde_json::from_str::<T>(json.get()).ok().filter(|object| object.validate().is_ok()) {
-            return Some(object);
-        }
-        let mut members = Members::default();
-        let (object, errors) = match members.add_body(json.get()).and_then(|()| Fields::read(members, None)) {
-            Ok((object, fields)) => (Some(object), fields.errors),
-            Err(error) => (None, vec![FieldError::in_body(String::new(), error)]),
-        };
-        for mut error in errors {
-            error.pointer = error.pointer.map(|inner| format!("/{path}{inner}"));
-            self.push(error);
-        }
-        object
-    }
-
-    /// The text of a field of the body, for one that is too large to be copied into the request.
-    pub fn json_of(&self, name: &str) -> Option<&'a str> {
-        self.members.find_in_body(name)
-    }
-
-    /// Whether a field was given, validly or not.
-    pub fn has(&self, name: &str) -> bool {
-        self.members.find(name).is_some()
+    /// Parses a part of the body that was kept as JSON. Returns `None` after noting its error under `path`.
+    pub fn parse<'j, T: Deserialize<'j>>(&mut self, path: impl Display, json: &'j str) -> Option<T> {
+        parse::part(json, path, self)
     }
 
     pub fn is_in_query(&self, name: &str) -> bool {
-        self.members.find_in_query(name).is_some()
+        self.has_only_a_query || parse::parameter_names(self.query).any(|given| given == name)
     }
 
-    /// Treats a field of the body as left out.
-    pub fn ignore_in_body(&mut self, name: &str) {
-        self.members.remove_from_body(name);
-        self.errors.retain(|error| error.pointer != Some(format!("/{name}")));
+    /// A field's value, unless it has broken a rule. Rules that span fields use this, so that one error causes no others.
+    pub fn if_valid<T>(&self, name: &str, value: Option<T>) -> Option<T> {
+        value.filter(|_| !self.errors.iter().any(|error| error.is_about(name)))
+    }
+
+    /// Takes back the errors of a field that turns out not to be used.
+    pub fn forget(&mut self, name: &str) {
+        self.errors.retain(|error| !error.is_about(name));
     }
 
     /// An error at `path`, such as `swaps/3`. It points to the query or to the body, whichever gave the field.
@@ -145,12 +104,11 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// Notes an error if the field was given, for a field that means nothing in this request.
-    pub fn forbid(&mut self, name: &str, detail: &str) {
-        if self.has(name) {
-            let error = self.error(name, detail);
-            self.errors.retain(|earlier| !earlier.has_same_place(&error));
-            self.push(error);
+    /// Notes an error if the field is given, for a field that means nothing in this request.
+    pub fn forbid(&mut self, name: &str, is_given: bool, detail: &str) {
+        if is_given {
+            self.forget(name);
+            self.add(name, detail);
         }
     }
 
@@ -179,7 +137,7 @@ impl<'a> Fields<'a> {
         are_valid.then_some(numbers)
     }
 
-    /// Once it is, there is no use in reading on.
+    /// Whether no more errors would be listed, so that there is no use in reading on.
     pub fn is_full(&self) -> bool {
         self.errors.len() >= MAX_ERRORS
     }
@@ -188,7 +146,7 @@ impl<'a> Fields<'a> {
         if self.errors.is_empty() {
             return Ok(());
         }
-        Err(ApiError::Invalid(self.errors.iter().take(MAX_ERRORS).cloned().collect()))
+        Err(ApiError::Invalid(self.errors.clone()))
     }
 
     /// The errors so far if there are any, since they are the easier to mend, or else `other`.
@@ -206,25 +164,4 @@ impl<'a> Fields<'a> {
     pub fn require<T>(&self, value: Option<T>) -> Result<T, ApiError> {
         value.ok_or_else(|| self.errors_or(ApiError::Internal("a request was not read, and no error was noted".into())))
     }
-}
-
-fn path_of(error: &serde_path_to_error::Error<ValueError>) -> String {
-    let segments = error.path().iter().filter_map(|segment| match segment {
-        Segment::Seq { index } => Some(index.to_string()),
-        Segment::Map { key } if !key.starts_with(SPREAD) => Some(key.clone()),
-        _ => None,
-    });
-    segments.collect::<Vec<_>>().join("/")
-}
-
-/// Makes garde's messages continue a field's name.
-fn reworded(message: &str) -> String {
-    const WORDINGS: [(&str, &str); 4] = [
-        ("lower than ", "must be at least "),
-        ("greater than ", "must be at most "),
-        ("length is greater than ", "must have a length of at most "),
-        ("not set", "is required"),
-    ];
-    let reword = |(theirs, ours): &(&str, &str)| Some(format!("{ours}{}", message.strip_prefix(theirs)?));
-    WORDINGS.iter().find_map(reword).unwrap_or_else(|| message.to_owned())
 }

@@ -3,63 +3,42 @@
 use std::fmt::{self, Display};
 use std::marker::PhantomData;
 
-use garde::Validate;
-use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, SeqAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::fields::Fields;
-use super::value::{AS_JSON, Value};
 
 /// It is a valid JSON array.
-pub struct List(Box<str>);
+#[derive(Clone, Copy, serde::Deserialize)]
+#[serde(try_from = "&'a RawValue", bound(deserialize = "'de: 'a"))]
+pub struct List<'a>(&'a str);
 
-impl<'de> Deserialize<'de> for List {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_newtype_struct(AS_JSON, ListVisitor)
+impl<'a> TryFrom<&'a RawValue> for List<'a> {
+    type Error = &'static str;
+
+    fn try_from(json: &'a RawValue) -> Result<Self, Self::Error> {
+        if json.get().starts_with('[') { Ok(Self(json.get())) } else { Err("must be an array") }
     }
 }
 
-struct ListVisitor;
-
-impl<'de> Visitor<'de> for ListVisitor {
-    type Value = List;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an array")
-    }
-
-    /// A [`Value`] hands its JSON over, so that a long list is not scanned once more.
-    fn visit_str<E: de::Error>(self, json: &str) -> Result<List, E> {
-        if json.starts_with('[') {
-            Ok(List(json.into()))
-        } else {
-            Err(E::custom(Value::json(json).must_be("an array")))
-        }
-    }
-
-    fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<List, D::Error> {
-        self.visit_str(<&RawValue>::deserialize(deserializer)?.get())
-    }
-}
-
-impl List {
+impl<'a> List<'a> {
     /// How many bytes it takes in the request, by which reading it is charged.
-    pub fn bytes(&self) -> u64 {
+    pub fn bytes(self) -> u64 {
         self.0.len() as u64
     }
 
     /// Collects what `check` makes of each number or pair. `check` is given the item's path, and notes its errors.
-    pub fn read_values<T: DeserializeOwned, U>(
-        &self,
+    pub fn read_values<T: Deserialize<'a>, U>(
+        self,
         name: impl Display,
         most: usize,
         fields: &mut Fields,
         mut check: impl FnMut(&dyn Display, T, &mut Fields) -> Option<U>,
     ) -> Vec<U> {
-        // Plain integers are parsed in one pass. From the first other item on, such as `1.0`, each is read by itself.
+        // One pass reads up to the first item of a wrong type. From there on each is parsed alone, to find every error.
         let mut items = Vec::new();
         let mut parsed = 0;
-        let is_finished = visit_items(&self.0, |index, value| {
+        let is_finished = visit_items(self.0, |index, value| {
             if index == most || fields.is_full() {
                 return false;
             }
@@ -69,15 +48,15 @@ impl List {
         });
         if !is_finished {
             self.visit_from(parsed, &name, most, fields, |path, json, fields| {
-                items.extend(fields.read_value(path, json).and_then(|value| check(path, value, fields)));
+                items.extend(fields.parse(path, json).and_then(|value| check(path, value, fields)));
             });
         }
         items
     }
 
-    /// The same for a list of objects.
-    pub fn read_objects<T: DeserializeOwned + Validate<Context = ()>, U>(
-        &self,
+    /// The same for a list of objects, which are validated too.
+    pub fn read_objects<T: Deserialize<'a> + garde::Validate<Context = ()>, U>(
+        self,
         name: &str,
         most: usize,
         fields: &mut Fields,
@@ -85,26 +64,31 @@ impl List {
     ) -> Vec<U> {
         let mut items = Vec::new();
         self.visit_from(0, &name, most, fields, |path, json, fields| {
-            items.extend(fields.read_object(path, json).and_then(|object| check(path, object, fields)));
+            if !json.starts_with('{') {
+                return fields.add(path, "must be an object");
+            }
+            let Some(object) = fields.parse(path, json) else { return };
+            fields.validate(&object, format_args!("{path}/"));
+            items.extend(check(path, object, fields));
         });
         items
     }
 
     fn visit_from(
-        &self,
+        self,
         first: usize,
         name: &dyn Display,
         most: usize,
         fields: &mut Fields,
-        mut visit: impl FnMut(&dyn Display, &RawValue, &mut Fields),
+        mut visit: impl FnMut(&dyn Display, &'a str, &mut Fields),
     ) {
-        visit_items(&self.0, |index, json| {
+        visit_items(self.0, |index, json: &'a RawValue| {
             if index == most {
                 fields.add(name, format_args!("must have at most {most} items"));
                 return false;
             }
             if index >= first {
-                visit(&format_args!("{name}/{index}"), json, fields);
+                visit(&format_args!("{name}/{index}"), json.get(), fields);
             }
             !fields.is_full()
         });
@@ -113,7 +97,7 @@ impl List {
 
 /// Shows `visit` each item of a JSON array, with its index, for as long as it returns true and the items are of type `T`.
 /// Returns whether it came to the end.
-pub(super) fn visit_items<'a, T: Deserialize<'a>>(array: &'a str, visit: impl FnMut(usize, T) -> bool) -> bool {
+pub fn visit_items<'a, T: Deserialize<'a>>(array: &'a str, visit: impl FnMut(usize, T) -> bool) -> bool {
     serde_json::Deserializer::from_str(array).deserialize_seq(ItemVisitor(visit, PhantomData)).unwrap_or(false)
 }
 

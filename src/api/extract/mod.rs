@@ -1,22 +1,22 @@
 //! The extractors: a request's body and query string, and the right to run its work.
 //!
-//! A request is a plain struct that derives `Deserialize` and garde's `Validate`. It is read generously where there is
-//! one meaning, and all its broken rules are reported together.
+//! A request is a flat struct that derives `Deserialize` and garde's `Validate`. A wrong type or an unknown field ends
+//! its parsing. Every other error is collected in [`Fields`], so that they are all reported together.
 
+mod body;
 mod collect;
-mod drawing;
 mod fields;
 mod gunzip;
+mod input;
 mod jobs;
 mod list;
 mod media;
-mod members;
-mod request;
-mod value;
+mod parse;
+mod query;
 
-pub use self::drawing::{Drawing, DrawingShape};
+pub use self::body::{JsonBody, JsonOrFile};
 pub use self::fields::Fields;
+pub use self::input::Input;
 pub use self::jobs::Jobs;
-pub use self::list::List;
-pub use self::members::SPREAD;
-pub use self::request::{NoParameters, Query, Request};
+pub use self::list::{List, visit_items};
+pub use self::query::{NoParameters, Query};

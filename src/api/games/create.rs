@@ -1,6 +1,7 @@
 //! Starting a game.
 
 use actix_web::http::{StatusCode, header};
+use actix_web::middleware::from_fn;
 use actix_web::web::Data;
 use actix_web::{Responder, post};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
@@ -10,21 +11,22 @@ use utoipa::ToSchema;
 
 use super::game::{Game, GameCells, GameSummary};
 use super::stored::{self, ADVICE, CACHING};
-use crate::api::boards::owner::Name;
-use crate::api::boards::source::SizeFields;
-use crate::api::boards::{self, spec};
+use crate::api::boards::source::{MOST_MINES, SizeFields};
+use crate::api::boards::{self, owner, spec};
 use crate::api::error::{ApiError, Code, describe};
-use crate::api::extract::{Fields, Jobs, Request};
+use crate::api::extract::{Fields, Jobs, JsonBody};
+use crate::api::middleware::access;
 use crate::api::response::Content;
 use crate::api::schemas::MAX_INTEGER;
+use crate::api::values::{Choice, Flag, Whole};
 use crate::config::Settings;
 use crate::engines::budget::Budget;
 use crate::engines::mines::difficulty::Difficulty;
 use crate::engines::mines::generate::placement::most_mines;
 use crate::engines::mines::layout::Layout;
-use crate::engines::mines::minefield::{Minefield, Size};
+use crate::engines::mines::minefield::{MAX_SIDE, Minefield, Size};
 use crate::engines::mines::play::{self, GameStatus};
-use crate::engines::mines::spec::{Guessing, SpecError};
+use crate::engines::mines::spec::{Guessing, Preset, SpecError};
 use crate::jobs::Done;
 use crate::store::{self, GameInfo, Progress, Store, StoredGame};
 
@@ -37,19 +39,34 @@ const TOKEN_BYTES: usize = 24;
 #[garde(allow_unvalidated)]
 struct GameRequest {
     /// The stored board to play.
-    #[garde(range(min = 1, max = MAX_INTEGER.cast_signed()))]
-    #[schema(minimum = 1, maximum = 9007199254740991u64)]
-    board_id: Option<i64>,
-    #[serde(rename = "...size")]
+    #[garde(range(min = 1, max = MAX_INTEGER))]
+    #[schema(value_type = Option<i64>, minimum = 1, maximum = 9007199254740991u64)]
+    board_id: Option<Whole>,
+    /// In cells.
+    #[garde(range(min = 1, max = MAX_SIDE.into()))]
+    #[schema(value_type = Option<u16>, minimum = 1, maximum = 1000)]
+    width: Option<Whole>,
+    /// In cells.
+    #[garde(range(min = 1, max = MAX_SIDE.into()))]
+    #[schema(value_type = Option<u16>, minimum = 1, maximum = 1000)]
+    height: Option<Whole>,
+    /// For a random board, from 1 to one fewer than the cells.
+    #[garde(range(max = MOST_MINES))]
+    #[schema(value_type = Option<u32>, maximum = 1000000)]
+    mines: Option<Whole>,
     #[garde(dive)]
-    size: SizeFields,
+    #[schema(value_type = Option<Preset>)]
+    preset: Option<Choice<Preset>>,
     /// If true, deduction alone clears the game's own mines from the first click.
-    no_guess: Option<bool>,
+    #[schema(value_type = Option<bool>)]
+    no_guess: Option<Flag>,
     /// Asks for `no_guess` mines of just this grade.
-    difficulty: Option<Difficulty>,
+    #[garde(dive)]
+    #[schema(value_type = Option<Difficulty>)]
+    difficulty: Option<Choice<Difficulty>>,
     /// It is trimmed, and compared exactly. A player has one game on a stored board, and asking again returns that one.
-    #[schema(value_type = Option<String>, min_length = 1, max_length = 160)]
-    player: Option<Name>,
+    #[schema(min_length = 1, max_length = 160)]
+    player: Option<String>,
 }
 
 /// A game with its token.
@@ -82,16 +99,17 @@ struct CellsAndToken<'a> {
         (status = CREATED, description = "The new game", body = StartedGame, headers(("Location" = String, description = "The game's path"))),
         (status = OK, description = "The game that this player already has on this board", body = StartedGame),
         (status = NOT_FOUND, description = describe([Code::NotFound])),
+        (status = FORBIDDEN, description = describe([Code::ForbiddenOrigin])),
     ),
 )]
-#[post("/games")]
+#[post("/games", wrap = "from_fn(access::write)", wrap = "from_fn(access::key)")]
 pub async fn create_game(
     store: Data<Store>,
     settings: Data<Settings>,
     jobs: Jobs,
-    request: Request<GameRequest>,
+    body: JsonBody,
 ) -> Result<impl Responder, ApiError> {
-    let order = jobs.run(ADVICE, move |budget| request.read(budget, read_order)).await?.value;
+    let order = jobs.run(ADVICE, move |budget| body.unpack(budget)?.read(read_order)).await?.value;
     // Another turn is needed only when the player's earlier game is deleted in between.
     let (status, id, game) = loop {
         if let Some((id, game)) = start(&store, &jobs, &order).await? {
@@ -116,16 +134,25 @@ struct Order {
     player: Option<String>,
 }
 
-fn read_order(given: GameRequest, fields: &mut Fields, _: &mut Budget) -> Result<Order, ApiError> {
-    let player = given.player.map(|Name(name)| name);
-    if fields.has("board_id") {
-        for name in ["width", "height", "mines", "preset", "no_guess", "difficulty"] {
-            fields.forbid(name, "is only for a game with mines of its own, not for one with board_id");
+fn read_order(given: GameRequest, fields: &mut Fields) -> Result<Order, ApiError> {
+    let player = owner::player(given.player.as_deref(), fields);
+    let GameRequest { width, height, mines, preset, .. } = given;
+    if let Some(Whole(board_id)) = given.board_id {
+        let options = [
+            ("width", width.is_some()),
+            ("height", height.is_some()),
+            ("mines", mines.is_some()),
+            ("preset", preset.is_some()),
+            ("no_guess", given.no_guess.is_some()),
+            ("difficulty", given.difficulty.is_some()),
+        ];
+        for (name, is_given) in options {
+            fields.forbid(name, is_given, "is only for a game with mines of its own, not for one with board_id");
         }
-        return Ok(Order { source: Source::Board(fields.require(given.board_id)?), player });
+        return Ok(Order { source: Source::Board(board_id), player });
     }
     let guessing = spec::guessing(given.no_guess, given.difficulty, fields);
-    let source = given.size.random_source("a preset or a board_id", fields);
+    let source = SizeFields { width, height, mines, preset }.random_source("a preset or a board_id", fields);
     let (size, mines) = fields.require(source.map(|source| (source.size(), source.mines())))?;
     // A first click in the middle keeps the most cells free.
     let most = most_mines(size, Some(size.middle()));

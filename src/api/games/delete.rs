@@ -1,10 +1,12 @@
 //! Deleting a game.
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Path};
 use actix_web::{HttpResponse, delete};
 
-use crate::api::error::{ApiError, Code};
+use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{NoParameters, Query};
+use crate::api::middleware::access;
 use crate::store::Store;
 
 /// Delete a game
@@ -13,9 +15,12 @@ use crate::store::Store;
 #[utoipa::path(
     tag = "Games",
     params(("id" = i64, Path, minimum = 1, description = "The game's id")),
-    responses((status = NO_CONTENT, description = "The game is gone")),
+    responses(
+        (status = NO_CONTENT, description = "The game is gone"),
+        (status = FORBIDDEN, description = describe([Code::ForbiddenOrigin])),
+    ),
 )]
-#[delete("/games/{id}")]
+#[delete("/games/{id:[0-9]+}", wrap = "from_fn(access::write)", wrap = "from_fn(access::key)")]
 pub async fn delete_game(
     store: Data<Store>,
     id: Path<i64>,

@@ -1,12 +1,14 @@
 //! A hint for a game, which is counted.
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Path};
 use actix_web::{Responder, post};
 
 use super::stored;
 use crate::api::boards::solution::{self, SolvedPosition};
 use crate::api::error::{ApiError, Code, describe};
-use crate::api::extract::{Jobs, NoParameters, Request};
+use crate::api::extract::{Jobs, JsonBody, NoParameters};
+use crate::api::middleware::access;
 use crate::engines::budget::Budget;
 use crate::engines::mines::solver::Solution;
 use crate::store::Store;
@@ -22,14 +24,15 @@ use crate::store::Store;
     responses(
         (status = OK, description = "What follows from the position", body = SolvedPosition),
         (status = CONFLICT, description = describe([Code::Conflict])),
+        (status = FORBIDDEN, description = describe([Code::ForbiddenOrigin])),
     ),
 )]
-#[post("/games/{id}/hint")]
+#[post("/games/{id}/hint", wrap = "from_fn(access::write)", wrap = "from_fn(access::key_or_game_token)")]
 pub async fn take_hint(
     store: Data<Store>,
     jobs: Jobs,
     id: Path<i64>,
-    request: Request<NoParameters>,
+    body: JsonBody,
 ) -> Result<impl Responder, ApiError> {
     let has_ended = || ApiError::new(Code::Conflict, "the game has ended; ask for its review instead");
     let loaded = stored::load(&store, &jobs, *id).await?;
@@ -37,7 +40,7 @@ pub async fn take_hint(
         return Err(has_ended());
     }
     let solve = move |budget: &mut Budget| {
-        request.read(budget, |_, _, _| Ok(()))?;
+        body.unpack(budget)?.optional().read(|NoParameters {}, _| Ok(()))?;
         let layout = loaded.layout(budget)?;
         let position = loaded.resume(&layout, budget)?.position();
         let solution = Solution::of(&position, Some(loaded.info().mines as usize), budget)?;

@@ -1,6 +1,7 @@
 //! Games, a page at a time.
 
 use actix_web::get;
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Json};
 use garde::Validate;
 use serde::{Deserialize, Serialize};
@@ -8,26 +9,32 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::game::GameSummary;
 use crate::api::boards::owner::has_no_controls;
-use crate::api::boards::paging::Paging;
+use crate::api::boards::paging::{Paging, is_a_cursor};
 use crate::api::error::ApiError;
 use crate::api::extract::Query;
+use crate::api::middleware::access;
 use crate::api::schemas::MAX_INTEGER;
+use crate::api::values::Whole;
 use crate::store::Store;
 
 #[derive(Deserialize, Validate, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct GamesQuery {
     /// Only the games on this board.
-    #[garde(range(min = 1, max = MAX_INTEGER.cast_signed()))]
-    #[param(minimum = 1, maximum = 9007199254740991u64)]
-    board_id: Option<i64>,
+    #[garde(range(min = 1, max = MAX_INTEGER))]
+    #[param(value_type = Option<i64>, minimum = 1, maximum = 9007199254740991u64)]
+    board_id: Option<Whole>,
     /// Only the games of just this player.
     #[garde(inner(custom(has_no_controls)))]
     player: Option<String>,
-    #[serde(rename = "...paging")]
-    #[garde(dive)]
-    #[param(ignore, value_type = String)]
-    paging: Paging,
+    /// How many items a page holds. The default is 20.
+    #[garde(range(min = 1, max = 100))]
+    #[param(value_type = Option<u32>, minimum = 1, maximum = 100)]
+    limit: Option<Whole>,
+    /// The `next_cursor` of the page before.
+    #[garde(inner(custom(is_a_cursor)))]
+    cursor: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -43,7 +50,7 @@ struct GamePage {
 /// The highest id is first. A game that was there at the first page, and is not deleted, appears exactly once.
 #[utoipa::path(
     tag = "Games",
-    params(GamesQuery, Paging),
+    params(GamesQuery),
     responses((
         status = OK,
         description = "One page",
@@ -51,11 +58,13 @@ struct GamePage {
         examples(("none yet" = (value = json!({"items": [], "next_cursor": null})))),
     )),
 )]
-#[get("/games")]
+#[get("/games", wrap = "from_fn(access::key)")]
 pub async fn list_games(store: Data<Store>, query: Query<GamesQuery>) -> Result<Json<GamePage>, ApiError> {
-    let Query(GamesQuery { board_id, player, paging }) = query;
+    let Query(GamesQuery { board_id, player, limit, cursor }) = query;
+    let paging = Paging::new(limit, cursor.as_deref());
+    let board_id = board_id.map(|Whole(id)| id);
     let player = player.as_deref().map(str::trim).filter(|player| !player.is_empty());
-    let mut games = store.games.newest(paging.rows_to_load(), paging.below_id(), board_id, player).await?;
+    let mut games = store.games.newest(paging.rows_to_load(), paging.below_id, board_id, player).await?;
     let next_cursor = paging.cut(&mut games, |game| game.id);
     Ok(Json(GamePage { items: games.into_iter().map(GameSummary::from).collect(), next_cursor }))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Path};
 use actix_web::{Responder, post};
 use chrono::{DateTime, Utc};
@@ -13,9 +14,12 @@ use super::game::Game;
 use super::stored::{self, LoadedGame};
 use crate::api::boards::moves::{self, GameMove, MOST_MOVES};
 use crate::api::error::{ApiError, Code, FieldError, describe};
-use crate::api::extract::{Jobs, List, Request};
+use crate::api::extract::{Jobs, JsonBody, List};
+use crate::api::middleware::access;
 use crate::api::response::Content;
 use crate::api::schemas::MAX_INTEGER;
+use crate::api::seed::random_seed;
+use crate::api::values::Whole;
 use crate::engines::budget::Budget;
 use crate::engines::mines::layout::Layout;
 use crate::engines::mines::minefield::{Cell, Minefield};
@@ -29,17 +33,18 @@ const ADVICE: &str = "send fewer moves at a time";
 
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct MovesRequest {
+struct MovesRequest<'a> {
     /// They are added all or none. One that can do nothing is passed over, as is any after the end. A game holds up to a
     /// million.
+    #[serde(borrow)]
     #[garde(required)]
     #[schema(required, value_type = Vec<GameMove>)]
-    moves: Option<List>,
+    moves: Option<List<'a>>,
     /// The `moves_played` that you last saw. With it, repeating a request changes nothing, and a game that has moved on
     /// in another way is a `conflict`.
     #[garde(range(max = MAX_INTEGER))]
-    #[schema(maximum = 9007199254740991u64)]
-    after: Option<u64>,
+    #[schema(value_type = Option<u64>, maximum = 9007199254740991u64)]
+    after: Option<Whole>,
 }
 
 /// Make moves
@@ -56,23 +61,25 @@ struct MovesRequest {
         (status = OK, description = "The game after these moves", body = Game),
         (status = CONFLICT, description = describe([Code::Conflict])),
         (status = UNPROCESSABLE_ENTITY, description = describe([Code::NoGuessUnreachable])),
+        (status = FORBIDDEN, description = describe([Code::ForbiddenOrigin])),
     ),
 )]
-#[post("/games/{id}/moves")]
+#[post("/games/{id}/moves", wrap = "from_fn(access::write)", wrap = "from_fn(access::key_or_game_token)")]
 pub async fn add_moves(
     store: Data<Store>,
     jobs: Jobs,
     id: Path<i64>,
-    request: Request<MovesRequest>,
+    body: JsonBody,
 ) -> Result<impl Responder, ApiError> {
     let arrival = store::now();
-    let request = Arc::new(request);
+    let body = Arc::new(body);
     // Another turn is needed only when another request's moves have been committed in between.
     loop {
         let loaded = stored::load(&store, &jobs, *id).await?;
         let progress = loaded.info().progress;
-        let request = request.clone();
-        let played = jobs.run(ADVICE, move |budget| play(&request, &loaded, arrival, budget)).await?;
+        let body = body.clone();
+        let seed = random_seed();
+        let played = jobs.run(ADVICE, move |budget| play(&body, &seed, &loaded, arrival, budget)).await?;
         let Done { value: (outcome, value), memory, work_left } = played;
         match outcome {
             Outcome::Unchanged => {}
@@ -99,14 +106,15 @@ enum Outcome {
 
 /// Also writes the response, so that nothing can refuse the request once the moves are stored.
 fn play(
-    request: &Request<MovesRequest>,
+    body: &JsonBody,
+    seed: &Seed,
     loaded: &LoadedGame,
     arrival: DateTime<Utc>,
     budget: &mut Budget,
 ) -> Result<(Outcome, Content), ApiError> {
     let info = loaded.info();
-    let (after, (moves, _memory)) = request.read(budget, |given, fields, budget| {
-        Ok((given.after, moves::read(given.moves.as_ref(), info.size, fields, budget)?))
+    let (after, (moves, _memory)) = body.unpack(budget)?.read(|request: MovesRequest, fields| {
+        Ok((request.after.map(Whole::get), moves::read(request.moves, info.size, fields, budget)?))
     })?;
     let mut layout = loaded.layout(budget)?;
     let first_move = info.progress.moves_played;
@@ -119,7 +127,7 @@ fn play(
     if !info.has_mines()
         && let Some(click) = loaded.resume(&layout, budget)?.play_until_first_click(&moves, budget)?
     {
-        let field = lay_mines(info, click, &request.seed_or_random(None), budget)?;
+        let field = lay_mines(info, click, seed, budget)?;
         layout = Layout::of(&field, budget)?;
         laid_mines = Some(PackedMines::of(&field));
     }

@@ -1,5 +1,6 @@
 //! A game as a picture, or replayed as a GIF.
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Path};
 use actix_web::{Responder, get};
 use garde::Validate;
@@ -11,8 +12,10 @@ use super::stored::{self, CACHING, History, LoadedGame};
 use crate::api::boards::viewport::Viewport;
 use crate::api::error::{ApiError, Code};
 use crate::api::extract::{Jobs, Query};
+use crate::api::middleware::access;
 use crate::api::response::{Content, GIF, PNG, SVG};
 use crate::api::schemas::Binary;
+use crate::api::values::Choice;
 use crate::config::Settings;
 use crate::engines::budget::Budget;
 use crate::engines::mines::play::{Game, Move};
@@ -33,12 +36,14 @@ enum PictureFormat {
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
 struct PictureQuery {
     /// `png`, which is the default, and `svg` show the game as it is. `gif` replays it move by move.
-    #[param(inline)]
-    format: Option<PictureFormat>,
+    #[garde(dive)]
+    #[param(inline, value_type = Option<PictureFormat>)]
+    format: Option<Choice<PictureFormat>>,
     /// `x,y,width,height`: this part alone. It lies inside the board.
     #[param(value_type = Option<String>, pattern = "^-?[0-9]+,-?[0-9]+,[0-9]+,[0-9]+$")]
     viewport: Option<Viewport>,
@@ -58,7 +63,7 @@ struct PictureQuery {
         (inline(Binary) = "image/svg+xml"),
     ))),
 )]
-#[get("/games/{id}/picture")]
+#[get("/games/{id}/picture", wrap = "from_fn(access::key_or_game_token)")]
 pub async fn read_game_picture(
     store: Data<Store>,
     settings: Data<Settings>,
@@ -67,7 +72,7 @@ pub async fn read_game_picture(
     query: Query<PictureQuery>,
 ) -> Result<impl Responder, ApiError> {
     let Query(PictureQuery { format, viewport }) = query;
-    let format = format.unwrap_or_default();
+    let format = format.and_then(Choice::get).unwrap_or_default();
     let loaded = stored::load(&store, &jobs, *id).await?;
     let viewport = Viewport::on_board(viewport, loaded.info().size)?;
     let picture = if format == PictureFormat::Gif {

@@ -1,5 +1,6 @@
 //! Reading a stored game.
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Path};
 use actix_web::{Responder, get};
 
@@ -7,6 +8,7 @@ use super::game::Game;
 use super::stored::{self, ADVICE, CACHING};
 use crate::api::error::ApiError;
 use crate::api::extract::{Jobs, NoParameters, Query};
+use crate::api::middleware::access;
 use crate::api::response::Content;
 use crate::engines::budget::Budget;
 use crate::store::Store;
@@ -20,7 +22,7 @@ use crate::store::Store;
     params(("id" = i64, Path, minimum = 1, description = "The game's id")),
     responses((status = OK, description = "The game", body = Game)),
 )]
-#[get("/games/{id}")]
+#[get("/games/{id:[0-9]+}", wrap = "from_fn(access::key_or_game_token)")]
 pub async fn read_game(
     store: Data<Store>,
     jobs: Jobs,

@@ -1,5 +1,6 @@
 //! How a finished game was played.
 
+use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Path};
 use actix_web::{Responder, get};
 use serde::Serialize;
@@ -9,6 +10,7 @@ use super::stored::{self, ADVICE, CACHING, History, LoadedGame};
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Jobs, NoParameters, Query};
 use crate::api::json::Stream;
+use crate::api::middleware::access;
 use crate::api::response::Content;
 use crate::api::schemas::Pair;
 use crate::engines::budget::Budget;
@@ -71,7 +73,7 @@ struct PlayedMove {
         (status = CONFLICT, description = describe([Code::Conflict])),
     ),
 )]
-#[get("/games/{id}/review")]
+#[get("/games/{id}/review", wrap = "from_fn(access::key_or_game_token)")]
 pub async fn review_game(
     store: Data<Store>,
     jobs: Jobs,

@@ -1,41 +1,89 @@
 //! Saying what a pattern is.
 
+use actix_web::middleware::from_fn;
 use actix_web::{Responder, post};
 use garde::Validate;
+use merge2::Merge;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
-use super::start::{self, ResponseFieldsWithGenerations, StartFields};
+use super::formats::GridFormat;
+use super::frames::Frame;
+use super::grid::WrittenGrid;
+use super::start::{self, GridSide, RuleText, SoupName, StartFields};
 use crate::api::error::{ApiError, Code, describe};
-use crate::api::extract::{Jobs, Request};
+use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
+use crate::api::middleware::access;
 use crate::api::response::Content;
 use crate::api::schemas::{Binary, MAX_INTEGER, Pair};
+use crate::api::seed::SeedValue;
+use crate::api::values::{Choice, Numbers, Whole};
 use crate::engines::budget::Budget;
 use crate::engines::life::analysis::apgcode;
 use crate::engines::life::analysis::cycle::{self, FateKind};
 use crate::engines::life::analysis::names::name_of;
-use crate::engines::life::area::Point;
+use crate::engines::life::area::{DenseLimit, Point};
 use crate::engines::life::edges::Model;
 use crate::engines::life::setup::DefaultModel;
+use crate::engines::life::universe::Universe;
 
 const DEFAULT_GENERATIONS: u64 = 10_000;
 
-#[derive(Deserialize, Validate, ToSchema, IntoParams)]
+#[derive(Deserialize, Validate, Merge, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
-struct AnalyzeRequest {
-    #[serde(rename = "...start")]
+struct AnalyzeRequest<'a> {
+    /// The pattern. Give one of this, `live_cells` and `soup`.
+    #[serde(borrow)]
+    #[schema(value_type = Option<WrittenGrid>)]
+    #[param(ignore, value_type = String)]
+    grid: Option<&'a RawValue>,
+    /// The live cells, on a grid of `width` by `height` or, without those, on the plane.
+    #[schema(value_type = Option<Vec<Pair>>)]
+    #[param(ignore, value_type = String)]
+    live_cells: Option<List<'a>>,
+    /// The default is the `plane`, unless a size or the rule's suffix is given.
     #[garde(dive)]
-    #[param(ignore)]
-    start: StartFields,
+    #[schema(value_type = Option<Model>)]
+    model: Option<Choice<Model>>,
+    #[schema(inline)]
+    rule: Option<RuleText>,
+    #[schema(inline)]
+    width: Option<GridSide>,
+    #[schema(inline)]
+    height: Option<GridSide>,
+    /// On the plane, where the grid's top left is. The default is the file's position, or else `[0, 0]`.
+    #[schema(value_type = Option<Pair>)]
+    #[param(value_type = Option<String>)]
+    origin: Option<Numbers<2>>,
+    #[schema(inline)]
+    soup: Option<SoupName>,
     /// How long to wait for the pattern to recur: `settles_at + period` is at most this. The default is 10,000.
     #[garde(range(min = 1, max = MAX_INTEGER))]
-    #[schema(minimum = 1, maximum = 9007199254740991u64)]
-    max_generations: Option<u64>,
-    #[serde(rename = "...leftovers")]
-    #[param(ignore)]
-    _leftovers: ResponseFieldsWithGenerations,
+    #[schema(value_type = Option<u64>, minimum = 1, maximum = 9007199254740991u64)]
+    max_generations: Option<Whole>,
+    /// Not used. It marks the request as a response that is sent back.
+    #[schema(value_type = Option<u64>)]
+    #[param(ignore, value_type = String)]
+    population: Option<&'a RawValue>,
+    /// Not used. It lets a response of `/life/random` be sent back.
+    #[schema(value_type = Option<SeedValue>)]
+    #[param(ignore, value_type = String)]
+    seed: Option<&'a RawValue>,
+    /// Not used. It lets a response with a history be sent back.
+    #[schema(value_type = Option<Vec<Frame>>)]
+    #[param(ignore, value_type = String)]
+    frames: Option<&'a RawValue>,
+    /// Not used, and allowed only in a response that is sent back.
+    #[schema(value_type = Option<GridFormat>)]
+    #[param(ignore, value_type = String)]
+    format: Option<&'a RawValue>,
+    /// Not used, and allowed only in a response that is sent back.
+    #[schema(value_type = Option<u64>)]
+    #[param(ignore, value_type = String)]
+    generations: Option<&'a RawValue>,
 }
 
 /// `period`, `displacement` and `settles_at` are null when the pattern is unsettled.
@@ -71,7 +119,7 @@ struct Analysis {
 /// `unsettled`, `/life/census` tells what the pattern leaves, or how it grows.
 #[utoipa::path(
     tag = "Life",
-    params(StartFields, AnalyzeRequest),
+    params(AnalyzeRequest),
     request_body(content(
         (AnalyzeRequest = "application/json", examples(
             ("glider" = (value = json!({"grid": [".#.", "..#", "###"]}))),
@@ -84,20 +132,31 @@ struct Analysis {
         (status = OK, description = "What the pattern becomes", body = Analysis),
         (status = UNPROCESSABLE_ENTITY, description = describe([Code::UnsupportedRule])),
     ),
-    extensions(("x-read-only" = json!(true))),
 )]
-#[post("/life/analyze")]
-pub async fn analyze_life(jobs: Jobs, request: Request<AnalyzeRequest>) -> Result<impl Responder, ApiError> {
-    jobs.run("lower max_generations, or send a smaller pattern", move |budget| analyze(&request, budget)).await
+#[post("/life/analyze", wrap = "from_fn(access::key)")]
+pub async fn analyze_life(jobs: Jobs, body: JsonOrFile) -> Result<impl Responder, ApiError> {
+    jobs.run("lower max_generations, or send a smaller pattern", move |budget| analyze(&body, budget)).await
 }
 
-fn analyze(request: &Request<AnalyzeRequest>, budget: &mut Budget) -> Result<Content, ApiError> {
-    let (mut universe, max_generations) = request.read(budget, |given, fields, budget| {
-        start::forbid_generations(fields);
-        start::forbid_format(fields);
-        let start = given.start.build(DefaultModel::Plane, request.limits.dense(), fields, budget)?;
-        Ok((start.universe, given.max_generations.unwrap_or(DEFAULT_GENERATIONS)))
-    })?;
+fn check(
+    request: AnalyzeRequest,
+    limit: DenseLimit,
+    fields: &mut Fields,
+    budget: &mut Budget,
+) -> Result<(Universe, u64), ApiError> {
+    if request.population.is_none() {
+        start::forbid_generations(request.generations, fields);
+        start::forbid_format(request.format, fields);
+    }
+    let AnalyzeRequest { grid, live_cells, model, rule, width, height, origin, soup, .. } = request;
+    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup };
+    let universe = start.build(DefaultModel::Plane, limit, fields, budget)?.universe;
+    Ok((universe, request.max_generations.map_or(DEFAULT_GENERATIONS, Whole::get)))
+}
+
+fn analyze(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> {
+    let (mut universe, max_generations) = start::unpack(body, &start::LEFTOVERS_OF_A_RUN, budget)?
+        .read_with_query(|request, fields| check(request, body.limits.dense(), fields, budget))?;
     let model = universe.model();
     let rule = universe.rule;
     let fate = cycle::analyze(&mut universe, max_generations, budget)?;

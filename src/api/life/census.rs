@@ -1,42 +1,92 @@
 //! Counting what a pattern leaves behind.
 
+use actix_web::middleware::from_fn;
 use actix_web::{Responder, post};
 use garde::Validate;
+use merge2::Merge;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
 use super::emitter::Emitter;
-use super::start::{self, ResponseFieldsWithGenerations, StartFields};
+use super::formats::GridFormat;
+use super::frames::Frame;
+use super::grid::WrittenGrid;
+use super::start::{self, GridSide, RuleText, SoupName, StartFields};
 use crate::api::error::{ApiError, Code, describe};
-use crate::api::extract::{Fields, Jobs, Request};
+use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
+use crate::api::middleware::access;
 use crate::api::response::Content;
-use crate::api::schemas::{Binary, MAX_INTEGER};
+use crate::api::schemas::{Binary, MAX_INTEGER, Pair};
+use crate::api::seed::SeedValue;
+use crate::api::values::{Choice, Numbers, Whole};
 use crate::engines::budget::Budget;
 use crate::engines::life::analysis::apgcode::ObjectKind;
 use crate::engines::life::analysis::census::{self, RunLength, Tally};
 use crate::engines::life::analysis::names::name_of;
+use crate::engines::life::area::DenseLimit;
+use crate::engines::life::edges::Model;
 use crate::engines::life::rule::Rule;
 use crate::engines::life::setup::DefaultModel;
+use crate::engines::life::universe::Universe;
 
 const ADVICE: &str = "lower max_generations or leave it out, or send a smaller pattern";
 const GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
 
-#[derive(Deserialize, Validate, ToSchema, IntoParams)]
+#[derive(Deserialize, Validate, Merge, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
-struct CensusRequest {
-    #[serde(rename = "...start")]
+struct CensusRequest<'a> {
+    /// The pattern. Give one of this, `live_cells` and `soup`.
+    #[serde(borrow)]
+    #[schema(value_type = Option<WrittenGrid>)]
+    #[param(ignore, value_type = String)]
+    grid: Option<&'a RawValue>,
+    /// The live cells, on a grid of `width` by `height` or, without those, on the plane.
+    #[schema(value_type = Option<Vec<Pair>>)]
+    #[param(ignore, value_type = String)]
+    live_cells: Option<List<'a>>,
+    /// A census runs on the `plane`.
     #[garde(dive)]
-    #[param(ignore)]
-    start: StartFields,
+    #[schema(value_type = Option<Model>)]
+    model: Option<Choice<Model>>,
+    #[schema(inline)]
+    rule: Option<RuleText>,
+    #[schema(inline)]
+    width: Option<GridSide>,
+    #[schema(inline)]
+    height: Option<GridSide>,
+    /// On the plane, where the grid's top left is. The default is the file's position, or else `[0, 0]`.
+    #[schema(value_type = Option<Pair>)]
+    #[param(value_type = Option<String>)]
+    origin: Option<Numbers<2>>,
+    #[schema(inline)]
+    soup: Option<SoupName>,
     /// How long to wait for the pattern to settle. The default is 100,000, or fewer if the limit on work allows no more.
     #[garde(range(min = 1, max = MAX_INTEGER))]
-    #[schema(minimum = 1, maximum = 9007199254740991u64)]
-    max_generations: Option<u64>,
-    #[serde(rename = "...leftovers")]
-    #[param(ignore)]
-    _leftovers: ResponseFieldsWithGenerations,
+    #[schema(value_type = Option<u64>, minimum = 1, maximum = 9007199254740991u64)]
+    max_generations: Option<Whole>,
+    /// Not used. It marks the request as a response that is sent back.
+    #[schema(value_type = Option<u64>)]
+    #[param(ignore, value_type = String)]
+    population: Option<&'a RawValue>,
+    /// Not used. It lets a response of `/life/random` be sent back.
+    #[schema(value_type = Option<SeedValue>)]
+    #[param(ignore, value_type = String)]
+    seed: Option<&'a RawValue>,
+    /// Not used. It lets a response with a history be sent back.
+    #[schema(value_type = Option<Vec<Frame>>)]
+    #[param(ignore, value_type = String)]
+    frames: Option<&'a RawValue>,
+    /// Not used, and allowed only in a response that is sent back.
+    #[schema(value_type = Option<GridFormat>)]
+    #[param(ignore, value_type = String)]
+    format: Option<&'a RawValue>,
+    /// Not used, and allowed only in a response that is sent back.
+    #[schema(value_type = Option<u64>)]
+    #[param(ignore, value_type = String)]
+    generations: Option<&'a RawValue>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -94,7 +144,7 @@ struct SteadyGrowth {
 /// The rule must have all the symmetries of the square.
 #[utoipa::path(
     tag = "Life",
-    params(StartFields, CensusRequest),
+    params(CensusRequest),
     request_body(content(
         (CensusRequest = "application/json", examples(
             ("R-pentomino" = (value = json!({"grid": [".##", "##.", ".#."]}))),
@@ -107,26 +157,37 @@ struct SteadyGrowth {
         (status = OK, description = "What the pattern leaves", body = CensusResult),
         (status = UNPROCESSABLE_ENTITY, description = describe([Code::UnsupportedRule])),
     ),
-    extensions(("x-read-only" = json!(true))),
 )]
-#[post("/life/census")]
-pub async fn census_life(jobs: Jobs, request: Request<CensusRequest>) -> Result<impl Responder, ApiError> {
-    jobs.run(ADVICE, move |budget| count(&request, budget)).await
+#[post("/life/census", wrap = "from_fn(access::key)")]
+pub async fn census_life(jobs: Jobs, body: JsonOrFile) -> Result<impl Responder, ApiError> {
+    jobs.run(ADVICE, move |budget| count(&body, budget)).await
 }
 
-fn count(request: &Request<CensusRequest>, budget: &mut Budget) -> Result<Content, ApiError> {
-    let (universe, max_generations) = request.read(budget, |given, fields, budget| {
-        start::forbid_generations(fields);
-        start::forbid_format(fields);
-        let universe = given.start.build(DefaultModel::Plane, request.limits.dense(), fields, budget)?.universe;
-        if universe.bounds().is_some() {
-            let advice =
-                "must be the plane for a census; send model=plane, with no width, height or suffix to the rule";
-            return Err(fields.error("model", advice).into());
-        }
-        check_rule(&universe.rule, fields)?;
-        Ok((universe, given.max_generations))
-    })?;
+fn check(
+    request: CensusRequest,
+    limit: DenseLimit,
+    fields: &mut Fields,
+    budget: &mut Budget,
+) -> Result<(Universe, Option<u64>), ApiError> {
+    if request.population.is_none() {
+        start::forbid_generations(request.generations, fields);
+        start::forbid_format(request.format, fields);
+    }
+    let rule_field = if request.rule.is_some() { "rule" } else { "grid" };
+    let CensusRequest { grid, live_cells, model, rule, width, height, origin, soup, .. } = request;
+    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup };
+    let universe = start.build(DefaultModel::Plane, limit, fields, budget)?.universe;
+    if universe.bounds().is_some() {
+        let advice = "must be the plane for a census; send model=plane, with no width, height or suffix to the rule";
+        return Err(fields.error("model", advice).into());
+    }
+    check_rule(&universe.rule, rule_field, fields)?;
+    Ok((universe, request.max_generations.map(Whole::get)))
+}
+
+fn count(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> {
+    let (universe, max_generations) = start::unpack(body, &start::LEFTOVERS_OF_A_RUN, budget)?
+        .read_with_query(|request, fields| check(request, body.limits.dense(), fields, budget))?;
     let rule = universe.rule;
     let length = RunLength {
         most: max_generations.unwrap_or(census::USUAL_GENERATIONS),
@@ -145,11 +206,11 @@ fn count(request: &Request<CensusRequest>, budget: &mut Budget) -> Result<Conten
     })
 }
 
-pub fn check_rule(rule: &Rule, fields: &Fields) -> Result<(), ApiError> {
+/// `field` is the one that gave the rule.
+pub fn check_rule(rule: &Rule, field: &str, fields: &Fields) -> Result<(), ApiError> {
     if rule.is_isotropic() {
         return Ok(());
     }
-    let field = if fields.has("rule") { "rule" } else { "grid" };
     let detail = format_args!("{rule} lacks some symmetries of the square, so its objects have no apgcodes");
     Err(ApiError::UnsupportedRule(fields.error(field, detail).into()))
 }

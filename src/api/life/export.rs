@@ -1,21 +1,30 @@
 //! Running a pattern, and responding with a bare file.
 
+use actix_web::middleware::from_fn;
 use actix_web::{Responder, post};
 use garde::Validate;
+use merge2::Merge;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
 use super::formats::FileFormat;
-use super::framing::{self, FramingFields};
-use super::start::{self, ResponseFields, StartFields};
-use super::{frames, grid};
+use super::frames::{self, Frame};
+use super::framing::{self, FramingFields, is_power_of_two};
+use super::grid::{self, WrittenGrid};
+use super::start::{self, GridSide, RuleText, SoupName, StartFields};
 use crate::api::error::{ApiError, Code, describe};
-use crate::api::extract::{Fields, Jobs, Request};
+use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
+use crate::api::middleware::access;
 use crate::api::response::{Content, GIF, PNG, SVG, TEXT};
-use crate::api::schemas::{Binary, MAX_INTEGER};
+use crate::api::schemas::{Binary, MAX_INTEGER, Pair};
+use crate::api::seed::SeedValue;
+use crate::api::values::{Choice, Flag, Numbers, Whole};
 use crate::config::Limits;
 use crate::engines::budget::Budget;
 use crate::engines::life::area::{Area, DenseLimit};
+use crate::engines::life::cells::raster::View;
+use crate::engines::life::edges::Model;
 use crate::engines::life::formats::TextFormat;
 use crate::engines::life::schedule::Schedule;
 use crate::engines::life::setup::DefaultModel;
@@ -30,38 +39,86 @@ const DEFAULT_FRAME_MS: u16 = 100;
 const ADVICE: &str = "lower generations or show a smaller viewport; for a gif raise every; \
     for any picture lower cell_size or raise cells_per_pixel";
 
-#[derive(Deserialize, Validate, ToSchema, IntoParams)]
+#[derive(Deserialize, Validate, Merge, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
-struct ExportRequest {
-    #[serde(rename = "...start")]
+struct ExportRequest<'a> {
+    /// The pattern. Give one of this, `live_cells` and `soup`.
+    #[serde(borrow)]
+    #[schema(value_type = Option<WrittenGrid>)]
+    #[param(ignore, value_type = String)]
+    grid: Option<&'a RawValue>,
+    /// The live cells, on a grid of `width` by `height` or, without those, on the plane.
+    #[schema(value_type = Option<Vec<Pair>>)]
+    #[param(ignore, value_type = String)]
+    live_cells: Option<List<'a>>,
+    /// The default is the rule's suffix, or else `torus`. With no size, pattern files and `live_cells` lie on the `plane`.
     #[garde(dive)]
-    #[param(ignore)]
-    start: StartFields,
+    #[schema(value_type = Option<Model>)]
+    model: Option<Choice<Model>>,
+    #[schema(inline)]
+    rule: Option<RuleText>,
+    #[schema(inline)]
+    width: Option<GridSide>,
+    #[schema(inline)]
+    height: Option<GridSide>,
+    /// On the plane, where the grid's top left is. The default is the file's position, or else `[0, 0]`.
+    #[schema(value_type = Option<Pair>)]
+    #[param(value_type = Option<String>)]
+    origin: Option<Numbers<2>>,
+    #[schema(inline)]
+    soup: Option<SoupName>,
     /// The default is the format of the request if that is text, or else `rle`.
-    format: Option<FileFormat>,
+    #[garde(dive)]
+    #[schema(value_type = Option<FileFormat>)]
+    format: Option<Choice<FileFormat>>,
     /// How many generations to run first. The default is 0. A `gif` ends there, by default 100 after its start.
     #[garde(range(max = MAX_INTEGER))]
-    #[schema(maximum = 9007199254740991u64)]
-    generations: Option<u64>,
+    #[schema(value_type = Option<u64>, maximum = 9007199254740991u64)]
+    generations: Option<Whole>,
     /// For a `gif`: the generation at which it starts. The default is 0.
     #[garde(range(max = MAX_INTEGER))]
-    #[schema(maximum = 9007199254740991u64)]
-    from_generation: Option<u64>,
+    #[schema(value_type = Option<u64>, maximum = 9007199254740991u64)]
+    from_generation: Option<Whole>,
     /// A `gif` always has frames, and no other file has any.
-    history: Option<bool>,
+    #[schema(value_type = Option<bool>)]
+    history: Option<Flag>,
     /// For a `gif`: it shows its first generation, each `every`-th after it, and the last. The default is 1.
     #[garde(range(min = 1, max = MAX_INTEGER))]
-    #[schema(minimum = 1, maximum = 9007199254740991u64)]
-    every: Option<u64>,
-    #[serde(rename = "...framing")]
-    #[garde(dive)]
-    #[param(ignore)]
-    framing: FramingFields,
-    #[serde(rename = "...leftovers")]
-    #[param(ignore)]
-    _leftovers: ResponseFields,
+    #[schema(value_type = Option<u64>, minimum = 1, maximum = 9007199254740991u64)]
+    every: Option<Whole>,
+    /// The rectangle to show: x, y, width and height. On a torus or box it counts from the top left, and must lie
+    /// inside. As text it is a pattern on the plane, at its own position.
+    #[schema(value_type = Option<Vec<i64>>, min_items = 4, max_items = 4)]
+    #[param(value_type = Option<String>)]
+    viewport: Option<Numbers<4>>,
+    /// For a picture: the pixels along a cell's side. By default it suits the grid.
+    #[garde(range(min = 1, max = 64))]
+    #[schema(value_type = Option<u32>, minimum = 1, maximum = 64)]
+    cell_size: Option<Whole>,
+    /// For a picture: the cells along a pixel's side, a power of two. A pixel is live if any of its cells is. Pixels
+    /// start at multiples of it, and the view is widened to them. It and `cell_size` cannot both be above 1. With
+    /// neither, a picture over the pixel limit is zoomed out to about 1,000 pixels a side.
+    #[garde(range(min = 1, max = 1 << View::MAX_ZOOM), inner(custom(is_power_of_two)))]
+    #[schema(value_type = Option<u64>, minimum = 1, maximum = 4503599627370496u64)]
+    cells_per_pixel: Option<Whole>,
+    /// For a `gif`: how long each frame shows, to the nearest 10 ms. The default is 100.
+    #[garde(range(min = 20, max = 10_000))]
+    #[schema(value_type = Option<u16>, minimum = 20, maximum = 10000)]
+    frame_ms: Option<Whole>,
+    /// Not used. It marks the request as a response that is sent back.
+    #[schema(value_type = Option<u64>)]
+    #[param(ignore, value_type = String)]
+    population: Option<&'a RawValue>,
+    /// Not used. It lets a response of `/life/random` be sent back.
+    #[schema(value_type = Option<SeedValue>)]
+    #[param(ignore, value_type = String)]
+    seed: Option<&'a RawValue>,
+    /// Not used. It lets a response with a history be sent back.
+    #[schema(value_type = Option<Vec<Frame>>)]
+    #[param(ignore, value_type = String)]
+    frames: Option<&'a RawValue>,
 }
 
 /// Export a pattern as a file
@@ -71,7 +128,7 @@ struct ExportRequest {
 /// `cells_per_pixel` zooms out.
 #[utoipa::path(
     tag = "Life",
-    params(StartFields, ExportRequest, FramingFields),
+    params(ExportRequest),
     request_body(content(
         (ExportRequest = "application/json", examples(
             ("rows to RLE" = (value = json!({"grid": [".#.", "..#", "###"], "model": "plane"}))),
@@ -102,11 +159,10 @@ struct ExportRequest {
         ),
         (status = UNPROCESSABLE_ENTITY, description = describe([Code::UnsupportedRule])),
     ),
-    extensions(("x-read-only" = json!(true))),
 )]
-#[post("/life/export")]
-pub async fn export_life(jobs: Jobs, request: Request<ExportRequest>) -> Result<impl Responder, ApiError> {
-    jobs.run(ADVICE, move |budget| export(&request, budget)).await
+#[post("/life/export", wrap = "from_fn(access::key)")]
+pub async fn export_life(jobs: Jobs, body: JsonOrFile) -> Result<impl Responder, ApiError> {
+    jobs.run(ADVICE, move |budget| export(&body, budget)).await
 }
 
 struct ValidExport {
@@ -122,10 +178,11 @@ struct ValidExport {
     frame_ms: u16,
 }
 
-fn export(request: &Request<ExportRequest>, budget: &mut Budget) -> Result<Content, ApiError> {
-    let limits = request.limits;
+fn export(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> {
+    let limits = body.limits;
     let ValidExport { mut universe, text_format, format, first, schedule, style, frame_ms } =
-        request.read(budget, |given, fields, budget| check(given, &limits, fields, budget))?;
+        start::unpack(body, &start::LEFTOVERS, budget)?
+            .read_with_query(|request, fields| check(request, &limits, fields, budget))?;
     let universe = &mut universe;
     if let Some(format) = text_format {
         return Ok(Content::file(TEXT, text_after(universe, first, format, style.viewport, limits.dense(), budget)?));
@@ -143,22 +200,26 @@ fn export(request: &Request<ExportRequest>, budget: &mut Budget) -> Result<Conte
 }
 
 fn check(
-    mut given: ExportRequest,
+    mut request: ExportRequest,
     limits: &Limits,
     fields: &mut Fields,
     budget: &mut Budget,
 ) -> Result<ValidExport, ApiError> {
-    if start::is_a_response(fields) {
-        ignore_how_it_came_about(&mut given, fields);
+    if request.population.is_some() {
+        ignore_how_it_came_about(&mut request, fields);
     }
+    let format = request.format.clone().and_then(Choice::get);
     // A format that is wrong is no reason to blame its options too.
-    if given.format.is_some() || !fields.has("format") {
-        forbid_other_options(&given, fields);
+    if format.is_some() || request.format.is_none() {
+        forbid_other_options(&request, format, fields);
     }
-    let [first, last] = generations_shown(&given, fields);
-    let style = given.framing.style(limits.pixels, fields);
-    let start = given.start.build(DefaultModel::Torus, limits.dense(), fields, budget)?;
-    let text_format = match given.format {
+    let [first, last] = generations_shown(&request, format, fields);
+    let ExportRequest { viewport, cell_size, cells_per_pixel, .. } = request;
+    let style = FramingFields { viewport, cell_size, cells_per_pixel }.style(limits.pixels, fields);
+    let ExportRequest { grid, live_cells, model, rule, width, height, origin, soup, .. } = request;
+    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup };
+    let start = start.build(DefaultModel::Torus, limits.dense(), fields, budget)?;
+    let text_format = match format {
         Some(format) => format.text(),
         None => Some(start.format.text().unwrap_or(TextFormat::Rle)),
     };
@@ -170,49 +231,57 @@ fn check(
     Ok(ValidExport {
         universe: start.universe,
         text_format,
-        format: given.format,
+        format,
         first,
-        schedule: Schedule { generations: last - first, every: given.every.unwrap_or(1) },
+        schedule: Schedule { generations: last - first, every: request.every.map_or(1, Whole::get) },
         style,
-        frame_ms: given.framing.frame_ms.unwrap_or(DEFAULT_FRAME_MS),
+        frame_ms: request.frame_ms.map_or(DEFAULT_FRAME_MS, |milliseconds| milliseconds.get() as u16),
     })
 }
 
-/// The `generations` and `every` of a response do not run it on, and its format may be no file's. The query's count.
-fn ignore_how_it_came_about(given: &mut ExportRequest, fields: &mut Fields) {
-    for (name, value) in [("generations", &mut given.generations), ("every", &mut given.every)] {
-        fields.ignore_in_body(name);
-        *value = value.filter(|_| fields.has(name));
+/// A response's `generations` and `every` only say how it came about, and its `format` may be no file's, such as
+/// `matrix`. The same fields in the query string still apply.
+fn ignore_how_it_came_about(request: &mut ExportRequest, fields: &mut Fields) {
+    for (name, value) in [("generations", &mut request.generations), ("every", &mut request.every)] {
+        if !fields.is_in_query(name) {
+            *value = None;
+            fields.forget(name);
+        }
     }
-    if matches!(fields.json_of("format"), Some("\"matrix\"" | "\"rows\"")) {
-        fields.ignore_in_body("format");
+    let is_json =
+        request.format.as_ref().and_then(Choice::unknown_name).is_some_and(|name| ["matrix", "rows"].contains(&name));
+    if is_json && !fields.is_in_query("format") {
+        request.format = None;
+        fields.forget("format");
     }
 }
 
 /// The first and the last, which differ only for a `gif`.
-fn generations_shown(given: &ExportRequest, fields: &mut Fields) -> [u64; 2] {
-    if given.format != Some(FileFormat::Gif) {
-        return [given.generations.unwrap_or(0); 2];
+fn generations_shown(request: &ExportRequest, format: Option<FileFormat>, fields: &mut Fields) -> [u64; 2] {
+    let generations = fields.if_valid("generations", request.generations).map(Whole::get);
+    if format != Some(FileFormat::Gif) {
+        return [generations.unwrap_or(0); 2];
     }
-    let first = given.from_generation.unwrap_or(0);
-    let last = given.generations.unwrap_or(MAX_INTEGER.min(first + GIF_GENERATIONS));
+    let first = request.from_generation.map_or(0, Whole::get);
+    let last = generations.unwrap_or(MAX_INTEGER.min(first + GIF_GENERATIONS));
     if first > last {
         fields.add("from_generation", format_args!("must be at most {last}, since the gif ends at generations"));
     }
     [first, last]
 }
 
-fn forbid_other_options(given: &ExportRequest, fields: &mut Fields) {
-    if given.format != Some(FileFormat::Gif) {
-        let history = given.history.unwrap_or(false).then_some("history");
-        for name in ["every", "from_generation", "frame_ms"].into_iter().chain(history) {
-            fields.forbid(name, "is only for format gif");
-        }
+fn forbid_other_options(request: &ExportRequest, format: Option<FileFormat>, fields: &mut Fields) {
+    if format != Some(FileFormat::Gif) {
+        let only_for_gif = "is only for format gif";
+        fields.forbid("every", request.every.is_some(), only_for_gif);
+        fields.forbid("from_generation", request.from_generation.is_some(), only_for_gif);
+        fields.forbid("frame_ms", request.frame_ms.is_some(), only_for_gif);
+        fields.forbid("history", Flag::is_set(request.history), only_for_gif);
     }
-    if given.format.is_none_or(|format| format.text().is_some()) {
-        for name in ["cell_size", "cells_per_pixel"] {
-            fields.forbid(name, "is only for png, svg and gif");
-        }
+    if format.is_none_or(|format| format.text().is_some()) {
+        let only_for_pictures = "is only for png, svg and gif";
+        fields.forbid("cell_size", request.cell_size.is_some(), only_for_pictures);
+        fields.forbid("cells_per_pixel", request.cells_per_pixel.is_some(), only_for_pictures);
     }
 }
 

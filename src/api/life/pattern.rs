@@ -3,8 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::formats::GridFormat;
+use crate::api::drawing::{Drawing, DrawingShape};
 use crate::api::error::{ApiError, Code, FieldError};
-use crate::api::extract::{Drawing, DrawingShape, Fields, List};
+use crate::api::extract::{Fields, List};
+use crate::api::values::Numbers;
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::grid::GridError;
 use crate::engines::life::cells::CellsBuilder;
@@ -45,7 +47,7 @@ pub fn read_drawing(
 }
 
 pub fn read_cells(
-    list: &List,
+    list: List,
     ranges: &[RangeInclusive<i64>; 2],
     fields: &mut Fields,
     budget: &mut Budget,
@@ -53,7 +55,7 @@ pub fn read_cells(
     budget.spend(LIST_BYTE_COST * list.bytes())?;
     let mut cells = CellsBuilder::default();
     let mut added = Ok(());
-    list.read_values("live_cells", usize::MAX, fields, |path, point, fields| {
+    list.read_values("live_cells", usize::MAX, fields, |path, Numbers(point), fields| {
         added.ok()?;
         added = cells.add(fields.all_within(path, point, ranges)?, 1, budget);
         Some(())

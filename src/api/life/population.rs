@@ -1,48 +1,92 @@
 //! A run's populations, without its grids.
 
+use actix_web::middleware::from_fn;
 use actix_web::{Responder, post};
 use garde::Validate;
+use merge2::Merge;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
-use super::frames;
-use super::start::{self, ResponseFieldsWithFormat, StartFields};
+use super::formats::GridFormat;
+use super::frames::{self, Frame};
+use super::grid::WrittenGrid;
+use super::start::{self, GridSide, RuleText, SoupName, StartFields};
 use crate::api::error::{ApiError, Code, describe};
-use crate::api::extract::{Jobs, Request};
+use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
+use crate::api::middleware::access;
 use crate::api::response::Content;
 use crate::api::schemas::{Binary, MAX_INTEGER, Pair};
+use crate::api::seed::SeedValue;
+use crate::api::values::{Choice, Numbers, Whole};
 use crate::engines::budget::Budget;
-use crate::engines::life::area::Point;
+use crate::engines::life::area::{DenseLimit, Point};
 use crate::engines::life::edges::Model;
 use crate::engines::life::schedule::Schedule;
 use crate::engines::life::setup::DefaultModel;
-use crate::engines::life::universe::Extent;
+use crate::engines::life::universe::{Extent, Universe};
 
 const DEFAULT_GENERATIONS: u64 = 100;
+
+const LEFTOVERS: [&str; 4] = ["population", "seed", "frames", "format"];
 
 /// Writing a frame's numbers.
 const FRAME_COST: u64 = 200;
 
-#[derive(Deserialize, Validate, ToSchema, IntoParams)]
+#[derive(Deserialize, Validate, Merge, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
-struct PopulationRequest {
-    #[serde(rename = "...start")]
+struct PopulationRequest<'a> {
+    /// The pattern. Give one of this, `live_cells` and `soup`.
+    #[serde(borrow)]
+    #[schema(value_type = Option<WrittenGrid>)]
+    #[param(ignore, value_type = String)]
+    grid: Option<&'a RawValue>,
+    /// The live cells, on a grid of `width` by `height` or, without those, on the plane.
+    #[schema(value_type = Option<Vec<Pair>>)]
+    #[param(ignore, value_type = String)]
+    live_cells: Option<List<'a>>,
+    /// The default is the rule's suffix, or else `torus`. With no size, pattern files and `live_cells` lie on the `plane`.
     #[garde(dive)]
-    #[param(ignore)]
-    start: StartFields,
+    #[schema(value_type = Option<Model>)]
+    model: Option<Choice<Model>>,
+    #[schema(inline)]
+    rule: Option<RuleText>,
+    #[schema(inline)]
+    width: Option<GridSide>,
+    #[schema(inline)]
+    height: Option<GridSide>,
+    /// On the plane, where the grid's top left is. The default is the file's position, or else `[0, 0]`.
+    #[schema(value_type = Option<Pair>)]
+    #[param(value_type = Option<String>)]
+    origin: Option<Numbers<2>>,
+    #[schema(inline)]
+    soup: Option<SoupName>,
     /// How many generations to run. The default is 100.
     #[garde(range(max = MAX_INTEGER))]
-    #[schema(maximum = 9007199254740991u64)]
-    generations: Option<u64>,
+    #[schema(value_type = Option<u64>, maximum = 9007199254740991u64)]
+    generations: Option<Whole>,
     /// The frames are generation 0, each `every`-th after it, and the last. The default is 1.
     #[garde(range(min = 1, max = MAX_INTEGER))]
-    #[schema(minimum = 1, maximum = 9007199254740991u64)]
-    every: Option<u64>,
-    #[serde(rename = "...leftovers")]
-    #[param(ignore)]
-    _leftovers: ResponseFieldsWithFormat,
+    #[schema(value_type = Option<u64>, minimum = 1, maximum = 9007199254740991u64)]
+    every: Option<Whole>,
+    /// Not used. It marks the request as a response that is sent back.
+    #[schema(value_type = Option<u64>)]
+    #[param(ignore, value_type = String)]
+    population: Option<&'a RawValue>,
+    /// Not used. It lets a response of `/life/random` be sent back.
+    #[schema(value_type = Option<SeedValue>)]
+    #[param(ignore, value_type = String)]
+    seed: Option<&'a RawValue>,
+    /// Not used. It lets a response with a history be sent back.
+    #[schema(value_type = Option<Vec<Frame>>)]
+    #[param(ignore, value_type = String)]
+    frames: Option<&'a RawValue>,
+    /// Not used, and allowed only in a response that is sent back.
+    #[schema(value_type = Option<GridFormat>)]
+    #[param(ignore, value_type = String)]
+    format: Option<&'a RawValue>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -70,7 +114,7 @@ struct PopulationFrame {
 /// grid. So a frame is as small for a huge pattern as for a tiny one.
 #[utoipa::path(
     tag = "Life",
-    params(StartFields, PopulationRequest),
+    params(PopulationRequest),
     request_body(content(
         (PopulationRequest = "application/json", examples(
             ("R-pentomino" = (value = json!({"grid": [".##", "##.", ".#."], "model": "plane", "generations": 1200, "every": 100}))),
@@ -82,21 +126,32 @@ struct PopulationFrame {
         (status = OK, description = "The population at each frame", body = PopulationCurve),
         (status = UNPROCESSABLE_ENTITY, description = describe([Code::UnsupportedRule])),
     ),
-    extensions(("x-read-only" = json!(true))),
 )]
-#[post("/life/population")]
-pub async fn life_population(jobs: Jobs, request: Request<PopulationRequest>) -> Result<impl Responder, ApiError> {
-    jobs.run("lower generations, raise every, or send a smaller pattern", move |budget| follow(&request, budget)).await
+#[post("/life/population", wrap = "from_fn(access::key)")]
+pub async fn life_population(jobs: Jobs, body: JsonOrFile) -> Result<impl Responder, ApiError> {
+    jobs.run("lower generations, raise every, or send a smaller pattern", move |budget| follow(&body, budget)).await
 }
 
-fn follow(request: &Request<PopulationRequest>, budget: &mut Budget) -> Result<Content, ApiError> {
-    let (mut universe, schedule) = request.read(budget, |given, fields, budget| {
-        start::forbid_format(fields);
-        let start = given.start.build(DefaultModel::Torus, request.limits.dense(), fields, budget)?;
-        let generations = given.generations.unwrap_or(DEFAULT_GENERATIONS);
-        Ok((start.universe, Schedule { generations, every: given.every.unwrap_or(1) }))
-    })?;
-    frames::check_count(schedule, &request.limits)?;
+fn check(
+    request: PopulationRequest,
+    limit: DenseLimit,
+    fields: &mut Fields,
+    budget: &mut Budget,
+) -> Result<(Universe, Schedule), ApiError> {
+    if request.population.is_none() {
+        start::forbid_format(request.format, fields);
+    }
+    let generations = request.generations.map_or(DEFAULT_GENERATIONS, Whole::get);
+    let schedule = Schedule { generations, every: request.every.map_or(1, Whole::get) };
+    let PopulationRequest { grid, live_cells, model, rule, width, height, origin, soup, .. } = request;
+    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup };
+    Ok((start.build(DefaultModel::Torus, limit, fields, budget)?.universe, schedule))
+}
+
+fn follow(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> {
+    let (mut universe, schedule) = start::unpack(body, &LEFTOVERS, budget)?
+        .read_with_query(|request, fields| check(request, body.limits.dense(), fields, budget))?;
+    frames::check_count(schedule, &body.limits)?;
 
     let _memory = budget.reserve(schedule.frames() * size_of::<PopulationFrame>() as u64)?;
     let mut frames = Vec::with_capacity(schedule.frames() as usize);

@@ -1,16 +1,21 @@
 //! Searching many soups for the objects that they leave.
 
+use actix_web::middleware::from_fn;
 use actix_web::{Responder, post};
 use garde::Validate;
+use merge2::Merge;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::census::check_rule;
-use super::start::{LONGEST_RULE, read_rule};
+use super::start::{RuleText, read_rule};
 use crate::api::error::{ApiError, Code, describe};
-use crate::api::extract::{Fields, Jobs, Request};
+use crate::api::extract::{Fields, Jobs, JsonBody};
+use crate::api::middleware::access;
 use crate::api::response::Content;
-use crate::api::schemas::{MAX_INTEGER, SeedValue, ValidSeed};
+use crate::api::schemas::MAX_INTEGER;
+use crate::api::seed::{SeedValue, random_seed};
+use crate::api::values::Whole;
 use crate::engines::budget::Budget;
 use crate::engines::life::analysis::apgcode::ObjectKind;
 use crate::engines::life::analysis::census::Tally;
@@ -19,31 +24,30 @@ use crate::engines::life::analysis::search::{self, Finding};
 use crate::engines::life::placement::PlacementError;
 use crate::engines::life::rule::Rule;
 use crate::engines::life::setup::Setup;
+use crate::engines::seed::Seed;
 
 const ADVICE: &str = "lower soups, and go on from first in another request";
 const DEFAULT_SOUPS: u64 = 1000;
 
-#[derive(Deserialize, Validate, ToSchema, IntoParams)]
+#[derive(Deserialize, Validate, Merge, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
 struct SearchRequest {
     /// Each soup's name is this and then its number in decimal. If it is left out, one is drawn.
-    #[schema(value_type = Option<SeedValue>)]
-    #[param(value_type = Option<String>)]
-    seed: Option<ValidSeed>,
+    #[garde(dive)]
+    seed: Option<SeedValue>,
     /// The number of the first soup. The default is 0.
     #[garde(range(max = MAX_INTEGER))]
-    #[schema(maximum = 9007199254740991u64)]
-    first: Option<u64>,
+    #[schema(value_type = Option<u64>, maximum = 9007199254740991u64)]
+    first: Option<Whole>,
     /// How many soups to run. The default is 1,000, and the default limits allow at least 25,000 of B3/S23.
     #[garde(range(min = 1, max = MAX_INTEGER))]
-    #[schema(minimum = 1, maximum = 9007199254740991u64)]
-    soups: Option<u64>,
+    #[schema(value_type = Option<u64>, minimum = 1, maximum = 9007199254740991u64)]
+    soups: Option<Whole>,
     /// A rule with all the symmetries of the square. The default is `B3/S23`.
-    #[garde(length(chars, max = LONGEST_RULE))]
-    #[schema(max_length = 1000)]
-    rule: Option<String>,
+    #[schema(value_type = Option<String>, max_length = 1000)]
+    rule: Option<RuleText>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -93,31 +97,32 @@ impl FoundObject {
         (status = OK, description = "What the soups leave", body = SearchResult),
         (status = UNPROCESSABLE_ENTITY, description = describe([Code::UnsupportedRule])),
     ),
-    extensions(("x-read-only" = json!(true))),
 )]
-#[post("/life/search")]
-pub async fn search_life(jobs: Jobs, request: Request<SearchRequest>) -> Result<impl Responder, ApiError> {
-    jobs.run(ADVICE, move |budget| search(&request, budget)).await
+#[post("/life/search", wrap = "from_fn(access::key)")]
+pub async fn search_life(jobs: Jobs, body: JsonBody) -> Result<impl Responder, ApiError> {
+    let drawn_seed = random_seed();
+    jobs.run(ADVICE, move |budget| search(&body, &drawn_seed, budget)).await
 }
 
-fn search(request: &Request<SearchRequest>, budget: &mut Budget) -> Result<Content, ApiError> {
-    let (seed, first, soups, rule) = request.read(budget, |given, fields, _| {
-        let first = given.first.unwrap_or(0);
-        let soups = given.soups.unwrap_or(DEFAULT_SOUPS);
-        if first + soups - 1 > MAX_INTEGER {
-            fields.add("first", format_args!("makes the last soup's number more than {MAX_INTEGER}"));
-        }
-        let rule = given.rule.map_or(Ok(Rule::LIFE), |rule| read_plane_rule(&rule, fields))?;
-        Ok((given.seed, first, soups, rule))
-    })?;
-    let seed = request.seed_or_random(seed).to_string();
+fn search(body: &JsonBody, drawn_seed: &Seed, budget: &mut Budget) -> Result<Content, ApiError> {
+    let (seed, first, soups, rule) =
+        body.unpack(budget)?.optional().read_with_query(|given: SearchRequest, fields| {
+            let first = given.first.map_or(0, Whole::get);
+            let soups = fields.if_valid("soups", given.soups).map_or(DEFAULT_SOUPS, Whole::get);
+            if first + soups - 1 > MAX_INTEGER {
+                fields.add("first", format_args!("makes the last soup's number more than {MAX_INTEGER}"));
+            }
+            let rule = given.rule.map_or(Ok(Rule::LIFE), |rule| read_plane_rule(&rule, fields))?;
+            Ok((given.seed, first, soups, rule))
+        })?;
+    let seed = seed.and_then(SeedValue::get).as_ref().unwrap_or(drawn_seed).to_string();
     let findings = search::run(&seed, first..first + soups, rule, budget)?;
     let objects = findings.objects.into_iter().map(|finding| FoundObject::new(finding, &rule)).collect();
     let result = SearchResult { seed, first, soups, rule: rule.to_string(), unsettled: findings.unsettled, objects };
     Content::json(&result, budget)
 }
 
-fn read_plane_rule(given: &str, fields: &mut Fields) -> Result<Rule, ApiError> {
+fn read_plane_rule(given: &RuleText, fields: &mut Fields) -> Result<Rule, ApiError> {
     let mut setup = Setup::default();
     read_rule(given, &mut setup, fields)?;
     if setup.suffix.is_some() {
@@ -127,6 +132,6 @@ fn read_plane_rule(given: &str, fields: &mut Fields) -> Result<Rule, ApiError> {
     if rule.has_b0() {
         return Err(ApiError::UnsupportedRule(fields.error("rule", PlacementError::B0OnPlane(rule)).into()));
     }
-    check_rule(&rule, fields)?;
+    check_rule(&rule, "rule", fields)?;
     Ok(rule)
 }

@@ -2,20 +2,19 @@
 
 use std::ops::RangeInclusive;
 
-use garde::Validate;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
-use utoipa::{IntoParams, ToSchema};
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
 
 use super::formats::GridFormat;
-use super::frames::Frame;
-use super::grid::WrittenGrid;
 use super::pattern::{self, refuse_rule};
+use crate::api::drawing::Drawing;
 use crate::api::error::ApiError;
-use crate::api::extract::{Drawing, Fields, List};
-use crate::api::schemas::{MAX_INTEGER, Pair, SeedValue};
+use crate::api::extract::{Fields, Input, JsonOrFile, List};
+use crate::api::schemas::MAX_INTEGER;
+use crate::api::values::{Choice, Numbers, Whole};
 use crate::engines::budget::Budget;
-use crate::engines::life::area::{DenseLimit, MAX_COORDINATE, Point};
+use crate::engines::life::area::{DenseLimit, MAX_COORDINATE};
 use crate::engines::life::edges::Model;
 use crate::engines::life::formats::WriteError;
 use crate::engines::life::named_soup;
@@ -25,103 +24,64 @@ use crate::engines::life::rule::{RuleError, notation, suffix};
 use crate::engines::life::setup::{DefaultModel, Setup, SetupError};
 use crate::engines::life::universe::Universe;
 
-pub const LONGEST_RULE: usize = 1000;
+const LONGEST_RULE: usize = 1000;
 const LONGEST_SOUP_NAME: usize = 1000;
 
 const ANY_POINT: [RangeInclusive<i64>; 2] = [-MAX_COORDINATE..=MAX_COORDINATE, -MAX_COORDINATE..=MAX_COORDINATE];
 
-#[derive(Deserialize, Validate, ToSchema, IntoParams)]
-#[garde(allow_unvalidated)]
-#[into_params(parameter_in = Query)]
-pub struct StartFields {
-    /// The pattern. Give one of this, `live_cells` and `soup`.
-    #[schema(value_type = Option<WrittenGrid>)]
-    #[param(ignore, value_type = String)]
-    grid: Option<IgnoredAny>,
-    /// The live cells, on a grid of `width` by `height` or, without those, on the plane.
-    #[schema(value_type = Option<Vec<Pair>>)]
-    #[param(ignore, value_type = String)]
-    live_cells: Option<List>,
-    /// The default is the one that the rule's suffix names, or else `torus`. But when no size is given, pattern files,
-    /// `live_cells` and all that is analyzed lie on the `plane`.
-    model: Option<Model>,
-    /// Any two-state rule on the 3x3 neighbourhood: `B36/S23`, `23/36`, `B2-a/S12`, `B2/S34H`, `B1/S1V`, `MAP…` or a
-    /// name such as `HighLife`. The suffixes `:Tw,h` (torus) and `:Pw,h` (box) give the model and size. The default is
-    /// the file's rule, or else `B3/S23`.
-    #[garde(length(chars, max = LONGEST_RULE))]
-    #[schema(max_length = 1000)]
-    rule: Option<String>,
-    /// With `height`, the size of the torus or box, in which the grid is centred. On the plane it may only repeat the
-    /// grid's own size.
-    #[garde(range(max = MAX_INTEGER))]
-    #[schema(maximum = 9007199254740991u64)]
-    width: Option<u64>,
-    /// See `width`.
-    #[garde(range(max = MAX_INTEGER))]
-    #[schema(maximum = 9007199254740991u64)]
-    height: Option<u64>,
-    /// On the plane, where the grid's top left is. The default is the file's position, or else `[0, 0]`.
-    #[schema(value_type = Option<Pair>)]
-    #[param(ignore, value_type = String)]
-    origin: Option<Point>,
-    /// The name of a 16x16 soup, as in Catagolue and `/life/search`: its cells are the bits of the name's SHA-256.
-    #[garde(length(chars, min = 1, max = LONGEST_SOUP_NAME))]
-    #[schema(min_length = 1, max_length = 1000)]
-    soup: Option<String>,
-}
-
 /// What a response of `/life/step` or `/life/random` has beside a start.
-#[derive(Default, Deserialize, ToSchema)]
-#[expect(dead_code, reason = "these are accepted, and never read")]
-pub struct ResponseFields {
-    /// Not used. It marks the request as a response that is sent back.
-    #[schema(value_type = Option<u64>)]
-    population: Option<IgnoredAny>,
-    /// Not used. It lets a response of `/life/random` be sent back.
-    #[schema(value_type = Option<SeedValue>)]
-    seed: Option<IgnoredAny>,
-    /// Not used. It lets a response with a history be sent back.
-    #[schema(value_type = Option<Vec<Frame>>)]
-    frames: Option<IgnoredAny>,
+pub const LEFTOVERS: [&str; 3] = ["population", "seed", "frames"];
+
+/// The same, for a route that has no `format` or `generations` of its own.
+pub const LEFTOVERS_OF_A_RUN: [&str; 5] = ["population", "seed", "frames", "format", "generations"];
+
+/// Any two-state rule on the 3x3 neighbourhood: `B36/S23`, `23/36`, `B2-a/S12`, `B2/S34H`, `B1/S1V`, `MAP…` or a
+/// name such as `HighLife`. The suffixes `:Tw,h` (torus) and `:Pw,h` (box) give the model and size. The default is
+/// the file's rule, or else `B3/S23`.
+#[derive(Deserialize, ToSchema)]
+#[schema(max_length = 1000)]
+pub struct RuleText(String);
+
+/// `width` and `height` together are the size of the torus or box, in which the grid is centred. On the plane they may
+/// only repeat the grid's own size.
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[schema(value_type = u64, maximum = 9007199254740991u64)]
+pub struct GridSide(Whole);
+
+/// The name of a 16x16 soup, as in Catagolue and `/life/search`: its cells are the bits of the name's SHA-256.
+#[derive(Deserialize, ToSchema)]
+#[schema(min_length = 1, max_length = 1000)]
+pub struct SoupName(String);
+
+/// The fields that every request to run a pattern has.
+pub struct StartFields<'a> {
+    pub grid: Option<&'a RawValue>,
+    pub live_cells: Option<List<'a>>,
+    pub model: Option<Choice<Model>>,
+    pub rule: Option<RuleText>,
+    pub width: Option<GridSide>,
+    pub height: Option<GridSide>,
+    pub origin: Option<Numbers<2>>,
+    pub soup: Option<SoupName>,
 }
 
-/// The same, for a route that has no `format` of its own.
-#[derive(Default, Deserialize, ToSchema)]
-#[expect(dead_code, reason = "these are accepted, and never read")]
-pub struct ResponseFieldsWithFormat {
-    #[serde(rename = "...leftovers")]
-    others: ResponseFields,
-    /// Not used, and allowed only in a response that is sent back.
-    #[schema(value_type = Option<GridFormat>)]
-    format: Option<IgnoredAny>,
+/// A request that names a soup in its query needs no body.
+pub fn unpack<'a>(
+    body: &'a JsonOrFile,
+    leftovers: &'static [&'static str],
+    budget: &mut Budget,
+) -> Result<Input<'a>, ApiError> {
+    let input = body.unpack(budget)?.never_suggesting(leftovers);
+    Ok(if input.has_parameter("soup") { input.optional() } else { input })
 }
 
-/// The same, for a route that has no `generations` either.
-#[derive(Default, Deserialize, ToSchema)]
-#[expect(dead_code, reason = "these are accepted, and never read")]
-pub struct ResponseFieldsWithGenerations {
-    #[serde(rename = "...leftovers")]
-    others: ResponseFieldsWithFormat,
-    /// Not used, and allowed only in a response that is sent back.
-    #[schema(value_type = Option<u64>)]
-    generations: Option<IgnoredAny>,
+/// This and the next are for a request that is not a response sent back.
+pub fn forbid_format(format: Option<&RawValue>, fields: &mut Fields) {
+    fields.forbid("format", format.is_some(), "is not used here, since the response has no grid");
 }
 
-pub fn is_a_response(fields: &Fields) -> bool {
-    fields.has("population")
-}
-
-/// Unless the request is a response that is sent back, these fields are mistakes.
-pub fn forbid_format(fields: &mut Fields) {
-    if !is_a_response(fields) {
-        fields.forbid("format", "is not used here, since the response has no grid");
-    }
-}
-
-pub fn forbid_generations(fields: &mut Fields) {
-    if !is_a_response(fields) {
-        fields.forbid("generations", "is not used here; the nearest field is \"max_generations\"");
-    }
+pub fn forbid_generations(generations: Option<&RawValue>, fields: &mut Fields) {
+    fields.forbid("generations", generations.is_some(), "is not used here; the nearest field is \"max_generations\"");
 }
 
 /// A valid start.
@@ -148,7 +108,7 @@ fn suits(format: GridFormat, universe: &Universe) -> bool {
     format != GridFormat::Macrocell || universe.bounds().is_none()
 }
 
-impl StartFields {
+impl StartFields<'_> {
     /// Call it once the other fields are checked, since the universe is built only if there is no error.
     pub fn build(
         &self,
@@ -157,14 +117,10 @@ impl StartFields {
         fields: &mut Fields,
         budget: &mut Budget,
     ) -> Result<Start, ApiError> {
-        for (side, other) in [("width", "height"), ("height", "width")] {
-            if fields.has(other) && !fields.has(side) {
-                fields.add(side, format_args!("is required with {other}"));
-            }
-        }
-        let size = self.width.zip(self.height).map(Into::into);
-        let origin = self.origin.and_then(|origin| fields.all_within("origin", origin, &ANY_POINT));
-        let mut setup = Setup { model: self.model, size, origin, default_model, ..Setup::default() };
+        let size = self.size(fields);
+        let origin = self.origin.and_then(|Numbers(origin)| fields.all_within("origin", origin, &ANY_POINT));
+        let model = self.model.clone().and_then(Choice::get);
+        let mut setup = Setup { model, size, origin, default_model, ..Setup::default() };
         if let Some(rule) = &self.rule {
             read_rule(rule, &mut setup, fields)?;
         }
@@ -173,9 +129,31 @@ impl StartFields {
 
         let says = [("model", pattern.names_its_model()), ("rule", pattern.rule.is_some())];
         let named = says.into_iter().filter_map(|(name, is_named)| is_named.then_some(name)).collect();
-        let universe = setup.build(pattern, limit, budget).map_err(|error| refuse(&error, &setup, format, fields))?;
+        let universe = setup.build(pattern, limit, budget);
+        let universe = universe.map_err(|error| refuse(&error, &setup, format, self.pattern_field(), fields))?;
         let format = if suits(format, &universe) { format } else { GridFormat::Rle };
         Ok(Start { universe, format, named })
+    }
+
+    fn size(&self, fields: &mut Fields) -> Option<[u64; 2]> {
+        let sides = [("width", self.width, "height"), ("height", self.height, "width")];
+        let is_given = self.width.is_some() || self.height.is_some();
+        let [width, height] = sides.map(|(name, side, other)| {
+            if is_given && side.is_none() {
+                fields.add(name, format_args!("is required with {other}"));
+            }
+            let GridSide(Whole(side)) = side?;
+            fields.within(name, side, &(0..=MAX_INTEGER.cast_signed()))
+        });
+        Some([width?.cast_unsigned(), height?.cast_unsigned()])
+    }
+
+    fn pattern_field(&self) -> &'static str {
+        match (&self.live_cells, &self.soup) {
+            (Some(_), _) => "live_cells",
+            (None, Some(_)) => "soup",
+            (None, None) => "grid",
+        }
     }
 
     fn read_pattern(
@@ -184,31 +162,38 @@ impl StartFields {
         fields: &mut Fields,
         budget: &mut Budget,
     ) -> Result<(Pattern, GridFormat), ApiError> {
-        if self.grid.is_some() && fields.has("live_cells") {
+        if self.grid.is_some() && self.live_cells.is_some() {
             return Err(fields.fail(fields.error("live_cells", "cannot be given together with grid")));
         }
-        if fields.has("soup") {
-            if self.grid.is_some() || fields.has("live_cells") || fields.file.is_some() {
+        if let Some(SoupName(name)) = &self.soup {
+            if self.grid.is_some() || self.live_cells.is_some() || fields.file.is_some() {
                 return Err(fields.fail(fields.error("soup", "cannot be given together with another pattern")));
             }
-            let name = fields.require(self.soup.as_deref())?;
+            if !(1..=LONGEST_SOUP_NAME).contains(&name.chars().count()) {
+                let detail = format_args!("must be 1 to {LONGEST_SOUP_NAME} characters long");
+                return Err(fields.fail(fields.error("soup", detail)));
+            }
             return Ok((named_soup::pattern(name, budget)?, GridFormat::Rle));
         }
-        if let Some(cells) = &self.live_cells {
+        if let Some(cells) = self.live_cells {
             let on_grid = |side: u64| 0..=side.saturating_sub(1).min(MAX_COORDINATE as u64) as i64;
             let ranges = setup.bounded_size().map_or(ANY_POINT, |size| size.map(on_grid));
             return Ok((pattern::read_cells(cells, &ranges, fields, budget)?, GridFormat::Matrix));
         }
-        if fields.file.is_none() && self.grid.is_none() && !fields.has("live_cells") {
+        if fields.file.is_none() && self.grid.is_none() {
             fields.add("grid", "is required, unless live_cells or soup is given");
         }
-        let drawing = Drawing::find("grid", fields);
+        let drawing = Drawing::find("grid", self.grid, fields);
         pattern::read_drawing(&fields.require(drawing)?, setup.rule, fields, budget)
     }
 }
 
 /// A mistake in the rule is noted beside the other errors. Only a rule that is not supported ends the reading.
-pub fn read_rule(given: &str, setup: &mut Setup, fields: &mut Fields) -> Result<(), ApiError> {
+pub fn read_rule(RuleText(given): &RuleText, setup: &mut Setup, fields: &mut Fields) -> Result<(), ApiError> {
+    if given.chars().nth(LONGEST_RULE).is_some() {
+        fields.add("rule", format_args!("must be at most {LONGEST_RULE} characters long"));
+        return Ok(());
+    }
     // In a query string a `+` arrives as a space. At the end of a name it was a plus, as in `Life++`.
     let is_a_name = !given.contains('/') || given.starts_with("MAP");
     let pluses =
@@ -226,8 +211,7 @@ pub fn read_rule(given: &str, setup: &mut Setup, fields: &mut Fields) -> Result<
 }
 
 /// Points a failed setup to the field that caused it.
-fn refuse(error: &SetupError, setup: &Setup, format: GridFormat, fields: &mut Fields) -> ApiError {
-    let pattern_field = ["live_cells", "soup"].into_iter().find(|field| fields.has(field)).unwrap_or("grid");
+fn refuse(error: &SetupError, setup: &Setup, format: GridFormat, pattern_field: &str, fields: &mut Fields) -> ApiError {
     let field = match error {
         SetupError::FileRule(_, cause) => return refuse_rule(cause, fields.error("grid", error), fields),
         SetupError::ModelContradictsSuffix(_) => "model",

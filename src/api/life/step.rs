@@ -1,52 +1,91 @@
 //! Running a pattern, and responding in JSON.
 
+use actix_web::middleware::from_fn;
 use actix_web::{Responder, post};
 use garde::Validate;
+use merge2::Merge;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
 use super::formats::GridFormat;
 use super::frames::{self, Frame};
 use super::grid::{self, WrittenGrid};
-use super::start::{ResponseFields, Start, StartFields};
+use super::start::{self, GridSide, RuleText, SoupName, Start, StartFields};
 use crate::api::error::{ApiError, Code, describe};
-use crate::api::extract::{Jobs, Request};
+use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
 use crate::api::json::Stream;
+use crate::api::middleware::access;
 use crate::api::response::Content;
 use crate::api::schemas::{Binary, MAX_INTEGER, Pair};
+use crate::api::seed::SeedValue;
+use crate::api::values::{Choice, Flag, Numbers, Whole};
 use crate::engines::budget::Budget;
-use crate::engines::life::area::Point;
+use crate::engines::life::area::{DenseLimit, Point};
 use crate::engines::life::edges::Model;
 use crate::engines::life::schedule::Schedule;
 use crate::engines::life::setup::DefaultModel;
 
 const ADVICE: &str = "lower generations, send a smaller pattern, or for a history raise every or ask for format rle";
 
-#[derive(Deserialize, Validate, ToSchema, IntoParams)]
+#[derive(Deserialize, Validate, Merge, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
-struct StepRequest {
-    #[serde(rename = "...start")]
+struct StepRequest<'a> {
+    /// The pattern. Give one of this, `live_cells` and `soup`.
+    #[serde(borrow)]
+    #[schema(value_type = Option<WrittenGrid>)]
+    #[param(ignore, value_type = String)]
+    grid: Option<&'a RawValue>,
+    /// The live cells, on a grid of `width` by `height` or, without those, on the plane.
+    #[schema(value_type = Option<Vec<Pair>>)]
+    #[param(ignore, value_type = String)]
+    live_cells: Option<List<'a>>,
+    /// The default is the rule's suffix, or else `torus`. With no size, pattern files and `live_cells` lie on the `plane`.
     #[garde(dive)]
-    #[param(ignore)]
-    start: StartFields,
+    #[schema(value_type = Option<Model>)]
+    model: Option<Choice<Model>>,
+    #[schema(inline)]
+    rule: Option<RuleText>,
+    #[schema(inline)]
+    width: Option<GridSide>,
+    #[schema(inline)]
+    height: Option<GridSide>,
+    /// On the plane, where the grid's top left is. The default is the file's position, or else `[0, 0]`.
+    #[schema(value_type = Option<Pair>)]
+    #[param(value_type = Option<String>)]
+    origin: Option<Numbers<2>>,
+    #[schema(inline)]
+    soup: Option<SoupName>,
     /// How many generations to run. The default is 1, and 0 only converts.
     #[garde(range(max = MAX_INTEGER))]
-    #[schema(maximum = 9007199254740991u64)]
-    generations: Option<u64>,
+    #[schema(value_type = Option<u64>, maximum = 9007199254740991u64)]
+    generations: Option<Whole>,
     /// The format of the response's grid. The default is that of the request, but `matrix` for `live_cells` and `rle`
     /// for a format that is only read.
-    format: Option<GridFormat>,
+    #[garde(dive)]
+    #[schema(value_type = Option<GridFormat>)]
+    format: Option<Choice<GridFormat>>,
     /// If true, the response has `frames`: generation 0, each `every`-th after it, and the last.
-    history: Option<bool>,
+    #[schema(value_type = Option<bool>)]
+    history: Option<Flag>,
     /// Only with `history`. The default is 1.
     #[garde(range(min = 1, max = MAX_INTEGER))]
-    #[schema(minimum = 1, maximum = 9007199254740991u64)]
-    every: Option<u64>,
-    #[serde(rename = "...leftovers")]
-    #[param(ignore)]
-    _leftovers: ResponseFields,
+    #[schema(value_type = Option<u64>, minimum = 1, maximum = 9007199254740991u64)]
+    every: Option<Whole>,
+    /// Not used. It marks the request as a response that is sent back.
+    #[schema(value_type = Option<u64>)]
+    #[param(ignore, value_type = String)]
+    population: Option<&'a RawValue>,
+    /// Not used. It lets a response of `/life/random` be sent back.
+    #[schema(value_type = Option<SeedValue>)]
+    #[param(ignore, value_type = String)]
+    seed: Option<&'a RawValue>,
+    /// Not used. It lets a response with a history be sent back.
+    #[schema(value_type = Option<Vec<Frame>>)]
+    #[param(ignore, value_type = String)]
+    frames: Option<&'a RawValue>,
 }
 
 /// Sent back as a request, it continues the run.
@@ -78,7 +117,7 @@ struct StepResult {
 /// and the body overrides the file.
 #[utoipa::path(
     tag = "Life",
-    params(StartFields, StepRequest),
+    params(StepRequest),
     request_body(content(
         (StepRequest = "application/json", examples(
             ("blinker in a box" = (value = json!({"grid": [[0, 1, 0], [0, 1, 0], [0, 1, 0]], "model": "box"}))),
@@ -99,27 +138,38 @@ struct StepResult {
         )),
         (status = UNPROCESSABLE_ENTITY, description = describe([Code::UnsupportedRule])),
     ),
-    extensions(("x-read-only" = json!(true))),
 )]
-#[post("/life/step")]
-pub async fn step_life(jobs: Jobs, request: Request<StepRequest>) -> Result<impl Responder, ApiError> {
-    jobs.run(ADVICE, move |budget| step(&request, budget)).await
+#[post("/life/step", wrap = "from_fn(access::key)")]
+pub async fn step_life(jobs: Jobs, body: JsonOrFile) -> Result<impl Responder, ApiError> {
+    jobs.run(ADVICE, move |budget| step(&body, budget)).await
 }
 
-fn step(request: &Request<StepRequest>, budget: &mut Budget) -> Result<Content, ApiError> {
-    let limits = request.limits;
-    let (Start { mut universe, named, .. }, format, schedule, has_history) =
-        request.read(budget, |given, fields, budget| {
-            let has_history = given.history == Some(true);
-            if !has_history {
-                fields.forbid("every", "needs \"history\": true");
-            }
-            let start = given.start.build(DefaultModel::Torus, limits.dense(), fields, budget)?;
-            let format = given.format.unwrap_or(start.format);
-            start.check_format(format, fields)?;
-            let schedule = Schedule { generations: given.generations.unwrap_or(1), every: given.every.unwrap_or(1) };
-            Ok((start, format, schedule, has_history))
-        })?;
+struct Run {
+    start: Start,
+    format: GridFormat,
+    schedule: Schedule,
+    has_history: bool,
+}
+
+fn check(request: StepRequest, limit: DenseLimit, fields: &mut Fields, budget: &mut Budget) -> Result<Run, ApiError> {
+    let has_history = Flag::is_set(request.history);
+    fields.forbid("every", request.every.is_some() && !has_history, "needs \"history\": true");
+    let generations = request.generations.map_or(1, Whole::get);
+    let schedule = Schedule { generations, every: request.every.map_or(1, Whole::get) };
+
+    let StepRequest { grid, live_cells, model, rule, width, height, origin, soup, .. } = request;
+    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup };
+    let start = start.build(DefaultModel::Torus, limit, fields, budget)?;
+    let format = request.format.and_then(Choice::get).unwrap_or(start.format);
+    start.check_format(format, fields)?;
+    Ok(Run { start, format, schedule, has_history })
+}
+
+fn step(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> {
+    let limits = body.limits;
+    let run = start::unpack(body, &start::LEFTOVERS, budget)?
+        .read_with_query(|request, fields| check(request, limits.dense(), fields, budget))?;
+    let Run { start: Start { mut universe, named, .. }, format, schedule, has_history } = run;
 
     let (frames, _frames_memory) = if has_history {
         Some(frames::record(&mut universe, schedule, format, &limits, budget)?).unzip()

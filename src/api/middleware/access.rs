@@ -1,97 +1,72 @@
-//! Who may call: the host, the key and the origin. A request that leads to no known route goes no further.
+//! Who may call. Each route names its guards in its `wrap`, so they run before its body is read.
 
-use std::net::Ipv4Addr;
-
+use actix_web::Error;
 use actix_web::body::BoxBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header::{self, HeaderMap};
 use actix_web::middleware::Next;
 use actix_web::web::Data;
-use actix_web::{Error, HttpMessage};
 use sha2::{Digest, Sha256};
 use subtle::{Choice, ConstantTimeEq};
-use url::Host;
 
 use super::cors;
 use crate::api::error::{ApiError, Code};
-use crate::api::route_table::Destination;
 use crate::config::Settings;
 use crate::engines::text::Excerpt;
 use crate::store::Store;
 
-pub async fn guard(
+/// Where there are keys, the caller needs one.
+pub async fn key(
     settings: Data<Settings>,
     request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> Result<ServiceResponse, Error> {
-    match check(&request, &settings).await {
+    let verdict = if needs_no_token(request.headers(), &settings) { Ok(()) } else { Err(Code::Unauthorized.into()) };
+    pass_if(verdict, request, next).await
+}
+
+/// The token of the game in the path will do in place of a key.
+pub async fn key_or_game_token(
+    settings: Data<Settings>,
+    store: Data<Store>,
+    request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> Result<ServiceResponse, Error> {
+    let verdict =
+        if needs_no_token(request.headers(), &settings) { Ok(()) } else { check_game_token(&request, &store).await };
+    pass_if(verdict, request, next).await
+}
+
+/// The route changes what is stored, which a page on a foreign origin may not do.
+pub async fn write(
+    settings: Data<Settings>,
+    request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> Result<ServiceResponse, Error> {
+    pass_if(check_origin(request.headers(), &settings), request, next).await
+}
+
+/// A refusal is a response and not an error, so that the middleware further out can add its headers.
+async fn pass_if(
+    verdict: Result<(), ApiError>,
+    request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> Result<ServiceResponse, Error> {
+    match verdict {
         Ok(()) => next.call(request).await,
         Err(error) => Ok(request.error_response(error)),
     }
 }
 
-async fn check(request: &ServiceRequest, settings: &Settings) -> Result<(), ApiError> {
-    let headers = request.headers();
-    let destination = request.extensions().get::<Destination>().cloned().ok_or(Code::Unauthorized)?;
-    let needs_key = match &destination {
-        Destination::Route(route) | Destination::WrongMethod(route, _) => route.needs_key,
-        Destination::Nothing { needs_key } => *needs_key,
-    };
-    if settings.api_keys.is_empty() {
-        if !destination.route().is_some_and(|route| route.is_probe) {
-            check_host(headers, settings)?;
-        }
-    } else if needs_key {
-        let token = bearer_token(headers).ok_or(Code::Unauthorized)?;
-        if !is_one_of(token, &settings.api_keys) && !opens_the_game(token, request, &destination).await? {
-            return Err(Code::Unauthorized.into());
-        }
-    }
-    match destination {
-        Destination::Route(route) if route.is_write => check_origin(headers, settings),
-        Destination::Route(_) => Ok(()),
-        Destination::WrongMethod(_, allowed) => Err(ApiError::MethodNotAllowed(allowed)),
-        Destination::Nothing { .. } => Err(ApiError::no_such_route()),
-    }
+fn needs_no_token(headers: &HeaderMap, settings: &Settings) -> bool {
+    settings.api_keys.is_empty() || bearer_token(headers).is_some_and(|token| is_one_of(token, &settings.api_keys))
 }
 
-/// Whether the route is one of a game's own, and this is that game's token.
-async fn opens_the_game(token: &[u8], request: &ServiceRequest, destination: &Destination) -> Result<bool, ApiError> {
-    if !matches!(destination, Destination::Route(route) if route.takes_game_token) {
-        return Ok(false);
-    }
-    let id = request.match_info().as_str().split('/').nth(2).and_then(|id| id.parse().ok());
-    let Some((id, store)) = id.zip(request.app_data::<Data<Store>>()) else { return Ok(false) };
-    Ok(store.games.find(id).await?.is_some_and(|game| is_one_of(token, &[game.token])))
-}
-
-/// Anyone can point a name of theirs at this machine, and their pages may then read its responses.
-/// So with no key to stop them, only names that a stranger cannot own are served.
-fn check_host(headers: &HeaderMap, settings: &Settings) -> Result<(), ApiError> {
-    let Some(authority) = headers.get(header::HOST) else { return Ok(()) };
-    let authority = String::from_utf8_lossy(authority.as_bytes());
-    let name = match authority.rsplit_once(':') {
-        Some((name, port)) if port.bytes().all(|byte| byte.is_ascii_digit()) => name,
-        _ => &authority,
-    };
-    // The usual names are known without `Host::parse`, which is slow beside a small request.
-    if name == "localhost" || name.parse::<Ipv4Addr>().is_ok() {
-        return Ok(());
-    }
-    let is_own = match Host::parse(name) {
-        Ok(host) if settings.public_url.as_ref().is_some_and(|url| url.host == host) => true,
-        Ok(Host::Domain(name)) => !name.contains('.') || name.trim_end_matches('.').ends_with(".localhost"),
-        Ok(Host::Ipv4(_) | Host::Ipv6(_)) => true,
-        Err(_) => false,
-    };
-    if is_own {
-        return Ok(());
-    }
-    let detail = format!(
-        "\"{}\" is not one of Parlor's names; set PARLOR_PUBLIC_URL to it, or set PARLOR_API_KEYS",
-        Excerpt::of(&authority)
-    );
-    Err(ApiError::new(Code::ForbiddenHost, detail))
+async fn check_game_token(request: &ServiceRequest, store: &Store) -> Result<(), ApiError> {
+    let token = bearer_token(request.headers()).ok_or(Code::Unauthorized)?;
+    let id = request.match_info().get("id").and_then(|id| id.parse().ok()).ok_or(Code::Unauthorized)?;
+    let game = store.games.find(id).await?.ok_or(Code::Unauthorized)?;
+    if is_one_of(token, &[game.token]) { Ok(()) } else { Err(Code::Unauthorized.into()) }
 }
 
 fn bearer_token(headers: &HeaderMap) -> Option<&[u8]> {

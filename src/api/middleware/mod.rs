@@ -1,7 +1,9 @@
-//! What is done for every request, before and after its handler.
+//! What is done for a request before and after its handler.
 
 pub mod access;
 pub mod compress;
 pub mod cors;
+pub mod host;
 pub mod observe;
+mod problems;
 mod unread_body;

@@ -1,9 +1,9 @@
-//! The outermost middleware. It finds a request's route, and gives it an id, a span, a log line and metrics.
+//! The outermost middleware. It gives a request an id, a span, a log line and metrics.
 
+use std::mem;
 use std::panic::AssertUnwindSafe;
 use std::time::Instant;
 
-use actix_cors::CorsError;
 use actix_web::body::MessageBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::error::InternalError;
@@ -11,15 +11,14 @@ use actix_web::http::header::{self, HeaderMap, HeaderValue};
 use actix_web::http::{Method, Uri};
 use actix_web::middleware::Next;
 use actix_web::web::Data;
-use actix_web::{Error, HttpMessage, HttpResponse};
+use actix_web::{Error, HttpResponse};
 use futures_util::FutureExt;
 use tracing::Instrument;
 
-use super::unread_body;
-use crate::api::error::{ApiError, Code};
+use super::{problems, unread_body};
+use crate::api::error::ApiError;
 use crate::api::metrics::{Metrics, RouteLabels};
 use crate::api::request_id;
-use crate::api::route_table::RouteTable;
 use crate::jobs::JobError;
 
 /// nginx's status for a caller who left before the response.
@@ -29,7 +28,6 @@ const CALLER_LEFT: u16 = 499;
 const KNOWN_METHODS: [&str; 7] = ["GET", "POST", "DELETE", "HEAD", "OPTIONS", "PUT", "PATCH"];
 
 pub async fn observe(
-    routes: Data<RouteTable>,
     metrics: Data<Metrics>,
     mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
@@ -37,9 +35,8 @@ pub async fn observe(
     let id = request_id::for_request(request.headers());
     let method = KNOWN_METHODS.into_iter().find(|&name| name == request.method().as_str()).unwrap_or("OTHER");
     normalize(&mut request);
-    let destination = routes.find(request.method(), request.match_info().as_str());
-    let route = destination.route().map_or("unmatched", |route| &route.template);
-    request.extensions_mut().insert(destination);
+    // It is looked up first, since the request is gone if its caller leaves.
+    let route = route_label(&request);
     let mut record = Record {
         metrics: &metrics,
         labels: RouteLabels { method, route },
@@ -81,6 +78,17 @@ fn normalize(request: &mut ServiceRequest) {
     }
 }
 
+/// The route's pattern as the document spells it, such as `/boards/{id}` for `/boards/{id:[0-9]+}`.
+fn route_label(request: &ServiceRequest) -> String {
+    let Some(pattern) = request.resource_map().match_pattern(request.match_info().as_str()) else {
+        return "unmatched".into();
+    };
+    match pattern.split_once(':') {
+        Some((start, _)) => format!("{start}}}"),
+        None => pattern,
+    }
+}
+
 /// From W3C's `traceparent` header.
 fn trace_id(headers: &HeaderMap) -> Option<String> {
     const DIGITS: usize = 32;
@@ -102,11 +110,8 @@ struct Record<'a> {
 
 impl Record<'_> {
     /// Notes how the request ended, and adds the headers that every response has.
-    fn finish(&mut self, mut response: HttpResponse, id: &HeaderValue) -> HttpResponse {
-        if response.error().is_some_and(|error| error.as_error::<CorsError>().is_some()) {
-            let detail = "this origin is not listed in PARLOR_CORS_ORIGINS, or its preflight is not valid";
-            response = HttpResponse::from_error(ApiError::new(Code::ForbiddenOrigin, detail));
-        }
+    fn finish(&mut self, response: HttpResponse, id: &HeaderValue) -> HttpResponse {
+        let mut response = problems::as_problem(response);
         self.status = response.status().as_u16();
         if let Some(error) = response.error().and_then(Error::as_error::<ApiError>) {
             self.code = Some(error.code().name());
@@ -122,11 +127,12 @@ impl Record<'_> {
 
 impl Drop for Record<'_> {
     fn drop(&mut self) {
-        let Self { labels: RouteLabels { method, route }, status, code, request_id, .. } = *self;
+        let Self { status, code, request_id, .. } = *self;
+        let RouteLabels { method, route } = &self.labels;
         let trace_id = self.trace_id.as_deref();
         let latency = self.began.elapsed();
         let micros = latency.as_micros() as u64;
         tracing::info!(method, route, status, code, micros, request_id, trace_id, "request");
-        self.metrics.record(self.labels, status, latency);
+        self.metrics.record(mem::take(&mut self.labels), status, latency);
     }
 }

@@ -3,7 +3,7 @@
 mod operations;
 mod schemas;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use utoipa::openapi::Server;
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
 use utoipa::{Modify, OpenApi};
@@ -58,8 +58,8 @@ pub fn complete(
     schemas::simplify(&mut document["components"]["schemas"]);
     let named_schemas = document["components"]["schemas"].clone();
     for (path, methods) in document["paths"].as_object_mut().into_iter().flatten() {
-        for (method, operation) in methods.as_object_mut().into_iter().flatten() {
-            operations::complete(method, path, operation, &named_schemas);
+        for operation in methods.as_object_mut().into_iter().flat_map(Map::values_mut) {
+            operations::complete(path, operation, &named_schemas);
         }
     }
     schemas::remove_unused(&mut document);

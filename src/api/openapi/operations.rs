@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use super::schemas::{remove_null, resolve};
 use crate::api::error::{self, Code, describe};
-use crate::api::route_table::is_write;
 use crate::api::schemas::MAX_INTEGER;
 use crate::engines::seed::Seed;
 
-pub fn complete(method: &str, path: &str, operation: &mut Value, schemas: &Value) {
-    let is_write = is_write(method, operation);
+pub fn complete(path: &str, operation: &mut Value, schemas: &Value) {
+    // Only a write lists `forbidden_origin` among its own errors.
+    let is_write = operation["responses"].get("403").is_some();
     complete_security(operation);
-    add_errors(operation, path, is_write);
+    add_errors(operation, path);
     if let Some(body) = operation.get_mut("requestBody") {
         body["required"] = (body["required"] == true).into();
         remove_null(&mut body["content"]["application/json"]["schema"]);
@@ -21,6 +21,9 @@ pub fn complete(method: &str, path: &str, operation: &mut Value, schemas: &Value
         let name = parameter["name"].as_str().unwrap_or_default();
         if let Some(field) = body["properties"].get(name).filter(|_| parameter["in"] == "query") {
             parameter["schema"] = query_schema(field, schemas);
+            if let Some(description) = field.get("description") {
+                parameter["description"] = description.clone();
+            }
         }
         remove_null(&mut parameter["schema"]);
         if parameter["in"] == "path" {
@@ -43,13 +46,12 @@ fn complete_security(operation: &mut Value) {
     }
 }
 
-fn add_errors(operation: &mut Value, path: &str, is_write: bool) {
+fn add_errors(operation: &mut Value, path: &str) {
     use Code::*;
     let has_tag = |tags: &[&str]| tags.iter().any(|&tag| operation["tags"][0] == tag);
     let has_body = operation.get("requestBody").is_some();
-    let shared_errors: [(bool, &[Code]); 7] = [
+    let shared_errors: [(bool, &[Code]); 6] = [
         (operation.get("security").is_some(), &[Unauthorized, ForbiddenHost]),
-        (is_write, &[ForbiddenOrigin]),
         (path.contains("{id}"), &[NotFound]),
         (has_body, &[MalformedBody, BodyTimeout, BodyTooLarge, UnsupportedMediaType]),
         (!has_tag(&["Operations"]), &[InvalidRequest, WorkLimitExceeded, Overloaded]),
@@ -85,7 +87,7 @@ fn query_schema(field: &Value, schemas: &Value) -> Value {
         return json!({"type": "string", "enum": values});
     }
     match resolved["maxItems"].as_u64() {
-        Some(2) => json!({"type": "string", "pattern": "^[0-9]+,[0-9]+$"}),
+        Some(2) => json!({"type": "string", "pattern": "^-?[0-9]+,-?[0-9]+$"}),
         Some(_) => json!({"type": "string", "pattern": "^-?[0-9]+,-?[0-9]+,[0-9]+,[0-9]+$"}),
         None => field
             .as_object()

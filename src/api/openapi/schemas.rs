@@ -2,8 +2,6 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::api::extract::SPREAD;
-
 /// Enums to which later releases may add values. A generated enum would reject a response with a new one.
 const GROWING_ENUMS: [&str; 5] = ["BlockReason", "FileFormat", "GridFormat", "Kind", "ObjectKind"];
 
@@ -38,7 +36,7 @@ fn open_enum(schema: &mut Value) {
     schema["x-extensible-enum"] = values;
 }
 
-/// Makes one object of a schema with flattened or spread fields.
+/// Makes one object of a schema with flattened fields.
 fn flatten(schema: &mut Value, schemas: &Value) {
     let mut properties = Map::new();
     let mut required = Vec::new();
@@ -61,10 +59,6 @@ fn gather(schema: &Value, schemas: &Value, properties: &mut Map<String, Value>, 
         gather(part, schemas, properties, required);
     }
     for (name, property) in schema["properties"].as_object().into_iter().flatten() {
-        if name.starts_with(SPREAD) {
-            gather(property, schemas, properties, required);
-            continue;
-        }
         properties.insert(name.clone(), property.clone());
         if schema["required"].as_array().is_some_and(|names| names.contains(&json!(name))) {
             required.push(name.clone());

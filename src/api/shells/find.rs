@@ -2,18 +2,22 @@
 
 use std::ops::RangeInclusive;
 
+use actix_web::middleware::from_fn;
 use actix_web::{Responder, post};
 use foldhash::HashSet;
 use garde::Validate;
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use crate::api::error::{ApiError, Code};
-use crate::api::extract::{Fields, Jobs, List, Request};
+use crate::api::extract::{Fields, Jobs, JsonBody, List};
 use crate::api::json::Stream;
+use crate::api::middleware::access;
 use crate::api::response::Content;
-use crate::api::schemas::{MAX_INTEGER, Pair, SeedValue};
+use crate::api::schemas::{MAX_INTEGER, Pair};
+use crate::api::seed::SeedValue;
+use crate::api::values::{Flag, Numbers, Whole};
 use crate::engines::budget::{Budget, Reservation};
 use crate::engines::shells::{BlockReason, Blocked, Constraint, Outcome, ShellGame, Swap};
 
@@ -24,51 +28,48 @@ const BYTES_PER_LIST_BYTE: u64 = 7;
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
-struct ShellsRequest {
+struct ShellsRequest<'a> {
     /// Every position must be below it. By default there are enough for all that are named.
     #[garde(range(min = 2, max = MAX_INTEGER))]
-    #[schema(minimum = 2, maximum = 9007199254740991u64)]
-    cups: Option<u64>,
+    #[schema(value_type = Option<u64>, minimum = 2, maximum = 9007199254740991u64)]
+    cups: Option<Whole>,
     /// Where the ball starts. Positions count from 0.
     #[garde(required)]
-    #[schema(required, minimum = 0, maximum = 9007199254740991u64)]
-    start: Option<i64>,
+    #[schema(required, value_type = i64, minimum = 0, maximum = 9007199254740991u64)]
+    start: Option<Whole>,
     /// Each swap names two different positions.
+    #[serde(borrow)]
     #[garde(required)]
     #[schema(required, value_type = Vec<Pair>)]
-    swaps: Option<List>,
+    swaps: Option<List<'a>>,
     /// At most one for each cup. A swap that would break one does not happen, and is listed in `blocked`.
     #[schema(value_type = Option<Vec<CupConstraint>>)]
-    constraints: Option<List>,
+    constraints: Option<List<'a>>,
     /// If true, the response has the table before the first swap and after each.
-    trace: Option<bool>,
-    #[serde(rename = "...leftovers", default)]
-    _leftovers: RandomGameFields,
-}
-
-#[derive(Default, Deserialize, ToSchema)]
-struct RandomGameFields {
+    #[schema(value_type = Option<bool>)]
+    trace: Option<Flag>,
     /// Not used. It lets a response of `/shells/random` be sent as it is.
-    #[serde(rename = "seed")]
     #[schema(value_type = Option<SeedValue>)]
-    _seed: Option<IgnoredAny>,
+    #[expect(dead_code, reason = "it is accepted, and never read")]
+    seed: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
-struct CupConstraint {
+struct CupConstraint<'a> {
     /// A cup is known by the position at which it started.
     #[garde(required)]
-    #[schema(required, minimum = 0, maximum = 9007199254740991u64)]
-    cup: Option<i64>,
+    #[schema(required, value_type = i64, minimum = 0, maximum = 9007199254740991u64)]
+    cup: Option<Whole>,
     /// How often it may move.
     #[garde(range(max = MAX_INTEGER))]
-    #[schema(maximum = 9007199254740991u64)]
-    move_limit: Option<u64>,
+    #[schema(value_type = Option<u64>, maximum = 9007199254740991u64)]
+    move_limit: Option<Whole>,
     /// The positions to which it will not go.
+    #[serde(borrow)]
     #[schema(value_type = Option<Vec<u64>>)]
-    space_refusal: Option<List>,
+    space_refusal: Option<List<'a>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -116,11 +117,10 @@ struct Table<'a> {
         }))),
     )),
     responses((status = OK, description = "Where the ball is", body = ShellsResult)),
-    extensions(("x-read-only" = json!(true))),
 )]
-#[post("/shells/find")]
-pub async fn find_ball(jobs: Jobs, request: Request<ShellsRequest>) -> Result<impl Responder, ApiError> {
-    jobs.run("send fewer swaps", move |budget| follow(&request, budget)).await
+#[post("/shells/find", wrap = "from_fn(access::key)")]
+pub async fn find_ball(jobs: Jobs, body: JsonBody) -> Result<impl Responder, ApiError> {
+    jobs.run("send fewer swaps", move |budget| follow(&body, budget)).await
 }
 
 struct ValidGame {
@@ -131,10 +131,12 @@ struct ValidGame {
     _memory: Reservation,
 }
 
-fn follow(request: &Request<ShellsRequest>, budget: &mut Budget) -> Result<Content, ApiError> {
-    let limits = request.limits;
-    let ValidGame { game, lists_blocked, traced_cups, _memory } =
-        request.read(budget, |given, fields, budget| read_game(given, limits.swaps, fields, budget))?;
+fn follow(body: &JsonBody, budget: &mut Budget) -> Result<Content, ApiError> {
+    let limits = body.limits;
+    let ValidGame { game, lists_blocked, traced_cups, _memory } = body
+        .unpack(budget)?
+        .never_suggesting(&["seed"])
+        .read(|given, fields| read_game(given, limits.swaps, fields, budget))?;
     let outcome = game.play(budget)?;
     let traced = traced_cups.map(|cups| trace(&game, cups, &outcome, limits.trace_positions, budget)).transpose()?;
 
@@ -154,15 +156,16 @@ fn read_game(
     fields: &mut Fields,
     budget: &mut Budget,
 ) -> Result<ValidGame, ApiError> {
-    let list_bytes: u64 = given.swaps.iter().chain(&given.constraints).map(List::bytes).sum();
+    let list_bytes: u64 = given.swaps.iter().chain(&given.constraints).copied().map(List::bytes).sum();
     let memory = budget.reserve(BYTES_PER_LIST_BYTE * list_bytes)?;
     budget.spend(LIST_BYTE_COST * list_bytes)?;
 
-    let highest = given.cups.map_or(MAX_INTEGER, |cups| cups - 1);
+    let cups = fields.if_valid("cups", given.cups).map(Whole::get);
+    let highest = cups.map_or(MAX_INTEGER, |cups| cups - 1);
     let positions = Positions { range: 0..=highest.cast_signed(), most_listed };
-    let start = given.start.and_then(|start| fields.within("start", start, &positions.range));
-    let swaps = given.swaps.map(|swaps| positions.read_swaps(&swaps, fields));
-    let constraints = given.constraints.map(|constraints| positions.read_constraints(&constraints, fields));
+    let start = given.start.and_then(|Whole(start)| fields.within("start", start, &positions.range));
+    let swaps = given.swaps.map(|swaps| positions.read_swaps(swaps, fields));
+    let constraints = given.constraints.map(|constraints| positions.read_constraints(constraints, fields));
 
     let lists_blocked = constraints.is_some();
     let game = ShellGame {
@@ -170,7 +173,7 @@ fn read_game(
         swaps: fields.require(swaps)?,
         constraints: constraints.unwrap_or_default(),
     };
-    let traced_cups = (given.trace == Some(true)).then(|| given.cups.unwrap_or_else(|| game.cups_needed()));
+    let traced_cups = Flag::is_set(given.trace).then(|| cups.unwrap_or_else(|| game.cups_needed()));
     Ok(ValidGame { game, lists_blocked, traced_cups, _memory: memory })
 }
 
@@ -181,9 +184,9 @@ struct Positions {
 }
 
 impl Positions {
-    fn read_swaps(&self, swaps: &List, fields: &mut Fields) -> Vec<Swap> {
+    fn read_swaps(&self, swaps: List, fields: &mut Fields) -> Vec<Swap> {
         let ranges = [self.range.clone(), self.range.clone()];
-        swaps.read_values("swaps", self.most_listed, fields, |path, swap, fields| {
+        swaps.read_values("swaps", self.most_listed, fields, |path, Numbers(swap), fields| {
             let [first, second] = fields.all_within(path, swap, &ranges)?;
             if first == second {
                 fields.add(path, "must name two different positions");
@@ -192,20 +195,21 @@ impl Positions {
         })
     }
 
-    fn read_constraints(&self, constraints: &List, fields: &mut Fields) -> Vec<Constraint> {
+    fn read_constraints(&self, constraints: List, fields: &mut Fields) -> Vec<Constraint> {
         let mut constrained = HashSet::default();
         constraints.read_objects("constraints", self.most_listed, fields, |path, constraint, fields| {
             let CupConstraint { cup, move_limit, space_refusal } = constraint;
             let refused = space_refusal.map(|list| {
                 let name = format_args!("{path}/space_refusal");
-                list.read_values(name, self.most_listed, fields, |path, position, fields| {
+                list.read_values(name, self.most_listed, fields, |path, Whole(position), fields| {
                     fields.within(path, position, &self.range).map(i64::cast_unsigned)
                 })
             });
-            let cup = fields.within(format_args!("{path}/cup"), cup?, &self.range)?.cast_unsigned();
+            let cup = fields.within(format_args!("{path}/cup"), cup?.0, &self.range)?.cast_unsigned();
             if !constrained.insert(cup) {
                 fields.add(format_args!("{path}/cup"), "already has a constraint");
             }
+            let move_limit = move_limit.map(Whole::get);
             Some(Constraint { cup, move_limit, space_refusal: refused.into_iter().flatten().collect() })
         })
     }

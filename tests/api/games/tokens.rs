@@ -29,8 +29,10 @@ fn a_token_opens_its_own_game_and_nothing_else() {
         opened,
         ["/games/{id}", "/games/{id}/moves", "/games/{id}/hint", "/games/{id}/review", "/games/{id}/picture"]
     );
-    for (method, path) in [("PUT", "/games/1"), ("GET", "/games/1/nothing"), ("GET", "/games/2/../1")] {
-        send(&token, method, path, &json!({})).problem(401, "unauthorized");
+    for (method, path, status) in
+        [("PUT", "/games/1", 405), ("GET", "/games/1/nothing", 404), ("GET", "/games/2/../1", 404)]
+    {
+        assert_eq!(send(&token, method, path, &json!({})).status, status);
     }
 
     let won = send(&token, "POST", "/games/1/moves", &moves(&WIN)).ok();

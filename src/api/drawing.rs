@@ -3,14 +3,11 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::fields::Fields;
-use super::list::visit_items;
-use super::value::Value;
-use crate::api::error::{ApiError, FieldError};
+use super::error::{ApiError, FieldError};
+use super::extract::{Fields, visit_items};
 use crate::engines::grid::{GridError, Mistake};
 use crate::engines::text::is_line_end;
 
@@ -29,19 +26,19 @@ pub struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    /// The body if that is a file, or else the field of this name. It is `None` if there is neither, or after an error.
-    pub fn find(name: &'static str, fields: &mut Fields<'a>) -> Option<Self> {
+    /// The body if that is a file, or else the field's JSON. It is `None` if there is neither, or after an error.
+    pub fn find<'f: 'a>(name: &'static str, json: Option<&'a RawValue>, fields: &mut Fields<'f>) -> Option<Self> {
         let json = match fields.file {
             Some(file) if is_json_array(file.text) => file.text.trim(),
             Some(file) => return Some(Self { text: file.text.into(), shape: DrawingShape::Text, name }),
-            None => fields.json_of(name)?,
+            None => json?.get(),
         };
         let (text, shape) = match json.strip_prefix('[').map(str::trim_start) {
             Some(rows) if rows.starts_with('"') => (join_rows(json, name, fields)?.into(), DrawingShape::Rows),
             Some(_) => (json.into(), DrawingShape::Matrix),
-            None if json.starts_with('"') => (read_text(json, name, fields)?.into(), DrawingShape::Text),
+            None if json.starts_with('"') => (fields.parse::<String>(name, json)?.into(), DrawingShape::Text),
             None => {
-                fields.add(name, Value::json(json).must_be("a matrix, an array of rows, or text"));
+                fields.add(name, "must be a matrix, an array of rows, or text");
                 return None;
             }
         };
@@ -96,14 +93,10 @@ fn is_json_array(text: &str) -> bool {
     first_row.is_some_and(|row| row.starts_with(['[', '"'])) && serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
-fn read_text(json: &str, path: impl Display, fields: &mut Fields) -> Option<String> {
-    String::deserialize(Value::json(json)).map_err(|error| fields.add(path, error)).ok()
-}
-
 fn join_rows(array: &str, name: &str, fields: &mut Fields) -> Option<String> {
     let mut text = Some(String::with_capacity(array.len()));
     visit_items(array, |y, row: &RawValue| {
-        let row = read_text(row.get(), format_args!("{name}/{y}"), fields);
+        let row: Option<String> = fields.parse(format_args!("{name}/{y}"), row.get());
         match (row.as_ref().map(|row| row.trim_end_matches(is_line_end)), &mut text) {
             (Some(row), Some(text)) if !row.contains(is_line_end) => text.extend([row, "\n"]),
             _ => {

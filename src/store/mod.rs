@@ -1,14 +1,11 @@
 //! Boards and games in SQLite or PostgreSQL. SeaORM's entities and errors stay inside this module.
 
 mod batch;
-mod board;
 mod boards;
 mod connect;
 mod copy;
 mod database;
 mod error;
-mod game;
-mod game_writes;
 mod games;
 mod migrate;
 mod pools;
@@ -19,14 +16,14 @@ mod tables;
 
 use std::sync::Arc;
 
-pub use self::board::{Facts, Idempotency, Owner, PackedMines, StoredBoard, Summary};
 use self::boards::Boards;
+pub use self::boards::{Facts, Idempotency, Owner, PackedMines, StoredBoard, Summary};
 use self::connect::OpenError;
 pub use self::copy::copy;
 use self::database::Database;
 pub use self::error::StoreError;
-pub use self::game::{GameInfo, MoveBatch, NewMoves, PackedMoves, Progress, StoredGame, now};
 use self::games::Games;
+pub use self::games::{GameInfo, MoveBatch, NewMoves, PackedMoves, Progress, StoredGame, now};
 use self::pools::{PoolUse, Purpose};
 pub use self::postgres::SYSTEM_AUTHORITIES;
 

@@ -5,7 +5,7 @@ use sea_orm::{ExprTrait, FromQueryResult, NotSet, Set};
 
 use crate::engines::mines::minefield::Size;
 use crate::engines::mines::stats::Stats;
-use crate::store::board::{Facts, Idempotency, Owner, Summary};
+use crate::store::boards::{Facts, Idempotency, Owner, Summary};
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
 #[sea_orm(table_name = "boards")]

@@ -6,7 +6,7 @@ use sea_orm::{NotSet, Set};
 use crate::engines::mines::minefield::Size;
 use crate::engines::mines::play::GameStatus;
 use crate::engines::mines::spec::Guessing;
-use crate::store::game::{GameInfo, Progress, StoredGame};
+use crate::store::games::{GameInfo, Progress, StoredGame};
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
 #[sea_orm(table_name = "games")]

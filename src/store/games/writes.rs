@@ -11,12 +11,12 @@ use sea_orm::{
     Set, Value,
 };
 
-use super::batch::Batched;
-use super::database::{Database, parse};
-use super::game::{NewMoves, StoredGame};
-use super::tables::games::{self, Column, Entity, status_name};
-use super::tables::{boards, game_mines, game_moves};
+use super::{NewMoves, StoredGame};
 use crate::engines::mines::play::GameStatus;
+use crate::store::batch::Batched;
+use crate::store::database::{Database, parse};
+use crate::store::tables::games::{self, Column, Entity, status_name};
+use crate::store::tables::{boards, game_mines, game_moves};
 
 /// For each board, how many more games it has, and how many more that are won.
 #[derive(Default)]

@@ -2,10 +2,10 @@
 
 use chrono::{DateTime, SubsecRound, Utc};
 
-use super::board::PackedMines;
 use crate::engines::mines::minefield::{Cell, Size};
 use crate::engines::mines::play::{Action, GameStatus, Move};
 use crate::engines::mines::spec::Guessing;
+use crate::store::boards::PackedMines;
 
 /// PostgreSQL keeps no more than microseconds.
 pub fn now() -> DateTime<Utc> {

@@ -1,5 +1,7 @@
 //! Storing, finding, changing and deleting boards.
 
+mod model;
+
 use std::sync::Arc;
 
 use sea_orm::sea_query::{Expr, ExprTrait, OnConflict, Query};
@@ -8,11 +10,11 @@ use sea_orm::{
     QuerySelect, QueryTrait, Set,
 };
 
+pub use self::model::{Facts, Idempotency, Owner, PackedMines, StoredBoard, Summary};
 use super::batch::{Batched, Batcher};
-use super::board::{Facts, Idempotency, Owner, PackedMines, StoredBoard, Summary};
 use super::database::{Database, parse};
 use super::error::StoreError;
-use super::game::now;
+use super::games::now;
 use super::tables::board_mines;
 use super::tables::boards::{self, Column, Entity, KeyedRow, SummaryRow};
 

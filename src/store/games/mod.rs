@@ -1,5 +1,8 @@
 //! Finding, listing and ranking games, and the way to their writes.
 
+mod model;
+mod writes;
+
 use std::sync::Arc;
 
 use sea_orm::sea_query::{Expr, ExprTrait, Func};
@@ -8,13 +11,12 @@ use sea_orm::{
     QueryTrait, Select,
 };
 
+pub use self::model::{GameInfo, MoveBatch, NewMoves, PackedMoves, Progress, StoredGame, now};
+use self::writes::NewGame;
 use super::batch::{Batched, Batcher};
-use super::board::PackedMines;
-use super::boards::{if_short, mine_list};
+use super::boards::{PackedMines, if_short, mine_list};
 use super::database::Database;
 use super::error::StoreError;
-use super::game::{GameInfo, MoveBatch, NewMoves, PackedMoves, StoredGame};
-use super::game_writes::{self, NewGame};
 use super::tables::games::{Column, Entity, InfoRow, status_name};
 use super::tables::{board_mines, boards, game_mines, game_moves};
 use crate::engines::mines::play::GameStatus;
@@ -68,7 +70,7 @@ impl Games {
 
     /// Says whether there was such a game.
     pub async fn delete(&self, id: i64) -> Result<bool, StoreError> {
-        Ok(self.database.run(move |database| game_writes::delete(database, Column::Id.eq(id))).await? > 0)
+        Ok(self.database.run(move |database| writes::delete(database, Column::Id.eq(id))).await? > 0)
     }
 
     /// Deletes the games of a board that has very many, until the rest can go with the board in one statement.
@@ -80,7 +82,7 @@ impl Games {
                 .column(Column::Id)
                 .limit(ROWS_AT_ONCE);
             let condition = Column::Id.in_subquery(some.into_query());
-            if self.database.run(|database| game_writes::delete(database, condition)).await? == 0 {
+            if self.database.run(|database| writes::delete(database, condition)).await? == 0 {
                 break;
             }
         }

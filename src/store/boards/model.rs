@@ -2,10 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use super::error::StoreError;
 use crate::engines::mines::difficulty::Difficulty;
 use crate::engines::mines::minefield::{Cell, Minefield, Size};
 use crate::engines::mines::stats::Stats;
+use crate::store::error::StoreError;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Owner {
@@ -50,7 +50,7 @@ pub struct Idempotency {
 
 /// Four bytes a mine, in reading order: the column and then the row, each 16 bits big-endian.
 #[derive(Clone)]
-pub struct PackedMines(pub(super) Vec<u8>);
+pub struct PackedMines(pub(in crate::store) Vec<u8>);
 
 impl PackedMines {
     pub(super) const MOST_IN_A_SHORT_LIST: i32 = 4096;

@@ -7,8 +7,9 @@ services:
       DATABASE_URL: postgres://parlor@db:5432/parlor
       PGPASSWORD: ${POSTGRES_PASSWORD:-parlor}
       PARLOR_API_KEYS: ${PARLOR_API_KEYS:-}
-      # The port is published on loopback alone. Set keys before you publish it further, or put a proxy in front.
-      PARLOR_NO_AUTH: ${PARLOR_NO_AUTH:-true}
+      # This must agree with `ports`. If you publish the port further, remove it and set keys.
+      PARLOR_PUBLISHED_ON_LOOPBACK: "true"
+      PARLOR_NO_AUTH: ${PARLOR_NO_AUTH:-false}
       PARLOR_CORS_ORIGINS: ${PARLOR_CORS_ORIGINS:-}
       PARLOR_PUBLIC_URL: ${PARLOR_PUBLIC_URL:-}
       RUST_LOG: ${RUST_LOG:-info}

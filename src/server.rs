@@ -58,7 +58,7 @@ fn refuse_to_serve_strangers(settings: &Settings, is_loopback: bool) -> Result<(
         return Ok(());
     }
     let exposure = match &settings.public_url {
-        _ if !is_loopback => format!("listening on {}", settings.host),
+        _ if !is_loopback && !settings.published_on_loopback => format!("listening on {}", settings.host),
         Some(url) if !url.is_local() => format!("serving {}", url.origin),
         _ => return Ok(()),
     };

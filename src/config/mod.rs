@@ -59,6 +59,10 @@ pub struct Settings {
     #[arg(long, env = "PARLOR_NO_AUTH", value_parser = BoolishValueParser::new())]
     pub no_auth: bool,
 
+    /// Say that a container's port is published on loopback alone, so that --host needs no keys; a public URL still does
+    #[arg(long, env = "PARLOR_PUBLISHED_ON_LOOPBACK", value_parser = BoolishValueParser::new())]
+    pub published_on_loopback: bool,
+
     /// Comma-separated origins whose pages may call the API, such as https://example.com, or *
     #[arg(long, env = "PARLOR_CORS_ORIGINS", value_delimiter = ',', value_parser = origin, value_name = "ORIGINS")]
     pub cors_origins: Vec<String>,

@@ -110,6 +110,21 @@ fn with_no_keys_it_refuses_to_serve_strangers_unless_told_to() {
 }
 
 #[test]
+fn the_compose_file_needs_no_set_up_but_excuses_only_its_listening_address() {
+    let service = include_str!("../../docker-compose.yml").split("depends_on").next().unwrap();
+    let settings =
+        service.lines().filter_map(|line| line.trim().split_once(": ")).filter(|(name, _)| name.starts_with("PARLOR_"));
+    // A value is either plain, or `${NAME:-default}`.
+    let defaults = settings.map(|(name, value)| (name, value.rsplit(":-").next().unwrap().trim_matches(['"', '}'])));
+    let environment: Vec<_> = defaults.chain([("PARLOR_HOST", "0.0.0.0")]).collect();
+    Server::with(&environment).get("/boards").ok();
+
+    let public = ("PARLOR_PUBLIC_URL", "https://games.example/parlor");
+    let words = last_words(command(&Database::sqlite().url).envs(environment).envs([public]));
+    assert!(words.contains("games.example") && words.contains("PARLOR_API_KEYS"), "{words}");
+}
+
+#[test]
 fn with_no_keys_a_name_that_a_stranger_could_own_is_refused() {
     let server = Server::with(&[("PARLOR_PUBLIC_URL", "https://games.example/parlor"), ("PARLOR_NO_AUTH", "true")]);
     let ask = |host, path| server.send("GET", path, &[("host", host)], "");

@@ -17,6 +17,8 @@ pub enum SetupError {
     MisspeltParameter(String),
     #[error("{setting} is not supported; {remedy}")]
     Unsupported { setting: &'static str, remedy: &'static str },
+    #[error("several hosts are not supported; name one, which leads to the primary, such as a proxy's")]
+    SeveralHosts,
     #[error("sslmode must be one of disable, allow, prefer, require, verify-ca and verify-full")]
     UnknownSslMode,
     #[error("{setting} needs {need}")]

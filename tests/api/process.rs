@@ -163,6 +163,8 @@ fn a_protection_that_cannot_be_honoured_is_refused_before_any_connection() {
         ("sslcrl=revoked.pem", "sslcrl"),
         ("ssl_min_protocol_version=TLSv1.3", "ssl_min_protocol_version"),
         ("service=games", "service"),
+        ("target_session_attrs=read-write", "target_session_attrs"),
+        ("host=localhost,localhost", "several hosts"),
         ("channel_binding=require&sslmode=disable", "channel_binding"),
         ("channel_binding=required", "channel_binding"),
         ("sslrootcert=system&sslmode=require", "verify-full"),
@@ -173,8 +175,10 @@ fn a_protection_that_cannot_be_honoured_is_refused_before_any_connection() {
         let words = last_words(&mut command(&format!("{url}?{query}")));
         assert!(words.contains(named) && !words.contains("hunter2"), "{words}");
     }
-    for variable in ["PGSERVICE", "PGREQUIREAUTH", "PGSSLCRL"] {
+    for variable in ["PGSERVICE", "PGREQUIREAUTH", "PGSSLCRL", "PGTARGETSESSIONATTRS"] {
         assert!(last_words(command(&url).env(variable, "games")).contains(variable));
     }
+    let two_hosts = url.replace("/parlor", &format!(",{}/parlor", postgres.local_addr().unwrap()));
+    assert!(last_words(&mut command(&two_hosts)).contains("several hosts"));
     assert!(postgres.accept().is_err());
 }

@@ -49,7 +49,7 @@ struct Unsupported {
 const VERIFY_INSTEAD: &str = "remove it, and verify the server with sslmode=verify-full";
 const TRUST_LESS_INSTEAD: &str = "remove it, and name in sslrootcert an authority that has revoked nothing";
 
-const UNSUPPORTED: [Unsupported; 8] = [
+const UNSUPPORTED: [Unsupported; 9] = [
     Unsupported {
         parameter: "gssencmode",
         variable: "PGGSSENCMODE",
@@ -83,12 +83,21 @@ const UNSUPPORTED: [Unsupported; 8] = [
     },
     Unsupported { parameter: "sslcrl", variable: "PGSSLCRL", harmless: &[], remedy: TRUST_LESS_INSTEAD },
     Unsupported { parameter: "sslcrldir", variable: "PGSSLCRLDIR", harmless: &[], remedy: TRUST_LESS_INSTEAD },
+    Unsupported {
+        parameter: "target_session_attrs",
+        variable: "PGTARGETSESSIONATTRS",
+        harmless: &["any"],
+        remedy: "remove it, and name a host that leads to the primary; Parlor reconnects while a server is read-only",
+    },
 ];
 
 pub struct PostgresUrl(Url);
 
 impl PostgresUrl {
     pub fn parse(text: &str) -> Result<Self, SetupError> {
+        if hosts_of(text).contains(',') {
+            return Err(SetupError::SeveralHosts);
+        }
         let mut url = Url::parse(&with_a_host(text))?;
         // To libpq a `+` is a plus, and to the driver a space.
         let query = url.query().map(|query| query.replace('+', "%2B"));
@@ -109,6 +118,12 @@ impl PostgresUrl {
     }
 
     fn check_parameters(&self) -> Result<(), SetupError> {
+        for (parameter, variable) in [("host", "PGHOST"), ("hostaddr", "PGHOSTADDR"), ("port", "PGPORT")] {
+            let is_overridden = self.0.has_host() && self.0.query_pairs().all(|(name, _)| name != parameter);
+            if !is_overridden && self.setting(&[parameter], variable).is_some_and(|value| value.contains(',')) {
+                return Err(SetupError::SeveralHosts);
+            }
+        }
         for Unsupported { parameter, variable, harmless, remedy } in UNSUPPORTED {
             if self.setting(&[parameter], variable).is_some_and(|value| !harmless.contains(&value.as_str())) {
                 let is_in_url = self.0.query_pairs().any(|(name, _)| name == parameter);
@@ -131,6 +146,12 @@ impl PostgresUrl {
 
 fn is_known(name: &str) -> bool {
     KNOWN.contains(&name) || name.starts_with("options[") || UNSUPPORTED.iter().any(|setting| setting.parameter == name)
+}
+
+/// What stands between the user and the database. libpq allows a list there, which the URL standard does not.
+fn hosts_of(url: &str) -> &str {
+    let authority = url.split_once("://").and_then(|(_, rest)| rest.split(['/', '?']).next()).unwrap_or_default();
+    authority.rsplit('@').next().unwrap_or_default()
 }
 
 /// libpq allows a user with no host, as in `postgresql://ada@/parlor?host=/run/postgresql`. The URL standard does not.

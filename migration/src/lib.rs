@@ -3,6 +3,7 @@
 mod m0001_boards;
 mod m0002_grades_and_revisions;
 mod m0003_games;
+mod m0004_ranks_and_invitations;
 
 use sea_orm_migration::prelude::*;
 use sea_orm_migration::sea_orm::EntityTrait;
@@ -19,6 +20,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0001_boards::Migration),
             Box::new(m0002_grades_and_revisions::Migration),
             Box::new(m0003_games::Migration),
+            Box::new(m0004_ranks_and_invitations::Migration),
         ]
     }
 

@@ -15,8 +15,7 @@ pub fn print_document(settings: &Settings) -> Result<(), Box<dyn Error>> {
 }
 
 pub async fn migrate(settings: &Settings) -> Result<(), Box<dyn Error>> {
-    let store = unless_stopped(store::Store::open(&settings.database_url, 1)).await?;
-    store.close().await;
+    unless_stopped(store::migrate(&settings.database_url)).await?;
     _ = writeln!(stdout(), "The database is up to date.");
     Ok(())
 }

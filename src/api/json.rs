@@ -10,6 +10,7 @@ use serde_json::ser::{CompactFormatter, Formatter};
 use super::error::ApiError;
 use crate::engines::budget::{Budget, BudgetError, Reservation};
 use crate::engines::cost;
+use crate::engines::mines::minefield::Size;
 
 pub const PIECE_BYTES: usize = 64 << 10;
 
@@ -128,4 +129,14 @@ impl<T: Serialize> Serialize for Stream<'_, T> {
 /// A row of ASCII symbols as a string.
 pub fn ascii(symbols: impl Iterator<Item = u8>) -> String {
     String::from_utf8(symbols.collect()).unwrap_or_default()
+}
+
+/// What the rows of a board take, as an array of strings.
+pub fn rows_bytes(size: Size) -> u64 {
+    (size.cells() + "\"\",".len() * usize::from(size.height)) as u64
+}
+
+/// The most that so many cells of a board take, as an array of pairs.
+pub fn cells_bytes(cells: usize) -> u64 {
+    ("[999,999],".len() * cells) as u64
 }

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 use actix_web::body::{BoxBody, SizedStream};
-use actix_web::http::header::HeaderValue;
+use actix_web::http::header::{CACHE_CONTROL, HeaderName, HeaderValue};
 use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse, Responder};
 use serde::Serialize;
@@ -12,7 +12,8 @@ use tokio::sync::mpsc;
 
 use super::error::ApiError;
 use super::json::{self, PIECE_BYTES};
-use crate::engines::budget::Budget;
+use crate::engines::budget::{Budget, BudgetError, Reservation};
+use crate::engines::cost;
 use crate::engines::output::Output;
 use crate::jobs::{Done, PoolShare};
 
@@ -23,8 +24,18 @@ pub const GIF: &str = "image/gif";
 pub const PNG: &str = "image/png";
 pub const SVG: &str = "image/svg+xml";
 
+pub const NO_STORE: (HeaderName, &str) = (CACHE_CONTROL, "no-store");
+
 /// A caller who takes longer over one piece is cut off, so that the response's memory is freed.
 const LONGEST_PIECE: Duration = Duration::from_secs(30);
+
+/// Pays ahead for a response of up to so many bytes.
+pub fn pay_for(bytes: u64, budget: &mut Budget) -> Result<Reservation, BudgetError> {
+    let mut memory = Reservation::for_response();
+    memory.grow_to(bytes, budget)?;
+    budget.spend(cost::BYTE_WRITTEN * bytes)?;
+    Ok(memory)
+}
 
 pub struct Content {
     media_type: &'static str,
@@ -37,23 +48,17 @@ impl Content {
         Ok(Self { media_type: JSON, headers: Vec::new(), pieces: json::to_pieces(value, budget)? })
     }
 
-    /// For a value whose size was charged as it was made, and which must not fail once the work has run out.
+    /// For a value whose size has been paid for, and which must not fail once the work has run out.
     pub fn small_json(value: &impl Serialize) -> Result<Self, ApiError> {
         let text = serde_json::to_vec(value).map_err(|error| ApiError::Internal(error.to_string()))?;
-        Ok(Self { media_type: JSON, headers: Vec::new(), pieces: vec![text.into()] })
-    }
-
-    /// Puts the fields of a small object before those of this one.
-    pub fn with_leading_fields(mut self, object: &impl Serialize) -> Result<Self, ApiError> {
-        let leading = Self::small_json(object)?.pieces.concat();
-        if let Some((first, without_closing_brace)) = self.pieces.first_mut().zip(leading.strip_suffix(b"}")) {
-            *first = [without_closing_brace, b",", &first[1..]].concat().into();
-        }
-        Ok(self)
+        Ok(Self::of_bytes(JSON, text.into()))
     }
 
     pub fn file(media_type: &'static str, output: Output) -> Self {
-        let bytes = Bytes::from(output.bytes);
+        Self::of_bytes(media_type, output.bytes.into())
+    }
+
+    fn of_bytes(media_type: &'static str, bytes: Bytes) -> Self {
         let pieces = bytes.chunks(PIECE_BYTES).map(|piece| bytes.slice_ref(piece)).collect();
         Self { media_type, headers: Vec::new(), pieces }
     }

@@ -60,6 +60,11 @@ impl PoolShare {
         fits
     }
 
+    /// Whether its holder has never had enough to be counted.
+    pub fn is_empty(&self) -> bool {
+        self.bytes == 0
+    }
+
     /// Only one holder of a pool may wait at a time.
     pub async fn grow_when_free(&mut self, bytes: u64) {
         while !self.grow_to(bytes) {

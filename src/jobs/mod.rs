@@ -15,6 +15,7 @@ mod memory;
 mod queues;
 mod short_queue;
 mod supervisors;
+mod turns;
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -33,6 +34,8 @@ pub use self::memory::PoolShare;
 use self::queues::{LONGEST_WAIT, Queues};
 use self::short_queue::ShortQueue;
 use self::supervisors::{InlineSupervisor, Restart, Stage, ThreadSupervisor};
+pub use self::turns::Subject;
+use self::turns::Turns;
 use crate::config::Limits;
 use crate::engines::budget::{Allowance, Budget};
 
@@ -56,6 +59,7 @@ impl JobError {
 
 #[derive(Clone)]
 pub struct Scheduler {
+    pub turns: Turns,
     runtime: Handle,
     queues: Arc<Queues>,
     body_memory: &'static MemoryPool,
@@ -79,6 +83,22 @@ pub struct Done<T> {
     pub work_left: u64,
 }
 
+impl<T: Send + 'static> Done<T> {
+    /// Does work that the job has paid for, but that had to wait for the database. No queue can refuse it.
+    pub async fn then<U, E>(self, work: impl FnOnce(T) -> Result<U, E> + Send + 'static) -> Result<Done<U>, E>
+    where
+        U: Send + 'static,
+        E: From<JobError> + Send + 'static,
+    {
+        let Self { value, memory, work_left } = self;
+        if memory.is_empty() {
+            return Ok(Done { value: work(value)?, memory, work_left });
+        }
+        let on_a_thread = tokio::task::spawn_blocking(move || Ok(Done { value: work(value)?, memory, work_left }));
+        on_a_thread.await.map_err(|failure| JobError::Panic(failure.to_string()))?
+    }
+}
+
 enum Attempt<T, E, J> {
     Ended(Result<Done<T>, E>),
     Restart { job: J, reason: Restart, memory_turn: Option<OwnedSemaphorePermit> },
@@ -95,6 +115,7 @@ impl Scheduler {
             most_job_bytes: AtomicU64::new(0),
         };
         Self {
+            turns: Turns::default(),
             runtime: Handle::current(),
             queues: Arc::new(queues),
             body_memory: MemoryPool::new(limits.memory_in_flight / 4),

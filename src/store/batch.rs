@@ -1,6 +1,8 @@
 //! Sends the requests that are waiting to the database together, as one statement or one commit.
 //!
 //! Nothing waits for a batch to fill. A request that is alone goes at once, and those that arrive meanwhile go next.
+//! If a batch is refused or meets a lock, each of its callers tries alone, while the next batch goes on. So one request
+//! can neither fail the others nor hold them up.
 
 use std::sync::Arc;
 
@@ -32,23 +34,40 @@ pub trait Batched: Sized + Send + Sync + 'static {
 struct Waiting<R: Batched> {
     request: R,
     deadline: Instant,
-    caller: oneshot::Sender<Result<R::Reply, StoreError>>,
+    caller: oneshot::Sender<Verdict<R>>,
 }
 
-pub struct Batcher<R: Batched>(mpsc::UnboundedSender<Waiting<R>>);
+enum Verdict<R: Batched> {
+    Final(Result<R::Reply, StoreError>),
+    TryAlone(R),
+}
+
+pub struct Batcher<R: Batched> {
+    database: Arc<Database>,
+    queue: mpsc::UnboundedSender<Waiting<R>>,
+}
 
 impl<R: Batched> Batcher<R> {
     pub fn start(database: &Arc<Database>) -> Self {
-        let (sender, queue) = mpsc::unbounded_channel();
-        tokio::spawn(serve(database.clone(), queue));
-        Self(sender)
+        let (queue, waiting) = mpsc::unbounded_channel();
+        tokio::spawn(serve(database.clone(), waiting));
+        Self { database: database.clone(), queue }
     }
 
     pub async fn submit(&self, request: R) -> Result<R::Reply, StoreError> {
-        let (caller, reply) = oneshot::channel();
-        // If the task has ended, the sender is dropped with the request, which the reply then shows.
-        _ = self.0.send(Waiting { request, deadline: Instant::now() + LONGEST_WAIT, caller });
-        reply.await.map_err(|_| StoreError::Internal("a batch gave no reply".into()))?
+        let no_reply = || StoreError::Internal("a batch gave no reply".into());
+        let (caller, verdict) = oneshot::channel();
+        // If the task has ended, the sender is dropped with the request, which the verdict then shows.
+        _ = self.queue.send(Waiting { request, deadline: Instant::now() + LONGEST_WAIT, caller });
+        let alone = match verdict.await.map_err(|_| no_reply())? {
+            Verdict::Final(reply) => return reply,
+            Verdict::TryAlone(request) => Arc::new([request]),
+        };
+        let execute = |database: Arc<Database>| {
+            let alone = alone.clone();
+            async move { R::execute(&database, &*alone).await }
+        };
+        self.database.run(execute).await?.pop().ok_or_else(no_reply)
     }
 }
 
@@ -66,33 +85,24 @@ async fn serve<R: Batched>(database: Arc<Database>, mut queue: mpsc::UnboundedRe
             requests.push(next.request);
             callers.push(next.caller);
         }
-        let replies = execute(&database, &requests, deadline).await;
-        for (caller, reply) in callers.into_iter().zip(replies) {
-            _ = caller.send(reply);
+        let verdicts: Vec<Verdict<R>> = match database.until(deadline, R::execute(&database, &requests)).await {
+            Ok(replies) => replies.into_iter().map(|reply| Verdict::Final(Ok(reply))).collect(),
+            Err(error) if may_pass_alone(&error, requests.len()) => {
+                requests.into_iter().map(Verdict::TryAlone).collect()
+            }
+            Err(error) => requests.iter().map(|_| Verdict::Final(Err(error.clone()))).collect(),
+        };
+        for (caller, verdict) in callers.into_iter().zip(verdicts) {
+            _ = caller.send(verdict);
         }
     }
 }
 
-/// If the database refuses a batch, each request is tried alone, so that one cannot fail the others.
-async fn execute<R: Batched>(
-    database: &Database,
-    requests: &[R],
-    deadline: Instant,
-) -> Vec<Result<R::Reply, StoreError>> {
-    let error = match database.until(deadline, R::execute(database, requests)).await {
-        Ok(replies) => return replies.into_iter().map(Ok).collect(),
-        Err(error) => error,
-    };
-    // After a lost connection the batch may have been committed, so it must not be sent again.
-    if requests.len() == 1 || matches!(error, StoreError::Unavailable(Outage::Unreachable | Outage::ReadOnly, _)) {
-        return requests.iter().map(|_| Err(error.clone())).collect();
+fn may_pass_alone(error: &StoreError, requests: usize) -> bool {
+    match error {
+        StoreError::Unavailable(Outage::Locked, _) => true,
+        // After a lost connection the batch may have been committed, so it must not be sent again.
+        StoreError::Unavailable(Outage::Unreachable | Outage::ReadOnly, _) => false,
+        _ => requests > 1,
     }
-    let mut replies = Vec::new();
-    for alone in requests.chunks(1) {
-        match database.until(deadline, R::execute(database, alone)).await {
-            Ok(reply) => replies.extend(reply.into_iter().map(Ok)),
-            Err(error) => replies.push(Err(error)),
-        }
-    }
-    replies
 }

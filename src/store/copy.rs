@@ -5,7 +5,7 @@ use std::pin::pin;
 use futures_util::TryStreamExt;
 use sea_orm::{
     ActiveModelTrait, ConnectionTrait, DatabaseTransaction, DbBackend, DbErr, EntityTrait, IntoActiveModel,
-    PaginatorTrait, Statement, TransactionTrait,
+    PaginatorTrait, QueryFilter, QuerySelect, Statement, TransactionTrait,
 };
 use thiserror::Error;
 
@@ -14,7 +14,7 @@ use super::error::SetupError;
 use super::migrate::{self, Schema};
 use super::pools::{Pools, Purpose};
 use super::sqlite;
-use super::tables::{board_mines, boards, game_mines, game_moves, games};
+use super::tables::{board_mines, boards, game_mines, game_moves, game_stats, games, records};
 
 /// A batch ends at whichever of these it reaches first, so memory does not follow the database's size.
 const BATCH_ROWS: usize = 500;
@@ -41,24 +41,23 @@ pub async fn copy(from: &str, to: &str, show: impl Fn(&str, u64)) -> Result<Copi
         return Err(SetupError::TargetInMemory.into());
     }
     let source = connect::open(from, 1, Purpose::CopyFrom).await?;
-    let schema = migrate::schema_of(&source.reader).await.map_err(|cause| OpenError::new(from, cause))?;
-    if schema == Schema::Missing {
-        return Err(OpenError::new(from, SetupError::NotParlors).into());
-    }
+    // To migrate the source, even in a transaction that is undone, would lock out the release that is serving it.
+    let is_current = match migrate::schema_of(&source.reader).await {
+        Ok(Schema::Current) => Ok(()),
+        Ok(Schema::Outdated) => Err(SetupError::Outdated),
+        Ok(Schema::Missing) => Err(SetupError::NotParlors),
+        Err(cause) => Err(cause),
+    };
+    is_current.map_err(|cause| OpenError::new(from, cause))?;
     let target = connect::open(to, 1, Purpose::Store).await?;
-    let copied = copy_all(&source, schema, &target, show).await;
+    let copied = copy_all(&source, &target, show).await;
     source.close().await;
     target.close().await;
     Ok(copied?)
 }
 
 /// One transaction reads one moment of the source, and one writes all of it or nothing.
-async fn copy_all(
-    source: &Pools,
-    schema: Schema,
-    target: &Pools,
-    show: impl Fn(&str, u64),
-) -> Result<Copied, SetupError> {
+async fn copy_all(source: &Pools, target: &Pools, show: impl Fn(&str, u64)) -> Result<Copied, SetupError> {
     migrate::schema_of(&target.writer).await?;
     let writing = migrate::begin_exclusive(&target.writer).await?;
     migrate::apply_pending(&writing).await?;
@@ -67,11 +66,11 @@ async fn copy_all(
         return Err(SetupError::TargetInUse);
     }
     let reading = source.reader.begin().await?;
-    on_postgres(&reading, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL statement_timeout = 0").await?;
-    // The transaction is rolled back, so the source stays as its own release left it.
-    if schema == Schema::Outdated {
-        migrate::apply_pending(&reading).await?;
-    }
+    on_postgres(
+        &reading,
+        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; SET LOCAL statement_timeout = 0",
+    )
+    .await?;
 
     // These are asked first, so that a role which may not read the sequences hears of it at once.
     let mut spent_ids = Vec::new();
@@ -79,14 +78,19 @@ async fn copy_all(
         spent_ids.push(last_spent_id(&reading, table).await?.max(last_spent_id(&writing, table).await?));
     }
     let copier = Copier { reading: &reading, writing: &writing, show: &show };
-    let boards = copier.copy_table(boards::Entity, |_| 0).await?;
+    copier.copy_table(boards::Entity, |_| 0).await?;
     copier.copy_table(board_mines::Entity, |row| row.mine_positions.len()).await?;
-    let games = copier.copy_table(games::Entity, |row| row.surface.len()).await?;
+    copier.copy_table(games::Entity, |row| row.surface.len()).await?;
     copier.copy_table(game_mines::Entity, |row| row.mine_positions.len()).await?;
     copier.copy_table(game_moves::Entity, |row| row.moves.len()).await?;
+    copier.copy_table(game_stats::Entity, |_| 0).await?;
+    copier.copy_table(records::Entity, |_| 0).await?;
     for (table, spent) in TABLES_WITH_IDS.into_iter().zip(spent_ids) {
         spend_ids_up_to(&writing, table, spent).await?;
     }
+    // Rows that are deleted but not yet swept away are copied too, and the target sweeps them.
+    let boards = boards::Entity::find().filter(boards::is_visible()).count(&reading).await?;
+    let games = games::visible(games::Entity::find()).select_only().column(games::Column::Id).count(&reading).await?;
     reading.rollback().await?;
     writing.commit().await?;
     Ok(Copied { boards, games })
@@ -106,8 +110,8 @@ struct Copier<'a> {
 }
 
 impl Copier<'_> {
-    /// Returns the number of rows. `bytes` is the size of a row's large value.
-    async fn copy_table<E>(&self, table: E, bytes: fn(&E::Model) -> usize) -> Result<u64, DbErr>
+    /// `bytes` is the size of a row's large value.
+    async fn copy_table<E>(&self, table: E, bytes: fn(&E::Model) -> usize) -> Result<(), DbErr>
     where
         E: EntityTrait<Model: IntoActiveModel<E::ActiveModel>>,
     {
@@ -127,7 +131,7 @@ impl Copier<'_> {
             copied += E::insert_many(batch).exec_without_returning(self.writing).await?;
             (self.show)(table.table_name(), copied);
             if is_last {
-                return Ok(copied);
+                return Ok(());
             }
         }
     }

@@ -4,11 +4,13 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use chrono::{DateTime, SubsecRound, Utc};
 use sea_orm::sea_query::{Expr, ExprTrait, PostgresQueryBuilder, SelectStatement};
 use sea_orm::sqlx::{AssertSqlSafe, Executor};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseTransaction, DbBackend, DbErr, EntityTrait, FromQueryResult, QueryFilter,
-    QueryOrder, QueryResult, RuntimeErr, Select, StatementBuilder, TransactionTrait, Value,
+    QueryOrder, QueryResult, RuntimeErr, Select, SqliteTransactionMode, StatementBuilder, TransactionOptions,
+    TransactionTrait, Value,
 };
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
@@ -17,6 +19,7 @@ use tokio::time::{Instant, timeout_at};
 use super::error::{Outage, StoreError, outage_of};
 use super::pools::Pools;
 use super::postgres;
+use super::sqlite::Upkeep;
 
 /// A database that takes longer is taken to be down.
 pub const LONGEST_WAIT: Duration = Duration::from_secs(4);
@@ -24,31 +27,62 @@ pub const LONGEST_WAIT: Duration = Duration::from_secs(4);
 /// So that large reads never take every connection.
 const LARGE_READS_AT_ONCE: usize = 2;
 
+/// Work that has met a lock waits here and not in the database, where it would hold a connection. So many try at once.
+const RETRIES_AT_ONCE: usize = 2;
+const PAUSE_BEFORE_RETRY: Duration = Duration::from_millis(20);
+
+/// A retry needs this long to meet the lock again, and to say so.
+const SHORTEST_RETRY: Duration = Duration::from_millis(300);
+
+/// PostgreSQL keeps no more than microseconds.
+pub fn now() -> DateTime<Utc> {
+    Utc::now().trunc_subsecs(6)
+}
+
 pub struct Database {
     pub pools: Pools,
+    pub upkeep: Option<Upkeep>,
     runtime: Handle,
     large_reads: Semaphore,
+    retries: Semaphore,
 }
 
 impl Database {
-    pub fn new(pools: Pools) -> Self {
-        Self { pools, runtime: Handle::current(), large_reads: Semaphore::new(LARGE_READS_AT_ONCE) }
+    pub fn new(pools: Pools, upkeep: Option<Upkeep>) -> Self {
+        let [large_reads, retries] = [LARGE_READS_AT_ONCE, RETRIES_AT_ONCE].map(Semaphore::new);
+        Self { pools, upkeep, runtime: Handle::current(), large_reads, retries }
     }
 
     fn is_postgres(&self) -> bool {
         self.pools.reader.get_database_backend() == DbBackend::Postgres
     }
 
-    /// Runs `work` as a task of the runtime that opened the database. So a caller who disconnects never cuts a
-    /// statement short, and no connection belongs to one HTTP worker.
-    pub async fn run<T, F>(self: &Arc<Self>, work: impl FnOnce(Arc<Self>) -> F) -> Result<T, StoreError>
+    /// Runs `work`, and runs it again for as long as it meets a lock and there is time.
+    pub async fn run<T, F>(self: &Arc<Self>, work: impl Fn(Arc<Self>) -> F) -> Result<T, StoreError>
     where
         T: Send + 'static,
         F: Future<Output = Result<T, DbErr>> + Send + 'static,
     {
+        let deadline = Instant::now() + LONGEST_WAIT;
+        let last_start = deadline - SHORTEST_RETRY;
+        let mut outcome = self.spawn(deadline, work(self.clone())).await;
+        while matches!(outcome, Err(StoreError::Unavailable(Outage::Locked, _))) && Instant::now() < last_start {
+            tokio::time::sleep(PAUSE_BEFORE_RETRY).await;
+            let Ok(_turn) = timeout_at(last_start, self.retries.acquire()).await else { break };
+            outcome = self.spawn(deadline, work(self.clone())).await;
+        }
+        outcome
+    }
+
+    /// Runs `work` as a task of the runtime that opened the database. So a caller who disconnects never cuts a
+    /// statement short, and no connection belongs to one HTTP worker.
+    async fn spawn<T: Send + 'static>(
+        self: &Arc<Self>,
+        deadline: Instant,
+        work: impl Future<Output = Result<T, DbErr>> + Send + 'static,
+    ) -> Result<T, StoreError> {
         let database = self.clone();
-        let work = work(self.clone());
-        let task = self.runtime.spawn(async move { database.until(Instant::now() + LONGEST_WAIT, work).await });
+        let task = self.runtime.spawn(async move { database.until(deadline, work).await });
         task.await.map_err(|failure| StoreError::Internal(failure.to_string()))?
     }
 
@@ -61,7 +95,7 @@ impl Database {
         let too_slow = |_| StoreError::Unavailable(Outage::Unreachable, "the database did not answer in time".into());
         let outcome = timeout_at(deadline, &mut work).await.map_err(too_slow).and_then(|outcome| Ok(outcome?));
         // This is before `work` is dropped, which gives its connection back to the pool.
-        if matches!(outcome, Err(StoreError::Unavailable(..))) {
+        if matches!(outcome, Err(StoreError::Unavailable(outage, _)) if outage != Outage::Locked) {
             self.pools.suspicion.raise();
         }
         outcome
@@ -83,7 +117,15 @@ impl Database {
 
     /// Every write is in a transaction. Without one, SQLite would return a new id before it knows that the commit succeeds.
     pub async fn begin_writing(&self) -> Result<DatabaseTransaction, DbErr> {
-        let transaction = self.twice_if_cut_off(|| self.pools.writer.begin()).await?;
+        if let Some(upkeep) = &self.upkeep {
+            upkeep.note_write();
+        }
+        // SQLite would refuse to let a transaction write, if another process had written since it began to read.
+        let immediate = || TransactionOptions {
+            sqlite_transaction_mode: Some(SqliteTransactionMode::Immediate),
+            ..Default::default()
+        };
+        let transaction = self.twice_if_cut_off(|| self.pools.writer.begin_with_options(immediate())).await?;
         if self.is_postgres() {
             transaction.execute_unprepared(postgres::TRANSACTION_SETTINGS).await?;
         }
@@ -91,40 +133,75 @@ impl Database {
     }
 
     /// Commits one statement, and returns how many rows it changed.
-    pub async fn write(self: &Arc<Self>, statement: impl StatementBuilder + Send + 'static) -> Result<u64, StoreError> {
-        self.run(async move |database| {
-            let transaction = database.begin_writing().await?;
-            let outcome = transaction.execute(&statement).await?;
-            transaction.commit().await?;
-            Ok(outcome.rows_affected())
-        })
-        .await
+    pub async fn write(
+        self: &Arc<Self>,
+        statement: impl StatementBuilder + Clone + Send + 'static,
+    ) -> Result<u64, StoreError> {
+        let write = |database: Arc<Self>| {
+            let statement = statement.clone();
+            async move {
+                let transaction = database.begin_writing().await?;
+                let outcome = transaction.execute(&statement).await?;
+                transaction.commit().await?;
+                Ok(outcome.rows_affected())
+            }
+        };
+        self.run(write).await
     }
 
     pub async fn read<Row: FromQueryResult + Send + 'static>(
         self: &Arc<Self>,
         select: SelectStatement,
     ) -> Result<Vec<Row>, StoreError> {
-        self.run(async move |database| database.fetch(&select).await).await
+        parse(&self.rows(select).await?).map_err(StoreError::from)
+    }
+
+    /// For a statement with one column, of ids or of a count.
+    pub async fn read_numbers(self: &Arc<Self>, select: SelectStatement) -> Result<Vec<i64>, StoreError> {
+        let rows = self.rows(select).await?;
+        Ok(rows.iter().map(|row| row.try_get_by_index(0)).collect::<Result<_, _>>()?)
+    }
+
+    async fn rows(self: &Arc<Self>, select: SelectStatement) -> Result<Vec<QueryResult>, StoreError> {
+        let select = Arc::new(select);
+        let fetch = |database: Arc<Self>| {
+            let select = select.clone();
+            async move { database.fetch_rows(&select).await }
+        };
+        self.run(fetch).await
     }
 
     pub async fn read_large<Row: FromQueryResult + Send + 'static>(
         self: &Arc<Self>,
         select: SelectStatement,
     ) -> Result<Vec<Row>, StoreError> {
-        self.run(async move |database| {
-            let _turn = database.large_reads.acquire().await;
-            parse(&database.fetch_with_parameters(&select).await?)
-        })
-        .await
+        let fetch = |database: Arc<Self>| {
+            let select = select.clone();
+            async move {
+                let _turn = database.large_reads.acquire().await;
+                parse(&database.fetch_with_parameters(&select).await?)
+            }
+        };
+        self.run(fetch).await
+    }
+
+    /// For a chore's look at the tables, which should not make an idle SQLite open another connection.
+    pub async fn has_rows_quietly(&self, select: &SelectStatement) -> Result<bool, DbErr> {
+        let rows =
+            if self.is_postgres() { self.fetch_rows(select).await } else { self.pools.writer.query_all(select).await };
+        Ok(!rows?.is_empty())
+    }
+
+    pub async fn fetch<Row: FromQueryResult>(&self, select: &SelectStatement) -> Result<Vec<Row>, DbErr> {
+        parse(&self.fetch_rows(select).await?)
     }
 
     /// On PostgreSQL, a statement that holds nothing but numbers is sent as text, in one round trip.
     /// A caller's text is always sent as a parameter, which takes several.
-    pub async fn fetch<Row: FromQueryResult>(&self, select: &SelectStatement) -> Result<Vec<Row>, DbErr> {
+    async fn fetch_rows(&self, select: &SelectStatement) -> Result<Vec<QueryResult>, DbErr> {
         let is_number = |value: &Value| matches!(value, Value::Int(_) | Value::BigInt(_) | Value::BigUnsigned(_));
         if !self.is_postgres() || !select.build(PostgresQueryBuilder).1.iter().all(is_number) {
-            return parse(&self.fetch_with_parameters(select).await?);
+            return self.fetch_with_parameters(select).await;
         }
         let sql = format!("{}; {}", postgres::READ_SETTINGS, select.to_string(PostgresQueryBuilder));
         let send = || async {
@@ -132,7 +209,7 @@ impl Database {
             rows.map_err(|error| DbErr::Query(RuntimeErr::SqlxError(error.into())))
         };
         let rows = self.twice_if_cut_off(send).await?;
-        parse(&rows.into_iter().map(QueryResult::from).collect::<Vec<_>>())
+        Ok(rows.into_iter().map(QueryResult::from).collect())
     }
 
     /// Outside a transaction, a pooler could send a statement and its parameters to different sessions.

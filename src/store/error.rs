@@ -44,6 +44,8 @@ pub enum SetupError {
 
     #[error("it has no table of boards; is DATABASE_URL right?")]
     NotParlors,
+    #[error("an earlier release made it; back it up, run parlor migrate on it, and copy it then")]
+    Outdated,
     #[error("the other database is in memory, and would be gone when the copy ends")]
     TargetInMemory,
     #[error("the other database already has boards or games")]
@@ -60,7 +62,7 @@ fn prefix(outage: Option<Outage>) -> &'static str {
     match outage {
         Some(Outage::DiskFull) => "its disk is full, or failing: ",
         Some(Outage::ReadOnly) => "it is read-only: ",
-        Some(Outage::Unreachable | Outage::Deadlock) | None => "",
+        Some(Outage::Unreachable | Outage::Locked) | None => "",
     }
 }
 
@@ -70,8 +72,12 @@ pub enum StoreError {
     /// Trying again may help.
     #[error("{1}")]
     Unavailable(Outage, String),
-    #[error("the row that this belongs to has been deleted")]
-    Gone,
+    /// Nothing was written. Reading again shows what has happened.
+    #[error("a row that the write depends on has been changed or deleted since it was read")]
+    Stale,
+    /// A value that must be unique is taken.
+    #[error("{0}")]
+    Duplicate(String),
     /// A statement was refused, or a row is not what this release would have written.
     #[error("{0}")]
     Internal(String),
@@ -86,18 +92,28 @@ pub enum Outage {
     DiskFull,
     #[error("the database is read-only for now; try again shortly")]
     ReadOnly,
-    /// The database undid the transaction to let another go on.
+    /// Another transaction has a lock that this one needs, so this one was undone.
     #[error("the database is busy; try again shortly")]
-    Deadlock,
+    Locked,
 }
 
 impl From<DbErr> for StoreError {
     fn from(error: DbErr) -> Self {
-        match outage_of(&error) {
-            Some(outage) => Self::Unavailable(outage, error.to_string()),
-            None if matches!(error.sql_err(), Some(SqlErr::ForeignKeyConstraintViolation(_))) => Self::Gone,
-            None => Self::Internal(error.to_string()),
+        match (outage_of(&error), error.sql_err()) {
+            (Some(outage), _) => Self::Unavailable(outage, error.to_string()),
+            (_, Some(SqlErr::UniqueConstraintViolation(_))) => Self::Duplicate(error.to_string()),
+            (_, Some(SqlErr::ForeignKeyConstraintViolation(_))) => Self::Stale,
+            _ if matches!(error, DbErr::RecordNotUpdated) => Self::Stale,
+            _ => Self::Internal(error.to_string()),
         }
+    }
+}
+
+/// Gives `None` for a write that was stale.
+pub(super) fn unless_stale<T>(outcome: Result<T, StoreError>) -> Result<Option<T>, StoreError> {
+    match outcome {
+        Err(StoreError::Stale) => Ok(None),
+        outcome => outcome.map(Some),
     }
 }
 
@@ -141,15 +157,16 @@ fn sqlite_outage(extended_code: u32) -> Option<Outage> {
 fn postgres_outage(sqlstate: &str) -> Option<Outage> {
     const DISK_FULL: &str = "53100";
     const READ_ONLY: &str = "25006";
+    const LOCK_NOT_AVAILABLE: &str = "55P03";
     const ROLLBACK_CLASS: &str = "40";
-    // Connection, authorization, no such database, resources, lock not available,
+    // Connection, idle for too long, authorization, no such database, resources,
     // shutdown or cancellation, and system errors.
-    const PASSING_STARTS: [&str; 7] = ["08", "28", "3D", "53", "55P03", "57", "58"];
+    const PASSING_STARTS: [&str; 7] = ["08", "25P03", "28", "3D", "53", "57", "58"];
 
     match sqlstate {
         DISK_FULL => Some(Outage::DiskFull),
         READ_ONLY => Some(Outage::ReadOnly),
-        _ if sqlstate.starts_with(ROLLBACK_CLASS) => Some(Outage::Deadlock),
+        _ if sqlstate == LOCK_NOT_AVAILABLE || sqlstate.starts_with(ROLLBACK_CLASS) => Some(Outage::Locked),
         _ => PASSING_STARTS.iter().any(|start| sqlstate.starts_with(start)).then_some(Outage::Unreachable),
     }
 }

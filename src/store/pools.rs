@@ -17,6 +17,8 @@ pub const WAIT: Duration = Duration::from_secs(3);
 pub enum Purpose {
     /// The database is created if need be, and must be fit to store boards in.
     Store,
+    /// The same, but one that is in use may have any encoding. It must be migrated before it can be copied to a better one.
+    Migrate,
     /// It must exist, and may be one that Parlor would not store in.
     CopyFrom,
 }

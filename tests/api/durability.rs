@@ -57,17 +57,65 @@ fn restored(database: &Database, release: &str) -> (Server, Vec<Value>) {
     (server, boards)
 }
 
+/// Later releases add fields, at any depth.
+fn contains(response: &Value, recorded: &Value) -> bool {
+    match (response, recorded) {
+        (Value::Object(_), Value::Object(fields)) => {
+            fields.iter().all(|(name, value)| response.get(name).is_some_and(|given| contains(given, value)))
+        }
+        (Value::Array(given), Value::Array(items)) => {
+            given.len() == items.len() && given.iter().zip(items).all(|(given, item)| contains(given, item))
+        }
+        _ => response == recorded,
+    }
+}
+
+/// `recorded` has what the release that made the dump responded, for each of some paths.
+#[track_caller]
+fn assert_responds_as_recorded(server: &Server, recorded: &str) {
+    for (path, recorded) in serde_json::from_str::<Value>(recorded).unwrap().as_object().unwrap() {
+        let response = server.get(path).json();
+        assert!(contains(&response, recorded), "{path}: {response}");
+    }
+}
+
 #[test]
 fn a_database_of_release_0_3_opens_whole() {
     let database = Database::fresh();
     let (server, _) = restored(&database, "0.3");
-    let responses: Value = serde_json::from_str(include_str!("dumps/0.3/games.json")).unwrap();
-    for (path, response) in responses.as_object().unwrap() {
-        assert_has(&server.get(path).json(), response.clone());
-    }
-    let next_move = json!({"moves": [{"action": "flag", "cell": [0, 0]}], "after": 1});
-    assert_eq!(server.post("/games/2/moves", &next_move).json()["moves_played"], 2);
+    assert_responds_as_recorded(&server, include_str!("dumps/0.3/games.json"));
+    assert_has(&server.get("/games/1").json(), json!({"ranked": true, "three_bv": 2, "allow_hints": true}));
+    assert_eq!(server.get("/games/statistics?player=ada").json()["items"][0]["best_milliseconds"], 20);
+
+    // A game that was begun under 0.3 keeps its limit on moves.
+    let many_moves = json!({"moves": vec![json!({"action": "flag", "cell": [0, 0]}); 20_000], "after": 1});
+    assert_eq!(server.post("/games/2/moves", &many_moves).json()["moves_played"], 20_001);
+    let resigned = server.send("POST", "/games/2/resign", &[], "").json();
+    assert_has(&resigned, json!({"no_guess": true, "three_bv": server.get("/games/2/review").json()["three_bv"]}));
     assert_eq!(server.post("/games", &json!({"preset": "beginner"})).json()["id"], 4);
+}
+
+#[test]
+fn the_wins_of_release_0_3_are_on_the_presets_leaderboards() {
+    let database = Database::fresh();
+    database.restore("0.3");
+    let columns = "token, width, height, mines, no_guess, flags, moves_played, created_at, started_at, surface";
+    for (player, hints, milliseconds) in
+        [("ada", 0, 900), ("ada", 0, 700), ("bob", 0, 800), ("bob", 1, 5), ("eve", 0, 0)]
+    {
+        database.execute(&format!(
+            "INSERT INTO games (id, {columns}, ended_at, status, player, hints, milliseconds)
+             SELECT {milliseconds} + 10, {columns}, started_at, 'won', '{player}', {hints}, {milliseconds} FROM games WHERE id = 2;
+             INSERT INTO game_mines SELECT {milliseconds} + 10, mine_positions FROM game_mines WHERE game_id = 2"
+        ));
+    }
+    let server = Server::on(&database);
+    let ranked = |query: &str| server.get(&format!("/leaderboard?preset=intermediate{query}")).json()["items"].take();
+    server.send("POST", "/games/2/resign", &[], "").ok();
+    let three_bv = server.get("/games/2/review").json()["three_bv"].take();
+    let expected = json!([{"game_id": 710, "player": "ada", "three_bv": three_bv}, {"game_id": 810, "player": "bob"}]);
+    assert!(contains(&ranked("&no_guess=true"), &expected), "{}", ranked("&no_guess=true"));
+    assert_eq!(ranked(""), json!([]));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `parlor migrate` and `parlor copy`.
 
+use sea_orm::{ConnectionTrait, TransactionTrait};
 use serde_json::json;
 
 use crate::harness::{Database, Server, command, last_words};
@@ -42,13 +43,28 @@ fn a_copy_never_migrates_its_source_nor_a_target_that_it_refuses() {
         database.restore("0.1");
         database
     });
+    let migrations = |database: &Database| database.value::<i64>("SELECT count(*) FROM seaql_migrations");
     let refusal = |to: &str| last_words(command(&source.url).args(["copy", "--to", to]));
+    assert!(refusal(&Database::fresh().url).contains("parlor migrate"));
+    assert_eq!(migrations(&source), 1);
+
+    run(&source, &["migrate"]);
     assert!(refusal(&taken.url).contains("already has boards"));
     assert!(refusal("sqlite::memory:").contains("in memory"));
     assert!(run(&source, &["copy", "--to", &Database::fresh().url]).contains("copied: 3"));
-    for database in [source, taken] {
-        assert_eq!(database.value::<i64>("SELECT count(*) FROM seaql_migrations"), 1);
-    }
+    assert_eq!(migrations(&taken), 1);
+}
+
+#[test]
+fn a_copy_goes_on_while_its_source_is_being_written() {
+    let source = Database::fresh();
+    Server::on(&source).post("/boards", &beginner()).ok();
+    source.connected(async |db| {
+        let writer = db.begin().await.unwrap();
+        writer.execute_unprepared("UPDATE boards SET name = 'Not yet'").await.unwrap();
+        assert!(run(&source, &["copy", "--to", &Database::sqlite().url]).contains("copied: 1"));
+        writer.rollback().await.unwrap();
+    });
 }
 
 #[test]

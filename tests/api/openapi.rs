@@ -10,6 +10,17 @@ fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
     object.as_object().into_iter().flatten()
 }
 
+/// The query string that Swagger UI fills in.
+fn example_query(operation: &Value) -> String {
+    let parameters =
+        operation["parameters"].as_array().into_iter().flatten().filter(|parameter| parameter["in"] == "query");
+    let pair = |parameter: &Value| {
+        let (_, example) = entries(&parameter["examples"]).next()?;
+        Some(format!("{}={}", parameter["name"].as_str()?, example["value"].as_str()?))
+    };
+    parameters.filter_map(pair).collect::<Vec<_>>().join("&")
+}
+
 #[test]
 fn the_committed_document_is_the_served_one() {
     let is_current = Server::start().get("/openapi.json").text() == include_str!("../../openapi/openapi.json");
@@ -20,7 +31,7 @@ fn the_committed_document_is_the_served_one() {
 fn every_operation_has_a_summary_and_examples_that_succeed() {
     let server = Server::start();
     server.post("/boards", &beginner()).ok();
-    server.post("/games", &json!({"preset": "beginner"})).ok();
+    (0..2).for_each(|_| drop(server.post("/games", &json!({"preset": "beginner"})).ok()));
     for (path, methods) in entries(&server.get("/openapi.json").json()["paths"]) {
         for (method, operation) in entries(methods) {
             assert!(operation["summary"].is_string(), "{method} {path}");
@@ -33,14 +44,15 @@ fn every_operation_has_a_summary_and_examples_that_succeed() {
             }
             assert_eq!(bodies.is_empty(), operation.get("requestBody").is_none(), "{method} {path}");
             // Only a game that has ended has a review.
-            if method == "delete" || path.ends_with("/review") {
+            if (method == "delete" && path.contains("{id}")) || path.ends_with("/review") {
                 continue;
             }
+            // A resigned game would take no hint.
+            let id = if path.ends_with("/resign") { "2" } else { "1" };
+            let address = format!("{}?{}", path.replace("{id}", id), example_query(operation));
             bodies.resize(bodies.len().max(1), ("application/json", String::new()));
             for (media_type, body) in bodies {
-                let reply = server
-                    .send(&method.to_uppercase(), &path.replace("{id}", "1"), &[("content-type", media_type)], body)
-                    .ok();
+                let reply = server.send(&method.to_uppercase(), &address, &[("content-type", media_type)], body).ok();
                 assert!(operation["responses"].get(reply.status.to_string()).is_some(), "{method} {path}");
             }
         }
@@ -61,6 +73,8 @@ fn no_example_changes_or_deletes_what_is_stored() {
         server.send(&method, &template.replace("{id}", &id["value"].to_string()), &[], body).problem(404, "not_found");
     }
     assert_eq!(server.get("/boards/1").text(), board.text());
+    let delete_games = format!("/games?{}", example_query(&DOCUMENT["paths"]["/games"]["delete"]));
+    assert_eq!(server.send("DELETE", &delete_games, &[], "").json(), json!({"deleted": 0}));
 }
 
 #[test]
@@ -152,16 +166,23 @@ fn each_operation_is_guarded_as_its_description_says() {
         }
     }
     assert_eq!(open, ["/healthz", "/readyz"]);
+    writes.sort();
     assert_eq!(
         writes,
         [
-            "POST /boards",
             "DELETE /boards/{id}",
-            "PATCH /boards/{id}",
-            "POST /games",
+            "DELETE /boards/{id}/invitation",
+            "DELETE /games",
             "DELETE /games/{id}",
+            "PATCH /boards/{id}",
+            "PATCH /games/{id}",
+            "POST /boards",
+            "POST /boards/{id}/games",
+            "POST /boards/{id}/invitation",
+            "POST /games",
+            "POST /games/{id}/hint",
             "POST /games/{id}/moves",
-            "POST /games/{id}/hint"
+            "POST /games/{id}/resign",
         ]
     );
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use serde_json::json;
 
@@ -38,24 +39,60 @@ fn only_their_owner_can_read_them() {
     assert_eq!(modes(&copy), [0o600]);
 }
 
+/// Stores boards and games, and then deletes or renames those whose names have "erased" in them.
+fn store_and_erase(server: &Server) {
+    const BOARDS: u32 = 1500;
+    // Scattered names of many lengths make SQLite move them from page to page.
+    let name = |id: u32, kind: &str| {
+        let mark = if id.is_multiple_of(2) { "kept" } else { "erased" };
+        format!("{:x}{}{kind}{mark}", id.wrapping_mul(2_654_435_761), "x".repeat(id as usize % 90))
+    };
+    let in_parallel = |work: &(dyn Fn(u32) + Sync)| {
+        std::thread::scope(|scope| {
+            for first in 1..=8 {
+                scope.spawn(move || (first..=BOARDS).step_by(8).for_each(work));
+            }
+        })
+    };
+    let erased = Mutex::new(Vec::new());
+    in_parallel(&|id| {
+        let owner = json!({"name": name(id, "board"), "email": format!("{}@example.com", name(id, "user"))});
+        let board = server.send("POST", "/boards", &[], with(beginner(), owner).to_string()).ok();
+        let game = json!({"preset": "beginner", "player": name(id, "player")});
+        let game = server.send("POST", "/games", &[], game.to_string()).ok();
+        if !id.is_multiple_of(2) {
+            erased.lock().unwrap().push([board, game].map(|reply| reply.header("location").to_owned()));
+        }
+    });
+    let erased = erased.into_inner().unwrap();
+    in_parallel(&|index| {
+        let Some([board, game]) = erased.get(index as usize - 1) else { return };
+        let method = if index.is_multiple_of(3) { "PATCH" } else { "DELETE" };
+        server.send(method, board, &[], r#"{"name": "New", "email": "new@example.com"}"#).ok();
+        server.send(method, game, &[], r#"{"player": "New"}"#).ok();
+    });
+}
+
 #[test]
-fn a_deleted_or_replaced_owner_is_erased_from_them() {
-    const BOARDS: u32 = 600;
+fn a_deleted_or_replaced_name_is_erased_from_them_once_parlor_is_idle() {
     let database = Database::sqlite();
     let server = Server::on(&database);
-    for id in 1..=BOARDS {
-        // Scattered addresses of many lengths make SQLite move them from page to page.
-        let mark = if id % 3 == 0 { "kept" } else { "erased" };
-        let user = format!("{:x}{}{mark}", id.wrapping_mul(2_654_435_761), "x".repeat(id as usize % 90));
-        server.post("/boards", &with(beginner(), json!({"name": user, "email": format!("{user}@example.com")}))).ok();
-    }
-    assert!(holds(&database, "erased"));
-    for id in (1..=BOARDS).filter(|id| id % 3 != 0) {
-        let method = if id % 3 == 1 { "DELETE" } else { "PATCH" };
-        server.send(method, &format!("/boards/{id}"), &[], r#"{"name": "New", "email": "new@example.com"}"#).ok();
-    }
-    eventually("the old owners are gone", || !holds(&database, "erased"));
+    store_and_erase(&server);
+    eventually("the old names are gone", || !holds(&database, "erased"));
     assert!(holds(&database, "kept"));
+}
+
+#[test]
+fn such_a_name_is_gone_after_a_clean_stop_and_soon_after_the_start_that_follows_a_kill() {
+    for signal in ["TERM", "KILL"] {
+        let database = Database::sqlite();
+        let mut server = Server::on(&database);
+        store_and_erase(&server);
+        server.signal(signal);
+        server.wait();
+        let _restarted = (signal == "KILL").then(|| Server::on(&database));
+        eventually("the old names are gone", || !holds(&database, "erased"));
+    }
 }
 
 #[test]

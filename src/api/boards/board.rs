@@ -30,6 +30,9 @@ pub struct BoardSummary {
     email: String,
     #[schema(inline)]
     created_at: Timestamp,
+    /// No win after this time enters the board's leaderboard. It is null while the board is open.
+    #[schema(required, value_type = Option<String>, format = DateTime)]
+    closed_at: Option<Timestamp>,
     #[serde(flatten)]
     facts: BoardFacts,
 }
@@ -89,7 +92,14 @@ impl From<&Facts> for BoardFacts {
 }
 
 impl From<Summary> for BoardSummary {
-    fn from(Summary { id, created_at, owner, facts, .. }: Summary) -> Self {
-        Self { id, name: owner.name, email: owner.email, created_at: Timestamp(created_at), facts: (&facts).into() }
+    fn from(Summary { id, created_at, closed_at, owner, facts, .. }: Summary) -> Self {
+        Self {
+            id,
+            name: owner.name,
+            email: owner.email,
+            created_at: Timestamp(created_at),
+            closed_at: closed_at.map(Timestamp),
+            facts: (&facts).into(),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Changing a board's name or email.
+//! Changing a board's name or email, and closing it.
 
 use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Json, Path};
@@ -9,26 +9,32 @@ use utoipa::ToSchema;
 
 use super::board::BoardSummary;
 use super::{owner, stored};
-use crate::api::error::{ApiError, Code, describe};
+use crate::api::error::{ApiError, Code, FieldError, describe};
 use crate::api::extract::{Jobs, JsonBody};
 use crate::api::middleware::access;
+use crate::api::names::board_name;
+use crate::api::preconditions;
+use crate::api::values::Flag;
 use crate::engines::budget::Budget;
 use crate::store::{Owner, Store, Summary};
 
-/// Either field, or both.
+/// Any of the fields, and at least one.
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 struct ChangeRequest {
-    /// It is trimmed, and has no control characters.
+    /// It is trimmed, has a visible character, and has none that is a control or overrides the direction of writing.
     #[schema(min_length = 1, max_length = 160)]
     name: Option<String>,
     /// It is trimmed, and has a dot in its domain.
     #[schema(format = Email, max_length = 254)]
     email: Option<String>,
+    /// True sets `closed_at`, and cannot be undone. No later win enters the leaderboard, and a lost game shows the mines.
+    #[schema(value_type = Option<bool>)]
+    closed: Option<Flag>,
 }
 
-/// Change a board's name or email
+/// Change a board's name or email, or close it
 ///
 /// Nothing else of a board can change. The `ETag` changes with them.
 #[utoipa::path(
@@ -60,11 +66,12 @@ pub async fn change_board(
 }
 
 fn read(body: &JsonBody, budget: &mut Budget) -> Result<ChangeRequest, ApiError> {
-    body.unpack(budget)?.read(|ChangeRequest { name, email }, fields| {
-        if name.is_none() && email.is_none() {
-            fields.add("name", "is required, unless email is given");
+    body.unpack(budget)?.read(|ChangeRequest { name, email, closed }, fields| {
+        if name.is_none() && email.is_none() && closed.is_none() {
+            fields.add("name", "is required, unless email or closed is given");
         }
-        Ok(ChangeRequest { name: owner::name(name.as_deref(), fields), email: owner::email(email.as_deref(), fields) })
+        let name = board_name(name.as_deref(), fields);
+        Ok(ChangeRequest { name, email: owner::email(email.as_deref(), fields), closed })
     })
 }
 
@@ -72,15 +79,21 @@ async fn apply(store: &Store, id: i64, change: &ChangeRequest, http: &HttpReques
     // Another turn is needed only when another request's change has succeeded in between.
     loop {
         let board = stored::find(store, id).await?.summary;
-        stored::check_preconditions(http, &board)?;
+        preconditions::check(http, Some(&stored::entity_tag(&board)))?;
+        if board.closed_at.is_some() && matches!(change.closed, Some(Flag(false))) {
+            return Err(
+                FieldError::in_body("/closed".into(), "cannot be false, since a closed board stays closed").into()
+            );
+        }
+        let closes = Flag::is_set(change.closed) && board.closed_at.is_none();
         let owner = Owner {
             name: change.name.as_ref().unwrap_or(&board.owner.name).clone(),
             email: change.email.as_ref().unwrap_or(&board.owner.email).clone(),
         };
-        if owner == board.owner {
+        if owner == board.owner && !closes {
             return Ok(board);
         }
-        if let Some(changed) = store.boards.change_owner(&board, owner).await? {
+        if let Some(changed) = store.boards.change(&board, owner, closes).await? {
             return Ok(changed);
         }
     }

@@ -12,15 +12,18 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
-use super::board::{Board, BoardMines, BoardStats, BoardSummary};
+use super::board::{Board, BoardMines, BoardStats};
 use super::owner;
 use super::source::{DesignFields, MOST_MINES, SizeFields};
 use super::spec::{self, ADVICE, GeneratedBoard, SpecFields};
 use super::{idempotency, stored};
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
+use crate::api::idempotency::key_of;
+use crate::api::json;
 use crate::api::middleware::access;
-use crate::api::response::Content;
+use crate::api::names::board_name;
+use crate::api::response::{self, Content};
 use crate::api::schemas::{Binary, DrawnBoard, Pair};
 use crate::api::seed::{SeedValue, random_seed};
 use crate::api::values::{Choice, Flag, Numbers, Whole};
@@ -31,7 +34,7 @@ use crate::engines::mines::minefield::MAX_SIDE;
 use crate::engines::mines::spec::{BoardSpec, Preset};
 use crate::engines::seed::Seed;
 use crate::jobs::Done;
-use crate::store::{Idempotency, Owner, PackedMines, Store, StoredBoard, Summary};
+use crate::store::{Idempotency, Owner, PackedMines, Store, Summary};
 
 /// Another attempt is needed only when another request takes or frees the key in the meantime.
 const ATTEMPTS: usize = 3;
@@ -43,7 +46,7 @@ const ATTEMPTS: usize = 3;
 #[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
 struct BoardRequest<'a> {
-    /// It is trimmed, and has no control characters.
+    /// It is trimmed, has a visible character, and has none that is a control or overrides the direction of writing.
     #[garde(required)]
     #[schema(required, value_type = String, min_length = 1, max_length = 160)]
     name: Option<String>,
@@ -94,6 +97,11 @@ struct BoardRequest<'a> {
     #[schema(value_type = Option<BoardStats>)]
     #[param(ignore, value_type = String)]
     stats: Option<&'a RawValue>,
+    /// Only null, which lets a preview be sent back to be stored. `PATCH` closes a board.
+    #[garde(custom(spec::is_left_out))]
+    #[schema(value_type = Option<String>, format = DateTime)]
+    #[param(ignore, value_type = String)]
+    closed_at: Option<&'a RawValue>,
 }
 
 /// Create a board
@@ -139,7 +147,7 @@ pub async fn create_board(
     http: HttpRequest,
     body: JsonOrFile,
 ) -> Result<impl Responder, ApiError> {
-    let key = idempotency::key_of(&http)?;
+    let key = key_of(&http)?;
     let drawn_seed = random_seed();
     let read = move |budget: &mut Budget| {
         let (owner, spec) =
@@ -166,7 +174,7 @@ pub async fn create_board(
 }
 
 fn check(request: BoardRequest, fields: &mut Fields, budget: &mut Budget) -> Result<(Owner, BoardSpec), ApiError> {
-    let name = owner::name(request.name.as_deref(), fields);
+    let name = board_name(request.name.as_deref(), fields);
     let email = owner::email(request.email.as_deref(), fields);
     let BoardRequest {
         width, height, mines, preset, mine_positions, layout, seed, start, no_guess, difficulty, ..
@@ -199,8 +207,10 @@ async fn find_earlier(
     if boards.is_empty() {
         return Ok(None);
     }
-    let (summary, _) = boards.into_iter().find(|(_, hash)| hash == request_hash).ok_or(Code::IdempotencyMismatch)?;
-    match stored::whole_board(store, jobs, StoredBoard { summary: summary.clone(), mines: None }).await {
+    let (id, _) = boards.into_iter().find(|(_, hash)| hash == request_hash).ok_or(Code::IdempotencyMismatch)?;
+    let Some(board) = store.boards.find(id).await? else { return Ok(None) };
+    let summary = board.summary.clone();
+    match stored::whole_board(store, jobs, board).await {
         Err(error) if error.code() == Code::NotFound => Ok(None),
         board => Ok(Some((summary, board?))),
     }
@@ -213,15 +223,26 @@ async fn generate_and_store(
     creation: &Arc<Creation>,
 ) -> Result<Option<(Summary, Done<Content>)>, ApiError> {
     let shared = creation.clone();
-    // The large part of the response is written first, so that nothing can refuse the request once the board is stored.
+    // The response is paid for first, so that nothing can refuse the request once the board is stored.
     let generate = move |budget: &mut Budget| {
-        let GeneratedBoard { facts, field, layout } = GeneratedBoard::of(&shared.spec, &shared.drawn_seed, budget)?;
-        let mines = Content::json(&BoardMines::new(&facts, &field, &layout), budget)?;
-        Ok((facts, PackedMines::of(&field), mines))
+        const SUMMARY_BYTES: u64 = 3000;
+        let board = GeneratedBoard::of(&shared.spec, &shared.drawn_seed, budget)?;
+        let bytes = SUMMARY_BYTES + json::rows_bytes(board.field.size()) + json::cells_bytes(board.field.mines().len());
+        response::pay_for(bytes, budget)?;
+        Ok(board)
     };
-    let Done { value: (facts, packed, mines), memory, work_left } = jobs.run(ADVICE, generate).await?;
-    let inserted = store.boards.insert(creation.owner.clone(), facts, packed, creation.idempotency.clone()).await?;
-    let Some(summary) = inserted else { return Ok(None) };
-    let value = mines.with_leading_fields(&BoardSummary::from(summary.clone()))?;
-    Ok(Some((summary, Done { value, memory, work_left })))
+    let generated = jobs.run(ADVICE, generate).await?;
+    let GeneratedBoard { facts, field, .. } = &generated.value;
+    let inserted = store.boards.insert(
+        creation.owner.clone(),
+        facts.clone(),
+        PackedMines::of(field),
+        creation.idempotency.clone(),
+    );
+    let Some(summary) = inserted.await? else { return Ok(None) };
+    let shown = summary.clone().into();
+    let write = move |GeneratedBoard { facts, field, layout }| {
+        Content::small_json(&Board { summary: shown, mines: BoardMines::new(&facts, &field, &layout) })
+    };
+    Ok(Some((summary, generated.then(write).await?)))
 }

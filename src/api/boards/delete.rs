@@ -8,11 +8,12 @@ use super::stored;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{NoParameters, Query};
 use crate::api::middleware::access;
+use crate::api::preconditions;
 use crate::store::Store;
 
 /// Delete a board
 ///
-/// Its name, email, idempotency key and games go with it.
+/// Its name, email, idempotency key, invitation and games go with it, at once however much it was played.
 #[utoipa::path(
     tag = "Boards",
     params(
@@ -35,8 +36,7 @@ pub async fn delete_board(
     // Another turn is needed only when the board is changed in between.
     loop {
         let board = stored::find(&store, *id).await?.summary;
-        stored::check_preconditions(&http, &board)?;
-        store.games.thin_out(board.id).await?;
+        preconditions::check(&http, Some(&stored::entity_tag(&board)))?;
         if store.boards.delete_if_unchanged(&board).await? {
             return Ok(HttpResponse::NoContent().finish());
         }

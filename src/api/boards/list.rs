@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::board::BoardSummary;
-use super::owner::{email_from_query, has_no_controls};
-use super::paging::{Paging, is_a_cursor};
+use super::owner::email_from_query;
 use crate::api::error::ApiError;
 use crate::api::extract::{NoParameters, Query};
 use crate::api::middleware::access;
+use crate::api::names::has_no_controls;
+use crate::api::paging::{Paging, is_a_cursor};
 use crate::api::values::Whole;
 use crate::store::Store;
 

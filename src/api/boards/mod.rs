@@ -5,11 +5,11 @@ mod change;
 mod create;
 mod delete;
 mod idempotency;
+mod invite;
 mod layout;
 mod list;
 pub(super) mod moves;
-pub(super) mod owner;
-pub(super) mod paging;
+mod owner;
 mod play;
 mod preview;
 mod read;
@@ -19,6 +19,7 @@ pub(super) mod source;
 pub(super) mod spec;
 pub(super) mod stored;
 mod summary;
+mod uninvite;
 pub(super) mod viewport;
 
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -37,5 +38,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(read::read_board)
         .service(summary::read_board_summary)
         .service(change::change_board)
-        .service(delete::delete_board);
+        .service(delete::delete_board)
+        .service(invite::create_invitation)
+        .service(uninvite::delete_invitation);
 }

@@ -12,8 +12,7 @@ use crate::api::values::{Choice, Numbers};
 use crate::engines::budget::{Budget, Reservation};
 use crate::engines::mines::minefield::Size;
 use crate::engines::mines::play::{Action, Move};
-
-pub const MOST_MOVES: usize = 1_000_000;
+use crate::engines::mines::progress::MOST_MOVES;
 
 /// For each byte of the list.
 const LIST_BYTE_COST: u64 = 12;

@@ -85,7 +85,8 @@ fn play(body: &JsonBody, field: &Minefield, start: Option<Cell>, budget: &mut Bu
         .read(|request: PlayRequest, fields| moves::read(request.moves, size, fields, budget))?;
     let layout = Layout::of(field, budget)?;
     let mut game = Game::new(&layout, start, budget)?;
-    let moves_played = game.play(&moves, budget)?;
+    game.pay_for(moves.len(), budget)?;
+    let moves_played = game.play(&moves);
     let state = GameState {
         status: game.status(),
         width: size.width,

@@ -15,6 +15,7 @@ use super::spec::{self, ADVICE, GeneratedBoard, SpecFields};
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
 use crate::api::middleware::access;
+use crate::api::names::board_name;
 use crate::api::response::Content;
 use crate::api::schemas::{Binary, DrawnBoard, Pair};
 use crate::api::seed::{SeedValue, random_seed};
@@ -74,6 +75,11 @@ struct PreviewRequest<'a> {
     #[schema(value_type = Option<BoardStats>)]
     #[param(ignore, value_type = String)]
     stats: Option<&'a RawValue>,
+    /// Only null, which lets a preview be sent back to be stored. `PATCH` closes a board.
+    #[garde(custom(spec::is_left_out))]
+    #[schema(value_type = Option<String>, format = DateTime)]
+    #[param(ignore, value_type = String)]
+    closed_at: Option<&'a RawValue>,
     /// It is checked as when a board is created, and not used.
     #[schema(min_length = 1, max_length = 160)]
     name: Option<String>,
@@ -85,6 +91,9 @@ struct PreviewRequest<'a> {
 /// A board that is not stored.
 #[derive(Serialize, ToSchema)]
 struct BoardPreview<'a> {
+    /// Always null, as on a new board.
+    #[schema(required, value_type = Option<String>, format = DateTime)]
+    closed_at: (),
     #[serde(flatten)]
     facts: BoardFacts,
     #[serde(flatten)]
@@ -118,7 +127,7 @@ pub async fn preview_board(jobs: Jobs, body: JsonOrFile) -> Result<impl Responde
 }
 
 fn check(request: PreviewRequest, fields: &mut Fields, budget: &mut Budget) -> Result<BoardSpec, ApiError> {
-    owner::name(request.name.as_deref(), fields);
+    board_name(request.name.as_deref(), fields);
     owner::email(request.email.as_deref(), fields);
     let PreviewRequest {
         width, height, mines, preset, mine_positions, layout, seed, start, no_guess, difficulty, ..
@@ -132,5 +141,8 @@ fn check(request: PreviewRequest, fields: &mut Fields, budget: &mut Budget) -> R
 fn preview(body: &JsonOrFile, drawn_seed: &Seed, budget: &mut Budget) -> Result<Content, ApiError> {
     let spec = spec::unpack(body, budget)?.read_with_query(|request, fields| check(request, fields, budget))?;
     let GeneratedBoard { facts, field, layout } = GeneratedBoard::of(&spec, drawn_seed, budget)?;
-    Content::json(&BoardPreview { facts: (&facts).into(), mines: BoardMines::new(&facts, &field, &layout) }, budget)
+    Content::json(
+        &BoardPreview { closed_at: (), facts: (&facts).into(), mines: BoardMines::new(&facts, &field, &layout) },
+        budget,
+    )
 }

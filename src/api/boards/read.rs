@@ -9,11 +9,12 @@ use super::stored;
 use crate::api::error::ApiError;
 use crate::api::extract::{Jobs, NoParameters, Query};
 use crate::api::middleware::access;
+use crate::api::preconditions;
 use crate::store::Store;
 
 /// Read a board
 ///
-/// The response is what its creation returned, with its present name and email.
+/// The response is what its creation returned, with its present name, email and `closed_at`.
 #[utoipa::path(
     tag = "Boards",
     params(
@@ -35,7 +36,7 @@ pub async fn read_board(
 ) -> Result<impl Responder, ApiError> {
     let board = stored::find(&store, *id).await?;
     let summary = board.summary.clone();
-    let response = if stored::matches_if_none_match(&http, &summary) {
+    let response = if preconditions::matches_if_none_match(&http, Some(&stored::entity_tag(&summary))) {
         Either::Left(HttpResponse::NotModified())
     } else {
         Either::Right(stored::whole_board(&store, &jobs, board).await?)

@@ -1,5 +1,7 @@
 //! The fields that say which board to make, and making it.
 
+use serde_json::value::RawValue;
+
 use super::source::{DesignFields, SizeFields, cell_on};
 use crate::api::error::ApiError;
 use crate::api::extract::{Fields, Input, JsonOrFile};
@@ -30,7 +32,11 @@ pub struct SpecFields<'a> {
 }
 
 pub fn unpack<'a>(body: &'a JsonOrFile, budget: &mut Budget) -> Result<Input<'a>, ApiError> {
-    Ok(body.unpack_unless(mbf::fits, budget)?.never_suggesting(&["stats"]))
+    Ok(body.unpack_unless(mbf::fits, budget)?.never_suggesting(&["stats", "closed_at"]))
+}
+
+pub fn is_left_out(closed_at: &Option<&RawValue>, _: &()) -> garde::Result {
+    closed_at.map_or(Ok(()), |_| Err(garde::Error::new("must be null, since a new board is open; close it with PATCH")))
 }
 
 impl SpecFields<'_> {

@@ -1,7 +1,7 @@
 //! What the routes of one stored board share: finding it, rebuilding it, and its entity tag.
 
-use actix_web::http::header::{self, ETag, EntityTag, HeaderName, IfMatch, IfNoneMatch};
-use actix_web::{CustomizeResponder, HttpMessage, HttpRequest, Responder};
+use actix_web::http::header::{self, ETag, EntityTag, HeaderName};
+use actix_web::{CustomizeResponder, Responder};
 
 use super::board::{Board, BoardMines};
 use crate::api::error::{ApiError, Code};
@@ -53,7 +53,7 @@ pub async fn whole_board(store: &Store, jobs: &Jobs, board: StoredBoard) -> Resu
 }
 
 /// The time tells a board from one with the same id in another database.
-fn entity_tag(board: &Summary) -> EntityTag {
+pub fn entity_tag(board: &Summary) -> EntityTag {
     let revision = board.revision.map(|revision| format!("-{revision}")).unwrap_or_default();
     EntityTag::new_weak(format!("{}-{:x}{revision}", board.id, board.created_at.timestamp_micros()))
 }
@@ -61,23 +61,4 @@ fn entity_tag(board: &Summary) -> EntityTag {
 pub fn with_cache_headers<R: Responder>(response: R, board: &Summary) -> CustomizeResponder<R> {
     let response = response.customize().insert_header(ETag(entity_tag(board))).insert_header(CACHING);
     response.insert_header((header::VARY, "accept-encoding"))
-}
-
-/// Whether `If-None-Match` names the board as it now is.
-pub fn matches_if_none_match(request: &HttpRequest, board: &Summary) -> bool {
-    match request.get_header() {
-        Some(IfNoneMatch::Any) => true,
-        Some(IfNoneMatch::Items(tags)) => tags.iter().any(|tag| tag.weak_eq(&entity_tag(board))),
-        None => false,
-    }
-}
-
-/// Passes a request with neither `If-Match` nor `If-None-Match`. The tags are weak, so they are compared weakly.
-pub fn check_preconditions(request: &HttpRequest, board: &Summary) -> Result<(), ApiError> {
-    let matches = match request.get_header() {
-        Some(IfMatch::Any) => true,
-        Some(IfMatch::Items(tags)) => tags.iter().any(|tag| tag.weak_eq(&entity_tag(board))),
-        None => !request.headers().contains_key(header::IF_MATCH),
-    };
-    if matches && !matches_if_none_match(request, board) { Ok(()) } else { Err(Code::PreconditionFailed.into()) }
 }

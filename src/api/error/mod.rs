@@ -87,6 +87,10 @@ impl ApiError {
         Self::new(Code::NotFound, "there is no such route; the API is described at /docs")
     }
 
+    pub fn name_taken() -> Self {
+        Self::new(Code::Conflict, "this name already has a game on this board; choose another")
+    }
+
     pub fn with_advice(self, advice: &str) -> Self {
         match self {
             Self::OverLimit(limit) => Self::new(Code::WorkLimitExceeded, format!("{limit}; {advice}")),
@@ -224,8 +228,7 @@ impl From<StoreError> for ApiError {
     fn from(error: StoreError) -> Self {
         match error {
             StoreError::Unavailable(outage, cause) => Self::DatabaseUnavailable { detail: outage.to_string(), cause },
-            StoreError::Gone => Code::NotFound.into(),
-            StoreError::Internal(cause) => Self::Internal(cause),
+            StoreError::Stale | StoreError::Duplicate(_) | StoreError::Internal(_) => Self::Internal(error.to_string()),
         }
     }
 }

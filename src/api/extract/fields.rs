@@ -35,7 +35,8 @@ impl<'a> Fields<'a> {
         Self { query, ..Self::default() }
     }
 
-    pub(super) fn of_query_alone() -> Self {
+    /// For a route that has no body.
+    pub fn of_query_alone() -> Self {
         Self { has_only_a_query: true, ..Self::default() }
     }
 

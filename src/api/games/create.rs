@@ -1,36 +1,36 @@
 //! Starting a game.
 
-use actix_web::http::{StatusCode, header};
+use actix_web::http::StatusCode;
 use actix_web::middleware::from_fn;
 use actix_web::web::Data;
-use actix_web::{Responder, post};
-use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use actix_web::{HttpRequest, Responder, post};
 use garde::Validate;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::json;
+use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
-use super::game::{Game, GameCells, GameSummary};
-use super::stored::{self, ADVICE, CACHING};
+use super::start::{self, ATTEMPTS, Order, Started, StartedGame};
+use super::stored::ADVICE;
 use crate::api::boards::source::{MOST_MINES, SizeFields};
-use crate::api::boards::{self, owner, spec};
+use crate::api::boards::{self, spec};
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonBody};
+use crate::api::idempotency;
 use crate::api::middleware::access;
-use crate::api::response::Content;
+use crate::api::names::is_a_player;
 use crate::api::schemas::MAX_INTEGER;
+use crate::api::seed::SeedValue;
 use crate::api::values::{Choice, Flag, Whole};
 use crate::config::Settings;
-use crate::engines::budget::Budget;
 use crate::engines::mines::difficulty::Difficulty;
 use crate::engines::mines::generate::placement::most_mines;
-use crate::engines::mines::layout::Layout;
-use crate::engines::mines::minefield::{MAX_SIDE, Minefield, Size};
-use crate::engines::mines::play::{self, GameStatus};
+use crate::engines::mines::minefield::{MAX_SIDE, Size};
+use crate::engines::mines::own_mines::OwnMines;
+use crate::engines::mines::progress::move_limit;
 use crate::engines::mines::spec::{Guessing, Preset, SpecError};
-use crate::jobs::Done;
-use crate::store::{self, GameInfo, Progress, Store, StoredGame};
-
-const TOKEN_BYTES: usize = 24;
+use crate::engines::seed::Seed;
+use crate::store::{GameSetup, Idempotency, Store};
 
 /// Give `board_id` to play a stored board. Or give `preset`, or `width`, `height` and `mines`, for a game with mines of
 /// its own, which are laid at the first click so that it opens an area.
@@ -50,7 +50,7 @@ struct GameRequest {
     #[garde(range(min = 1, max = MAX_SIDE.into()))]
     #[schema(value_type = Option<u16>, minimum = 1, maximum = 1000)]
     height: Option<Whole>,
-    /// For a random board, from 1 to one fewer than the cells.
+    /// From 1 to as many as leave any first click and its neighbours free.
     #[garde(range(max = MOST_MINES))]
     #[schema(value_type = Option<u32>, maximum = 1000000)]
     mines: Option<Whole>,
@@ -64,26 +64,18 @@ struct GameRequest {
     #[garde(dive)]
     #[schema(value_type = Option<Difficulty>)]
     difficulty: Option<Choice<Difficulty>>,
-    /// It is trimmed, and compared exactly. A player has one game on a stored board, and asking again returns that one.
+    /// For mines of its own: the first `open` lays the board that `/boards/preview` gives for this seed and that start.
+    /// No response has it, and the game is not ranked.
+    #[garde(dive)]
+    seed: Option<SeedValue>,
+    /// It is compared exactly, and has no white space at either end. A player has one game on a stored board, and
+    /// asking again returns that one.
+    #[garde(inner(custom(is_a_player)))]
     #[schema(min_length = 1, max_length = 160)]
     player: Option<String>,
-}
-
-/// A game with its token.
-#[derive(Serialize, ToSchema)]
-struct StartedGame<'a> {
-    #[serde(flatten)]
-    game: Game<'a>,
-    /// As `Authorization: Bearer TOKEN` it opens this game to its player, and nothing else. No other response has it.
-    token: &'a str,
-}
-
-/// The large end of a [`StartedGame`].
-#[derive(Serialize)]
-struct CellsAndToken<'a> {
-    #[serde(flatten)]
-    cells: GameCells<'a>,
-    token: &'a str,
+    /// If false, the game gives no hints. The default is true.
+    #[schema(value_type = Option<bool>)]
+    allow_hints: Option<Flag>,
 }
 
 /// Start a game
@@ -91,6 +83,10 @@ struct CellsAndToken<'a> {
 /// Parlor keeps the game's moves and its time, so a site can hand the token to a player whom it does not trust.
 #[utoipa::path(
     tag = "Games",
+    params((
+        "Idempotency-Key" = Option<String>, Header, min_length = 1, max_length = 255,
+        description = "Repeating a request with the same key returns the same game. The key lasts as long as its game.",
+    )),
     request_body(content = GameRequest, examples(
         ("mines of its own" = (value = json!({"preset": "beginner", "no_guess": true}))),
         ("a chosen grade" = (value = json!({"preset": "expert", "difficulty": "hard", "player": "ada"}))),
@@ -98,8 +94,10 @@ struct CellsAndToken<'a> {
     responses(
         (status = CREATED, description = "The new game", body = StartedGame, headers(("Location" = String, description = "The game's path"))),
         (status = OK, description = "The game that this player already has on this board", body = StartedGame),
-        (status = NOT_FOUND, description = describe([Code::NotFound])),
         (status = FORBIDDEN, description = describe([Code::ForbiddenOrigin])),
+        (status = NOT_FOUND, description = describe([Code::NotFound])),
+        (status = CONFLICT, description = describe([Code::Conflict])),
+        (status = UNPROCESSABLE_ENTITY, description = describe([Code::NoGuessUnreachable, Code::IdempotencyMismatch])),
     ),
 )]
 #[post("/games", wrap = "from_fn(access::write)", wrap = "from_fn(access::key)")]
@@ -107,51 +105,85 @@ pub async fn create_game(
     store: Data<Store>,
     settings: Data<Settings>,
     jobs: Jobs,
+    http: HttpRequest,
     body: JsonBody,
 ) -> Result<impl Responder, ApiError> {
-    let order = jobs.run(ADVICE, move |budget| body.unpack(budget)?.read(read_order)).await?.value;
-    // Another turn is needed only when the player's earlier game is deleted in between.
-    let (status, id, game) = loop {
-        if let Some((id, game)) = start(&store, &jobs, &order).await? {
-            break (StatusCode::CREATED, id, game);
+    let key = idempotency::key_of(&http)?;
+    let wanted = jobs.run(ADVICE, move |budget| body.unpack(budget)?.read(check)).await?.value;
+    let idempotency = key.map(|key| Idempotency { key, request_hash: wanted.fingerprint() });
+    for _ in 0..ATTEMPTS {
+        if let Some(repeated) = find_by_key(&store, &jobs, idempotency.as_ref()).await? {
+            return Ok(repeated.respond(StatusCode::CREATED, &settings));
         }
-        if let Some((id, game)) = find_earlier(&store, &jobs, &order).await? {
-            break (StatusCode::OK, id, game);
+        if let Some(started) = start_new(&store, &jobs, &wanted, idempotency.clone()).await? {
+            return Ok(started.respond(StatusCode::CREATED, &settings));
         }
-    };
-    let location = (header::LOCATION, format!("{}/games/{id}", settings.path_prefix()));
-    Ok(game.customize().with_status(status).insert_header(location).insert_header(CACHING))
+        if let Some(Idempotency { key, .. }) = &idempotency {
+            if store.games.made_with_key(key).await?.is_some() {
+                continue;
+            }
+            store.games.free_key(key).await?;
+        }
+        if let Some(earlier) = find_by_player(&store, &jobs, &wanted).await? {
+            return Ok(earlier.respond(StatusCode::OK, &settings));
+        }
+    }
+    Err(Code::Overloaded.into())
 }
 
-#[derive(Clone, Copy)]
 enum Source {
     Board(i64),
-    Own { size: Size, mines: usize, guessing: Guessing },
+    Own(OwnMines, Option<Seed>),
 }
 
-struct Order {
+/// A valid request.
+struct Wanted {
     source: Source,
     player: Option<String>,
+    allow_hints: bool,
 }
 
-fn read_order(given: GameRequest, fields: &mut Fields) -> Result<Order, ApiError> {
-    let player = owner::player(given.player.as_deref(), fields);
-    let GameRequest { width, height, mines, preset, .. } = given;
-    if let Some(Whole(board_id)) = given.board_id {
+impl Wanted {
+    /// Equal for requests with the same meaning. It is stored, so it must never change.
+    fn fingerprint(&self) -> Vec<u8> {
+        let source = match &self.source {
+            Source::Board(id) => json!(id),
+            Source::Own(OwnMines { size, mines, guessing }, seed) => {
+                let no_guess = *guessing != Guessing::Allowed;
+                json!([
+                    size.width,
+                    size.height,
+                    mines,
+                    no_guess,
+                    guessing.difficulty(),
+                    seed.as_ref().map(Seed::as_str)
+                ])
+            }
+        };
+        Sha256::digest(json!([source, self.player, self.allow_hints]).to_string()).to_vec()
+    }
+}
+
+fn check(request: GameRequest, fields: &mut Fields) -> Result<Wanted, ApiError> {
+    let GameRequest { board_id, width, height, mines, preset, no_guess, difficulty, seed, player, allow_hints } =
+        request;
+    let allow_hints = allow_hints.is_none_or(|Flag(allow_hints)| allow_hints);
+    if let Some(Whole(board_id)) = board_id {
         let options = [
             ("width", width.is_some()),
             ("height", height.is_some()),
             ("mines", mines.is_some()),
             ("preset", preset.is_some()),
-            ("no_guess", given.no_guess.is_some()),
-            ("difficulty", given.difficulty.is_some()),
+            ("no_guess", no_guess.is_some()),
+            ("difficulty", difficulty.is_some()),
+            ("seed", seed.is_some()),
         ];
         for (name, is_given) in options {
             fields.forbid(name, is_given, "is only for a game with mines of its own, not for one with board_id");
         }
-        return Ok(Order { source: Source::Board(board_id), player });
+        return Ok(Wanted { source: Source::Board(board_id), player, allow_hints });
     }
-    let guessing = spec::guessing(given.no_guess, given.difficulty, fields);
+    let guessing = spec::guessing(no_guess, difficulty, fields);
     let source = SizeFields { width, height, mines, preset }.random_source("a preset or a board_id", fields);
     let (size, mines) = fields.require(source.map(|source| (source.size(), source.mines())))?;
     // A first click in the middle keeps the most cells free.
@@ -160,86 +192,71 @@ fn read_order(given: GameRequest, fields: &mut Fields) -> Result<Order, ApiError
         fields.add("mines", SpecError::NoMines);
     } else if mines > most {
         let Size { width, height } = size;
-        fields.add(
-            "mines",
-            format_args!("must be at most {most} on a {width}x{height} board, so that any first click opens an area"),
-        );
+        let detail =
+            format!("must be at most {most} on a {width}x{height} board, so that any first click opens an area");
+        fields.add("mines", detail);
     }
-    Ok(Order { source: Source::Own { size, mines, guessing }, player })
+    let source = Source::Own(OwnMines { size, mines, guessing }, seed.and_then(SeedValue::get));
+    Ok(Wanted { source, player, allow_hints })
 }
 
-/// Returns `None` if the player already has a game on the board.
-async fn start(store: &Store, jobs: &Jobs, order: &Order) -> Result<Option<(i64, Done<Content>)>, ApiError> {
-    let progress = Progress {
-        status: GameStatus::Playing,
-        flags: 0,
-        moves_played: 0,
-        started_at: None,
-        ended_at: None,
-        milliseconds: 0,
-    };
-    let new_info = |board_id, size, mines, start, guessing| {
-        let player = order.player.clone();
-        GameInfo { id: 0, board_id, player, size, mines, start, guessing, hints: 0, created_at: store::now(), progress }
-    };
-    let token = BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; TOKEN_BYTES]>());
-    let begun = match order.source {
-        Source::Board(board_id) => {
-            let board = boards::stored::find(store, board_id).await?;
-            let facts = &board.summary.facts;
-            let info = new_info(Some(board_id), facts.size, facts.mines, facts.start, Guessing::Allowed);
-            boards::stored::with_mines(store, jobs, board, ADVICE, move |field, budget| {
-                begin(&info, &token, field, budget)
-            })
-            .await?
+async fn start_new(
+    store: &Store,
+    jobs: &Jobs,
+    wanted: &Wanted,
+    idempotency: Option<Idempotency>,
+) -> Result<Option<Started>, ApiError> {
+    let allow_hints = wanted.allow_hints;
+    let (setup, board) = match &wanted.source {
+        Source::Board(id) => {
+            let board = boards::stored::find(store, *id).await?;
+            (GameSetup { allow_hints, ..start::setup_on(&board.summary) }, Some(board))
         }
-        Source::Own { size, mines, guessing } => {
-            let info = new_info(None, size, mines as u32, None, guessing);
-            jobs.run(ADVICE, move |budget| begin(&info, &token, &Minefield::empty(size), budget)).await?
+        &Source::Own(own, ref seed) => {
+            let trial_seed = seed.clone();
+            jobs.run(ADVICE, move |budget| Ok(own.try_from_a_corner(trial_seed.as_ref(), budget)?)).await?;
+            let setup = GameSetup {
+                board_id: None,
+                size: own.size,
+                mines: own.mines as u32,
+                start: None,
+                guessing: own.guessing,
+                seed: seed.clone(),
+                allow_hints,
+                move_limit: move_limit(own.size),
+                is_invited: false,
+            };
+            (setup, None)
         }
     };
-    let Done { value: (game, cells), memory, work_left } = begun;
-    let info = game.info.clone();
-    let Some(id) = store.games.insert(game).await? else { return Ok(None) };
-    let value = cells.with_leading_fields(&GameSummary::from(GameInfo { id, ..info }))?;
-    Ok(Some((id, Done { value, memory, work_left })))
+    start::start(
+        store,
+        jobs,
+        Order { setup, player: wanted.player.clone(), idempotency, uses_invitation: false },
+        board,
+    )
+    .await
 }
 
-/// Also writes the large end of the response, so that nothing can refuse the request once the game is stored.
-fn begin(
-    info: &GameInfo,
-    token: &str,
-    field: &Minefield,
-    budget: &mut Budget,
-) -> Result<(StoredGame, Content), ApiError> {
-    let layout = Layout::of(field, budget)?;
-    let game = play::Game::new(&layout, info.start, budget)?;
-    let has_ended = game.status() != GameStatus::Playing;
-    let progress = Progress {
-        status: game.status(),
-        flags: game.flags() as u32,
-        started_at: (info.start.is_some() || has_ended).then_some(info.created_at),
-        ended_at: has_ended.then_some(info.created_at),
-        ..info.progress
-    };
-    let cells = Content::json(&CellsAndToken { cells: GameCells::new(info, &game), token }, budget)?;
-    let info = GameInfo { progress, ..info.clone() };
-    Ok((StoredGame { info, token: token.to_owned(), surface: game.packed_surface(), mines: None }, cells))
+async fn find_by_key(
+    store: &Store,
+    jobs: &Jobs,
+    idempotency: Option<&Idempotency>,
+) -> Result<Option<Started>, ApiError> {
+    let Some(Idempotency { key, request_hash }) = idempotency else { return Ok(None) };
+    let Some(earlier) = store.games.made_with_key(key).await? else { return Ok(None) };
+    if earlier.idempotency.is_none_or(|earlier| earlier.request_hash != *request_hash) {
+        return Err(Code::IdempotencyMismatch.into());
+    }
+    start::show_again(store, jobs, earlier.id).await
 }
 
-async fn find_earlier(store: &Store, jobs: &Jobs, order: &Order) -> Result<Option<(i64, Done<Content>)>, ApiError> {
-    let Source::Board(board_id) = order.source else { return Ok(None) };
-    let Some(earlier) = store.games.newest(1, None, Some(board_id), order.player.as_deref()).await?.pop() else {
-        return Ok(None);
-    };
-    let loaded = match stored::load(store, jobs, earlier.id).await {
-        Err(error) if error.code() == Code::NotFound => return Ok(None),
-        loaded => loaded?,
-    };
-    let write = move |budget: &mut Budget| {
-        let layout = loaded.layout(budget)?;
-        let game = loaded.resume(&layout, budget)?;
-        Content::json(&StartedGame { game: Game::new(loaded.info(), &game), token: &loaded.stored.token }, budget)
-    };
-    Ok(Some((earlier.id, jobs.run(ADVICE, write).await?)))
+async fn find_by_player(store: &Store, jobs: &Jobs, wanted: &Wanted) -> Result<Option<Started>, ApiError> {
+    let (Source::Board(board_id), Some(player)) = (&wanted.source, &wanted.player) else { return Ok(None) };
+    let Some(earlier) = store.games.of_player(*board_id, player).await? else { return Ok(None) };
+    if earlier.is_invited {
+        let detail = "someone with an invitation has taken this name on this board; rename or delete their game";
+        return Err(ApiError::new(Code::Conflict, detail));
+    }
+    start::show_again(store, jobs, earlier.id).await
 }

@@ -2,8 +2,9 @@
 
 use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Path};
-use actix_web::{HttpResponse, delete};
+use actix_web::{HttpRequest, HttpResponse, delete};
 
+use super::stored;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{NoParameters, Query};
 use crate::api::middleware::access;
@@ -18,13 +19,16 @@ use crate::store::Store;
     responses(
         (status = NO_CONTENT, description = "The game is gone"),
         (status = FORBIDDEN, description = describe([Code::ForbiddenOrigin])),
+        (status = PRECONDITION_FAILED, description = describe([Code::PreconditionFailed])),
     ),
 )]
 #[delete("/games/{id:[0-9]+}", wrap = "from_fn(access::write)", wrap = "from_fn(access::key)")]
 pub async fn delete_game(
     store: Data<Store>,
+    http: HttpRequest,
     id: Path<i64>,
     _query: Query<NoParameters>,
 ) -> Result<HttpResponse, ApiError> {
+    stored::check_preconditions(&store, &http, *id).await?;
     if store.games.delete(*id).await? { Ok(HttpResponse::NoContent().finish()) } else { Err(Code::NotFound.into()) }
 }

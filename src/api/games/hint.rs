@@ -16,7 +16,7 @@ use crate::store::Store;
 /// Take a hint
 ///
 /// It returns what `/boards/solve` does for the game's position, and adds one to the game's `hints`. A game with a hint
-/// is left off the leaderboard.
+/// is not ranked.
 #[utoipa::path(
     tag = "Games",
     security(("game_token" = [])),
@@ -36,14 +36,17 @@ pub async fn take_hint(
 ) -> Result<impl Responder, ApiError> {
     let has_ended = || ApiError::new(Code::Conflict, "the game has ended; ask for its review instead");
     let loaded = stored::load(&store, &jobs, *id).await?;
-    if loaded.info().progress.ended_at.is_some() {
+    if !loaded.info().setup.allow_hints {
+        return Err(ApiError::new(Code::Conflict, "this game was started with allow_hints false"));
+    }
+    if loaded.info().progress.has_ended() {
         return Err(has_ended());
     }
     let solve = move |budget: &mut Budget| {
         body.unpack(budget)?.optional().read(|NoParameters {}, _| Ok(()))?;
         let layout = loaded.layout(budget)?;
         let position = loaded.resume(&layout, budget)?.position();
-        let solution = Solution::of(&position, Some(loaded.info().mines as usize), budget)?;
+        let solution = Solution::of(&position, Some(loaded.info().setup.mines as usize), budget)?;
         solution::write(&solution, &position, true, budget)
     };
     let hint = jobs.run("open more cells first", solve).await?;
@@ -51,5 +54,5 @@ pub async fn take_hint(
     if store.games.count_hint(*id).await? {
         return Ok(hint);
     }
-    Err(if store.games.find(*id).await?.is_some() { has_ended() } else { Code::NotFound.into() })
+    Err(if store.games.token(*id).await?.is_some() { has_ended() } else { Code::NotFound.into() })
 }

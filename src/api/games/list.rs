@@ -8,14 +8,15 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::game::GameSummary;
-use crate::api::boards::owner::has_no_controls;
-use crate::api::boards::paging::{Paging, is_a_cursor};
 use crate::api::error::ApiError;
 use crate::api::extract::Query;
 use crate::api::middleware::access;
+use crate::api::names::has_no_controls;
+use crate::api::paging::{Paging, is_a_cursor};
 use crate::api::schemas::MAX_INTEGER;
-use crate::api::values::Whole;
-use crate::store::Store;
+use crate::api::values::{Choice, Whole};
+use crate::engines::mines::play::GameStatus;
+use crate::store::{GameFilter, Store};
 
 #[derive(Deserialize, Validate, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -28,6 +29,10 @@ struct GamesQuery {
     /// Only the games of just this player.
     #[garde(inner(custom(has_no_controls)))]
     player: Option<String>,
+    /// Only the games with this status.
+    #[garde(dive)]
+    #[param(value_type = Option<GameStatus>)]
+    status: Option<Choice<GameStatus>>,
     /// How many items a page holds. The default is 20.
     #[garde(range(min = 1, max = 100))]
     #[param(value_type = Option<u32>, minimum = 1, maximum = 100)]
@@ -60,11 +65,16 @@ struct GamePage {
 )]
 #[get("/games", wrap = "from_fn(access::key)")]
 pub async fn list_games(store: Data<Store>, query: Query<GamesQuery>) -> Result<Json<GamePage>, ApiError> {
-    let Query(GamesQuery { board_id, player, limit, cursor }) = query;
+    let Query(GamesQuery { board_id, player, status, limit, cursor }) = query;
     let paging = Paging::new(limit, cursor.as_deref());
-    let board_id = board_id.map(|Whole(id)| id);
-    let player = player.as_deref().map(str::trim).filter(|player| !player.is_empty());
-    let mut games = store.games.newest(paging.rows_to_load(), paging.below_id, board_id, player).await?;
+    let filter = GameFilter {
+        board_id: board_id.map(|Whole(id)| id),
+        // A form sends a field that was left blank.
+        player: player.filter(|player| !player.is_empty()),
+        status: status.and_then(Choice::get),
+        created_before: None,
+    };
+    let mut games = store.games.newest(&filter, paging.rows_to_load(), paging.below_id).await?;
     let next_cursor = paging.cut(&mut games, |game| game.id);
     Ok(Json(GamePage { items: games.into_iter().map(GameSummary::from).collect(), next_cursor }))
 }

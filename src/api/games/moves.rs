@@ -1,4 +1,7 @@
 //! Adding moves to a game.
+//!
+//! A refusal that came after some moves were played would tell what they had opened, at no risk. So everything that can
+//! refuse a request, the budget included, is asked before its first move.
 
 use std::sync::Arc;
 
@@ -10,9 +13,9 @@ use garde::Validate;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::game::Game;
+use super::game::{Game, pay_for_response};
 use super::stored::{self, LoadedGame};
-use crate::api::boards::moves::{self, GameMove, MOST_MOVES};
+use crate::api::boards::moves::{self, GameMove};
 use crate::api::error::{ApiError, Code, FieldError, describe};
 use crate::api::extract::{Jobs, JsonBody, List};
 use crate::api::middleware::access;
@@ -22,20 +25,20 @@ use crate::api::seed::random_seed;
 use crate::api::values::Whole;
 use crate::engines::budget::Budget;
 use crate::engines::mines::layout::Layout;
-use crate::engines::mines::minefield::{Cell, Minefield};
-use crate::engines::mines::play::{self, GameStatus, Move};
-use crate::engines::mines::spec::{BoardSpec, MineSource};
+use crate::engines::mines::own_mines::OwnMines;
+use crate::engines::mines::play::Move;
+use crate::engines::mines::stats::Stats;
 use crate::engines::seed::Seed;
 use crate::jobs::Done;
-use crate::store::{self, GameInfo, NewMoves, PackedMines, PackedMoves, Progress, Store};
+use crate::store::{self, GameChange, GameInfo, PackedMines, PackedMoves, Store};
 
 const ADVICE: &str = "send fewer moves at a time";
 
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct MovesRequest<'a> {
-    /// They are added all or none. One that can do nothing is passed over, as is any after the end. A game holds up to a
-    /// million.
+    /// They are added all or none. One that can do nothing is passed over, as is any after the end. A game takes ten
+    /// moves for each cell, but at least 10,000 and at most a million.
     #[serde(borrow)]
     #[garde(required)]
     #[schema(required, value_type = Vec<GameMove>)]
@@ -59,9 +62,9 @@ struct MovesRequest<'a> {
     )),
     responses(
         (status = OK, description = "The game after these moves", body = Game),
+        (status = FORBIDDEN, description = describe([Code::ForbiddenOrigin])),
         (status = CONFLICT, description = describe([Code::Conflict])),
         (status = UNPROCESSABLE_ENTITY, description = describe([Code::NoGuessUnreachable])),
-        (status = FORBIDDEN, description = describe([Code::ForbiddenOrigin])),
     ),
 )]
 #[post("/games/{id}/moves", wrap = "from_fn(access::write)", wrap = "from_fn(access::key_or_game_token)")]
@@ -73,22 +76,25 @@ pub async fn add_moves(
 ) -> Result<impl Responder, ApiError> {
     let arrival = store::now();
     let body = Arc::new(body);
-    // Another turn is needed only when another request's moves have been committed in between.
+    // Another turn is needed only when the game or its board has been changed in between.
     loop {
         let loaded = stored::load(&store, &jobs, *id).await?;
-        let progress = loaded.info().progress;
         let body = body.clone();
-        let seed = random_seed();
-        let played = jobs.run(ADVICE, move |budget| play(&body, &seed, &loaded, arrival, budget)).await?;
-        let Done { value: (outcome, value), memory, work_left } = played;
+        let drawn_seed = random_seed();
+        let job = move |budget: &mut Budget| read_and_play(&body, &loaded, &drawn_seed, arrival, budget);
+        let Done { value: (outcome, value), memory, work_left } = jobs.run(ADVICE, job).await?;
         match outcome {
             Outcome::Unchanged => {}
-            Outcome::Moved(moves) => {
-                if !store.games.add_moves(*moves).await? {
+            Outcome::Moved(change) => {
+                if !store.games.change(*change).await? {
                     continue;
                 }
             }
-            Outcome::OutOfStep { after, moves } => check_is_a_repeat(&store, *id, progress, after, &moves).await?,
+            Outcome::PerhapsRepeated { after, moves, conflict } => {
+                if !store.games.has_batch(*id, after, moves).await? {
+                    return Err(conflict);
+                }
+            }
         }
         return Ok(Done { value, memory, work_left });
     }
@@ -96,107 +102,79 @@ pub async fn add_moves(
 
 enum Outcome {
     Unchanged,
-    Moved(Box<NewMoves>),
-    /// `after` is not the game's count of moves, so nothing was played.
-    OutOfStep {
-        after: u64,
+    Moved(Box<GameChange>),
+    /// Nothing was played. The request is a repeat if one request added just these moves at `after`.
+    PerhapsRepeated {
+        after: u32,
         moves: PackedMoves,
+        conflict: ApiError,
     },
 }
 
 /// Also writes the response, so that nothing can refuse the request once the moves are stored.
-fn play(
+fn read_and_play(
     body: &JsonBody,
-    seed: &Seed,
     loaded: &LoadedGame,
+    drawn_seed: &Seed,
     arrival: DateTime<Utc>,
     budget: &mut Budget,
 ) -> Result<(Outcome, Content), ApiError> {
     let info = loaded.info();
     let (after, (moves, _memory)) = body.unpack(budget)?.read(|request: MovesRequest, fields| {
-        Ok((request.after.map(Whole::get), moves::read(request.moves, info.size, fields, budget)?))
+        Ok((request.after.map(Whole::get), moves::read(request.moves, info.setup.size, fields, budget)?))
     })?;
-    let mut layout = loaded.layout(budget)?;
-    let first_move = info.progress.moves_played;
-    if let Some(after) = after.filter(|&after| after != u64::from(first_move)) {
-        let response = Content::json(&Game::new(info, &loaded.resume(&layout, budget)?), budget)?;
-        return Ok((Outcome::OutOfStep { after, moves: PackedMoves::of(&moves) }, response));
-    }
+    let played = info.progress.moves_played;
+    let outcome = match after {
+        Some(after) if after != u64::from(played) => out_of_step(info, after, &moves)?,
+        _ if moves.is_empty() || info.progress.has_ended() => Outcome::Unchanged,
+        _ if played as usize + moves.len() > info.setup.move_limit as usize => {
+            let detail = format_args!("could take the game past {} moves; it has {played}", info.setup.move_limit);
+            return Err(FieldError::in_body("/moves".into(), detail).into());
+        }
+        _ => return play(loaded, &moves, drawn_seed, loaded.time_of(arrival), budget),
+    };
+    Ok((outcome, Content::small_json(&loaded.shown(budget)?.0)?))
+}
 
+fn out_of_step(info: &GameInfo, after: u64, moves: &[Move]) -> Result<Outcome, ApiError> {
+    let played = info.progress.moves_played;
+    let detail = format!("after is {after}, but moves_played is {played}; read the game, and go on from there");
+    let conflict = ApiError::new(Code::Conflict, detail);
+    let Some(after) = u32::try_from(after).ok().filter(|&after| after < played) else { return Err(conflict) };
+    // Moves that came after the end were not kept.
+    let kept = if info.progress.has_ended() { moves.len().min((played - after) as usize) } else { moves.len() };
+    Ok(Outcome::PerhapsRepeated { after, moves: PackedMoves::of(&moves[..kept]), conflict })
+}
+
+fn play(
+    loaded: &LoadedGame,
+    moves: &[Move],
+    drawn_seed: &Seed,
+    arrival: DateTime<Utc>,
+    budget: &mut Budget,
+) -> Result<(Outcome, Content), ApiError> {
+    let mut info = loaded.info().clone();
+    let setup = &info.setup;
+    let _response_memory = pay_for_response(setup.size, info.progress.flags as usize + moves.len(), budget)?;
+    let mut layout = loaded.layout(budget)?;
     let mut laid_mines = None;
     if !info.has_mines()
-        && let Some(click) = loaded.resume(&layout, budget)?.play_until_first_click(&moves, budget)?
+        && let Some(click) = loaded.resume(&layout, budget)?.first_click(moves, budget)?
     {
-        let field = lay_mines(info, click, seed, budget)?;
+        let own = OwnMines { size: setup.size, mines: setup.mines as usize, guessing: setup.guessing };
+        let field = own.lay(click, setup.seed.as_ref().unwrap_or(drawn_seed), budget)?;
         layout = Layout::of(&field, budget)?;
+        info.three_bv = Some(Stats::of(&layout, budget)?.three_bv);
         laid_mines = Some(PackedMines::of(&field));
     }
     let mut game = loaded.resume(&layout, budget)?;
-    let played = &moves[..game.play(&moves, budget)?];
-    if first_move as usize + played.len() > MOST_MOVES {
-        let detail = format_args!("would take the game past {MOST_MOVES} moves; it has {first_move}");
-        return Err(FieldError::in_body("/moves".into(), detail).into());
-    }
-    if played.is_empty() {
-        return Ok((Outcome::Unchanged, Content::json(&Game::new(info, &game), budget)?));
-    }
+    game.pay_for(moves.len(), budget)?;
 
-    let progress = progress_after(info.progress, &game, played, arrival);
-    let response = Content::json(&Game::new(&GameInfo { progress, ..info.clone() }, &game), budget)?;
-    let new_moves = NewMoves {
-        game_id: info.id,
-        board_id: info.board_id,
-        first_move,
-        moves: PackedMoves::of(played),
-        progress,
-        surface: game.packed_surface(),
-        laid_mines,
-    };
-    Ok((Outcome::Moved(new_moves.into()), response))
-}
-
-fn lay_mines(info: &GameInfo, first_click: Cell, seed: &Seed, budget: &mut Budget) -> Result<Minefield, ApiError> {
-    let source = MineSource::Random { size: info.size, mines: info.mines as usize };
-    let spec = BoardSpec::new(source, Some(first_click), info.guessing, None);
-    let spec = spec.map_err(|_| ApiError::Internal("a stored game's mines do not fit its board".into()))?;
-    Ok(spec.generate(seed, budget)?.0)
-}
-
-fn progress_after(before: Progress, game: &play::Game, played: &[Move], arrival: DateTime<Utc>) -> Progress {
-    let started_at = before.started_at.or(game.has_open_cells().then_some(arrival));
-    // The clock never runs backwards, though replicas' clocks differ and requests overtake each other.
-    let now =
-        started_at.map_or(arrival, |start| arrival.max(start + chrono::Duration::milliseconds(before.milliseconds)));
-    Progress {
-        status: game.status(),
-        flags: game.flags() as u32,
-        moves_played: before.moves_played + played.len() as u32,
-        started_at,
-        ended_at: (game.status() != GameStatus::Playing).then_some(now),
-        milliseconds: started_at.map_or(0, |start| (now - start).num_milliseconds()),
-    }
-}
-
-/// A request is a repeat if these very moves were added at `after`. Those that came after the end were not kept.
-async fn check_is_a_repeat(
-    store: &Store,
-    id: i64,
-    progress: Progress,
-    after: u64,
-    moves: &PackedMoves,
-) -> Result<(), ApiError> {
-    let played = u64::from(progress.moves_played);
-    if after < played
-        && let Some(batch) = store.games.batch_at(id, after as u32).await?
-    {
-        let kept = batch.moves.unpack().len();
-        let ended_the_game = progress.ended_at.is_some() && after + kept as u64 == played;
-        if batch.moves.unpack().eq(moves.unpack().take(if ended_the_game { kept } else { usize::MAX })) {
-            return Ok(());
-        }
-    }
-    Err(ApiError::new(
-        Code::Conflict,
-        format!("after is {after}, but moves_played is {played}; read the game, and go on from there"),
-    ))
+    // Nothing below may fail for want of work or memory.
+    let played = &moves[..game.play(moves)];
+    let info = info.moved_on(info.progress.after(played.len(), &game, arrival));
+    let response = Content::small_json(&Game::new(&info, &game))?;
+    let surface = Some(game.packed_surface()).filter(|surface| *surface != loaded.stored.surface);
+    let change = GameChange { game: info, moves: PackedMoves::of(played), surface, laid_mines };
+    Ok((Outcome::Moved(change.into()), response))
 }

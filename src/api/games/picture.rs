@@ -8,20 +8,20 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use super::game::reveal;
-use super::stored::{self, CACHING, History, LoadedGame};
+use super::stored::{self, History, LoadedGame};
 use crate::api::boards::viewport::Viewport;
-use crate::api::error::{ApiError, Code};
+use crate::api::error::ApiError;
 use crate::api::extract::{Jobs, Query};
 use crate::api::middleware::access;
-use crate::api::response::{Content, GIF, PNG, SVG};
+use crate::api::response::{Content, GIF, NO_STORE, PNG, SVG};
 use crate::api::schemas::Binary;
 use crate::api::values::Choice;
 use crate::config::Settings;
 use crate::engines::budget::Budget;
-use crate::engines::mines::play::{Game, Move};
+use crate::engines::mines::play::GameStatus;
 use crate::engines::output::Output;
-use crate::render::board::Faces;
-use crate::render::{board, replay};
+use crate::render::board::{self, Faces};
+use crate::render::replay::Replay;
 use crate::store::Store;
 
 const ADVICE: &str = "show a smaller viewport, or ask for png";
@@ -40,7 +40,8 @@ enum PictureFormat {
 #[garde(allow_unvalidated)]
 #[into_params(parameter_in = Query)]
 struct PictureQuery {
-    /// `png`, which is the default, and `svg` show the game as it is. `gif` replays it move by move.
+    /// `png`, which is the default, and `svg` show the game as it is. `gif` replays it, with several moves to a frame
+    /// if there are too many.
     #[garde(dive)]
     #[param(inline, value_type = Option<PictureFormat>)]
     format: Option<Choice<PictureFormat>>,
@@ -74,21 +75,15 @@ pub async fn read_game_picture(
     let Query(PictureQuery { format, viewport }) = query;
     let format = format.and_then(Choice::get).unwrap_or_default();
     let loaded = stored::load(&store, &jobs, *id).await?;
-    let viewport = Viewport::on_board(viewport, loaded.info().size)?;
+    let viewport = Viewport::on_board(viewport, loaded.info().setup.size)?;
     let picture = if format == PictureFormat::Gif {
-        let most = settings.limits.frames;
-        if u64::from(loaded.info().progress.moves_played) >= most {
-            return Err(ApiError::new(
-                Code::WorkLimitExceeded,
-                format!("a replay may have {most} frames, one for each move; ask for png"),
-            ));
-        }
+        let most_frames = settings.limits.frames;
         let history = History::load(&store, &jobs, loaded.info()).await?;
-        jobs.run(ADVICE, move |budget| draw_replay(&loaded, &history, viewport, budget)).await?
+        jobs.run(ADVICE, move |budget| draw_replay(&loaded, &history, viewport, most_frames, budget)).await?
     } else {
         jobs.run(ADVICE, move |budget| draw_still(&loaded, format, viewport, budget)).await?
     };
-    Ok(picture.customize().insert_header(CACHING))
+    Ok(picture.customize().insert_header(NO_STORE))
 }
 
 fn draw_still(
@@ -111,14 +106,23 @@ fn draw_still(
 fn draw_replay(
     loaded: &LoadedGame,
     history: &History,
-    viewport: Viewport,
+    Viewport { corner, size }: Viewport,
+    most_frames: u64,
     budget: &mut Budget,
 ) -> Result<Content, ApiError> {
-    let layout = loaded.layout(budget)?;
-    let game = Game::new(&layout, loaded.info().start, budget)?;
-    let _memory = budget.reserve(u64::from(loaded.info().progress.moves_played) * size_of::<Move>() as u64)?;
-    let moves: Vec<Move> = history.moves().map(|(played, _)| played).collect();
+    let info = loaded.info();
+    let (moves, _memory) = history.moves(budget)?;
+    let replay = Replay {
+        layout: &loaded.layout(budget)?,
+        start: info.setup.start,
+        moves: &moves,
+        is_lost: info.progress.status == GameStatus::Lost,
+        reveal: reveal(info),
+        corner,
+        size,
+        most_frames,
+    };
     let mut out = Output::default();
-    replay::gif(game, moves.into_iter(), reveal(loaded.info()), (viewport.corner, viewport.size), &mut out, budget)?;
+    replay.gif(&mut out, budget)?;
     Ok(Content::file(GIF, out))
 }

@@ -5,11 +5,11 @@ use actix_web::web::{Data, Path};
 use actix_web::{Responder, get};
 
 use super::game::Game;
-use super::stored::{self, ADVICE, CACHING};
+use super::stored::{self, ADVICE};
 use crate::api::error::ApiError;
 use crate::api::extract::{Jobs, NoParameters, Query};
 use crate::api::middleware::access;
-use crate::api::response::Content;
+use crate::api::response::{Content, NO_STORE};
 use crate::engines::budget::Budget;
 use crate::store::Store;
 
@@ -30,10 +30,6 @@ pub async fn read_game(
     _query: Query<NoParameters>,
 ) -> Result<impl Responder, ApiError> {
     let loaded = stored::load(&store, &jobs, *id).await?;
-    let write = move |budget: &mut Budget| {
-        let layout = loaded.layout(budget)?;
-        let game = loaded.resume(&layout, budget)?;
-        Content::json(&Game::new(loaded.info(), &game), budget)
-    };
-    Ok(jobs.run(ADVICE, write).await?.customize().insert_header(CACHING))
+    let write = move |budget: &mut Budget| Content::small_json(&loaded.shown(budget)?.0);
+    Ok(jobs.run(ADVICE, write).await?.customize().insert_header(NO_STORE))
 }

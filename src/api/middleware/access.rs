@@ -6,14 +6,14 @@ use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header::{self, HeaderMap};
 use actix_web::middleware::Next;
 use actix_web::web::Data;
-use sha2::{Digest, Sha256};
-use subtle::{Choice, ConstantTimeEq};
 
-use super::cors;
+use super::{cors, turn};
 use crate::api::error::{ApiError, Code};
+use crate::api::token::is_one_of;
 use crate::config::Settings;
 use crate::engines::text::Excerpt;
-use crate::store::Store;
+use crate::jobs::Scheduler;
+use crate::store::{Store, StoreError};
 
 /// Where there are keys, the caller needs one.
 pub async fn key(
@@ -25,16 +25,30 @@ pub async fn key(
     pass_if(verdict, request, next).await
 }
 
-/// The token of the game in the path will do in place of a key.
+/// The token of the game in the path will do in place of a key. The requests of one game then take turns.
 pub async fn key_or_game_token(
+    settings: Data<Settings>,
+    store: Data<Store>,
+    scheduler: Data<Scheduler>,
+    request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> Result<ServiceResponse, Error> {
+    let verdict = check_token(&request, &settings, async |id| store.games.token(id).await).await;
+    match (verdict, id_in_path(&request)) {
+        (Ok(()), Some(id)) => turn::in_its_turn(id, &scheduler, request, next).await,
+        (verdict, _) => pass_if(verdict, request, next).await,
+    }
+}
+
+/// The invitation of the board in the path will do in place of a key.
+pub async fn key_or_invitation(
     settings: Data<Settings>,
     store: Data<Store>,
     request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> Result<ServiceResponse, Error> {
-    let verdict =
-        if needs_no_token(request.headers(), &settings) { Ok(()) } else { check_game_token(&request, &store).await };
-    pass_if(verdict, request, next).await
+    let invitation = async |id| Ok(store.boards.find(id).await?.and_then(|board| Some(board.invitation?.token)));
+    pass_if(check_token(&request, &settings, invitation).await, request, next).await
 }
 
 /// The route changes what is stored, which a page on a foreign origin may not do.
@@ -58,31 +72,35 @@ async fn pass_if(
     }
 }
 
-fn needs_no_token(headers: &HeaderMap, settings: &Settings) -> bool {
-    settings.api_keys.is_empty() || bearer_token(headers).is_some_and(|token| is_one_of(token, &settings.api_keys))
+pub fn has_key(headers: &HeaderMap, settings: &Settings) -> bool {
+    bearer_token(headers).is_some_and(|token| is_one_of(token, &settings.api_keys))
 }
 
-async fn check_game_token(request: &ServiceRequest, store: &Store) -> Result<(), ApiError> {
-    let token = bearer_token(request.headers()).ok_or(Code::Unauthorized)?;
-    let id = request.match_info().get("id").and_then(|id| id.parse().ok()).ok_or(Code::Unauthorized)?;
-    let game = store.games.find(id).await?.ok_or(Code::Unauthorized)?;
-    if is_one_of(token, &[game.token]) { Ok(()) } else { Err(Code::Unauthorized.into()) }
+fn needs_no_token(headers: &HeaderMap, settings: &Settings) -> bool {
+    settings.api_keys.is_empty() || has_key(headers, settings)
+}
+
+/// `token_of` finds the token of whatever has the id in the path. A wrong token never shows whether that exists.
+async fn check_token(
+    request: &ServiceRequest,
+    settings: &Settings,
+    token_of: impl AsyncFnOnce(i64) -> Result<Option<String>, StoreError>,
+) -> Result<(), ApiError> {
+    if needs_no_token(request.headers(), settings) {
+        return Ok(());
+    }
+    let (given, id) = bearer_token(request.headers()).zip(id_in_path(request)).ok_or(Code::Unauthorized)?;
+    if is_one_of(given, token_of(id).await?.as_slice()) { Ok(()) } else { Err(Code::Unauthorized.into()) }
+}
+
+fn id_in_path(request: &ServiceRequest) -> Option<i64> {
+    request.match_info().get("id")?.parse().ok()
 }
 
 fn bearer_token(headers: &HeaderMap) -> Option<&[u8]> {
     const SCHEME: &[u8] = b"bearer ";
     let (scheme, token) = headers.get(header::AUTHORIZATION)?.as_bytes().split_at_checked(SCHEME.len())?;
     scheme.eq_ignore_ascii_case(SCHEME).then(|| token.trim_ascii())
-}
-
-/// Hashes have one length, so comparing them takes the same time for every guess.
-fn is_one_of(token: &[u8], secrets: &[String]) -> bool {
-    let hash = Sha256::digest(token);
-    let mut is_known = Choice::from(0);
-    for secret in secrets {
-        is_known |= Sha256::digest(secret)[..].ct_eq(&hash);
-    }
-    is_known.into()
 }
 
 /// Browsers state a page's origin on every write, and a page cannot change these headers.

@@ -3,7 +3,9 @@
 pub mod access;
 pub mod compress;
 pub mod cors;
+mod holding;
 pub mod host;
 pub mod observe;
 mod problems;
+mod turn;
 mod unread_body;

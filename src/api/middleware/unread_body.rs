@@ -4,16 +4,14 @@
 //! been dropped, actix reads and discards the rest instead, for as long as the caller likes.
 
 use std::cell::RefCell;
-use std::pin::Pin;
 use std::rc::Rc;
-use std::task::{Context, Poll};
 
-use actix_web::body::{BodySize, BoxBody, MessageBody};
 use actix_web::dev::{Payload, ServiceRequest};
 use actix_web::http::header::TRANSFER_ENCODING;
-use actix_web::web::Bytes;
 use actix_web::{HttpMessage, HttpResponse};
 use futures_util::{StreamExt, stream};
+
+use super::holding::holding;
 
 type SharedPayload = Rc<RefCell<Payload>>;
 
@@ -29,24 +27,7 @@ pub fn share(request: &mut ServiceRequest) -> Option<SharedPayload> {
 
 pub fn hold_until_sent(payload: Option<SharedPayload>, response: HttpResponse) -> HttpResponse {
     match payload {
-        Some(payload) => response.map_body(|_, body| BodyWithPayload { body, _payload: payload }.boxed()),
+        Some(payload) => response.map_body(|_, body| holding(payload, body)),
         None => response,
-    }
-}
-
-struct BodyWithPayload {
-    body: BoxBody,
-    _payload: SharedPayload,
-}
-
-impl MessageBody for BodyWithPayload {
-    type Error = <BoxBody as MessageBody>::Error;
-
-    fn size(&self) -> BodySize {
-        self.body.size()
-    }
-
-    fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Result<Bytes, Self::Error>>> {
-        Pin::new(&mut self.body).poll_next(context)
     }
 }

@@ -41,6 +41,9 @@ impl Modify for BearerSchemes {
         components.add_security_scheme("api_key", bearer("Needed only where the operator has set `PARLOR_API_KEYS`."));
         components
             .add_security_scheme("game_token", bearer("The `token` of a game opens that game, in place of a key."));
+        let invitation =
+            "The `token` of a board's invitation starts games on it and reads its leaderboard, in place of a key.";
+        components.add_security_scheme("invitation", bearer(invitation));
     }
 }
 

@@ -26,6 +26,9 @@ pub fn complete(path: &str, operation: &mut Value, schemas: &Value) {
             }
         }
         remove_null(&mut parameter["schema"]);
+        if let Some(example) = parameter.as_object_mut().and_then(|parameter| parameter.shift_remove("example")) {
+            parameter["examples"] = json!({"for instance": {"value": example}});
+        }
         if parameter["in"] == "path" {
             // An example that is run untouched must not spoil what someone has stored.
             parameter["examples"] = match is_write {

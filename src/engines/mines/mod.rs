@@ -8,10 +8,12 @@ pub mod formats;
 pub mod generate;
 pub mod layout;
 pub mod minefield;
+pub mod own_mines;
 pub mod phrases;
 pub mod play;
 mod player;
 pub mod position;
+pub mod progress;
 pub mod reasons;
 #[cfg(test)]
 mod reference;

@@ -35,8 +35,8 @@ pub struct Move {
     pub cell: Cell,
 }
 
-/// A game is `won` when every safe cell is open, and `lost` when a mine is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, Serialize, ToSchema)]
+/// A game is `won` when every safe cell is open, and `lost` when a mine is or its player has resigned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum GameStatus {
@@ -68,7 +68,7 @@ pub struct Game<'a> {
     /// The padded grid.
     surface: Vec<Surface>,
     safe_left: usize,
-    has_exploded: bool,
+    is_lost: bool,
     /// The cells that the last move opened. It is also the queue of a flood.
     opened: Vec<u32>,
     _memory: Reservation,
@@ -79,7 +79,8 @@ impl<'a> Game<'a> {
     pub fn new(layout: &'a Layout, start: Option<Cell>, budget: &mut Budget) -> Result<Self, BudgetError> {
         let mut game = Self::resume(layout, &[], budget)?;
         if let Some(start) = start {
-            game.open(layout.size.index(start), budget)?;
+            game.open(layout.size.index(start));
+            budget.spend(OPENING_COST * game.opened.len() as u64)?;
         }
         Ok(game)
     }
@@ -99,7 +100,7 @@ impl<'a> Game<'a> {
         let cells = || surface.iter().zip(&layout.padded);
         let safe_left = cells().filter(|&(&surface, &shown)| (surface != Surface::Open) & (shown < MINE)).count();
         let opened_mines = cells().filter(|&(&surface, &shown)| (surface == Surface::Open) & (shown == MINE)).count();
-        Ok(Self { layout, surface, safe_left, has_exploded: opened_mines > 0, opened: Vec::new(), _memory: memory })
+        Ok(Self { layout, surface, safe_left, is_lost: opened_mines > 0, opened: Vec::new(), _memory: memory })
     }
 
     /// Two bits for each cell in reading order, the lowest bits of a byte first.
@@ -110,7 +111,7 @@ impl<'a> Game<'a> {
     }
 
     pub fn status(&self) -> GameStatus {
-        if self.has_exploded {
+        if self.is_lost {
             GameStatus::Lost
         } else if self.safe_left == 0 {
             GameStatus::Won
@@ -119,31 +120,42 @@ impl<'a> Game<'a> {
         }
     }
 
-    /// The cells are on the board. Returns how many moves were played before the game ended.
-    pub fn play(&mut self, moves: &[Move], budget: &mut Budget) -> Result<usize, BudgetError> {
-        for (played, &next) in moves.iter().enumerate() {
-            if self.status() != GameStatus::Playing {
-                return Ok(played);
-            }
-            self.play_move(next, budget)?;
-        }
-        Ok(moves.len())
+    /// Call it before moves are played. It pays for the most that they could open, so that whether the budget holds
+    /// tells nothing of the mines.
+    pub fn pay_for(&self, moves: usize, budget: &mut Budget) -> Result<(), BudgetError> {
+        budget.spend(MOVE_COST * moves as u64 + OPENING_COST * self.layout.size.cells() as u64)
     }
 
-    /// Plays the flags that come before the first move that would open a cell, and returns that cell.
-    pub fn play_until_first_click(&mut self, moves: &[Move], budget: &mut Budget) -> Result<Option<Cell>, BudgetError> {
+    /// The cells are on the board. Returns how many moves were played before the game ended.
+    pub fn play(&mut self, moves: &[Move]) -> usize {
+        for (played, &next) in moves.iter().enumerate() {
+            if self.status() != GameStatus::Playing {
+                return played;
+            }
+            self.play_move(next);
+        }
+        moves.len()
+    }
+
+    /// The cell of the first move that would open any, given the flags that come before it.
+    pub fn first_click(mut self, moves: &[Move], budget: &mut Budget) -> Result<Option<Cell>, BudgetError> {
+        budget.spend(MOVE_COST * moves.len() as u64)?;
         for &next in moves {
             if !self.cells_tried_by(next).is_empty() {
                 return Ok(Some(next.cell));
             }
-            self.play_move(next, budget)?;
+            self.play_move(next);
         }
         Ok(None)
     }
 
+    /// Loses the game with no mine opened.
+    pub fn resign(&mut self) {
+        self.is_lost = true;
+    }
+
     /// The game is still on.
-    pub fn play_move(&mut self, next: Move, budget: &mut Budget) -> Result<(), BudgetError> {
-        budget.spend(MOVE_COST)?;
+    pub fn play_move(&mut self, next: Move) {
         self.opened.clear();
         let size = self.layout.size;
         let cell = size.index(next.cell);
@@ -157,10 +169,9 @@ impl<'a> Game<'a> {
         let explodes = tried.iter().any(|&cell| self.layout.at(cell) == MINE);
         for cell in tried {
             if !self.is_open(cell) && (self.layout.at(cell) == MINE) == explodes {
-                self.open(size.index(cell), budget)?;
+                self.open(size.index(cell));
             }
         }
-        Ok(())
     }
 
     /// The covered cells that a move would try to open, in reading order.
@@ -178,16 +189,15 @@ impl<'a> Game<'a> {
     }
 
     /// `first` is covered.
-    fn open(&mut self, first: usize, budget: &mut Budget) -> Result<(), BudgetError> {
+    fn open(&mut self, first: usize) {
         let mut next = self.opened.len();
         self.surface[first] = Surface::Open;
         self.opened.push(first as u32);
         if self.layout.padded[first] == MINE {
-            self.has_exploded = true;
-            return Ok(());
+            self.is_lost = true;
+            return;
         }
         while let Some(&cell) = self.opened.get(next) {
-            budget.spend(OPENING_COST)?;
             next += 1;
             self.safe_left -= 1;
             if self.layout.padded[cell as usize] != 0 {
@@ -200,7 +210,6 @@ impl<'a> Game<'a> {
                 }
             }
         }
-        Ok(())
     }
 
     /// The cells that the last move opened, or the start if there has been none.
@@ -256,7 +265,7 @@ impl<'a> Game<'a> {
     /// The flags on safe cells, in reading order. Only a lost game that reveals its mines tells them.
     pub fn wrong_flags(&self, reveal: Reveal) -> impl Iterator<Item = Cell> {
         let size = self.layout.size;
-        let shown_cells = if self.has_exploded && reveal == Reveal::AllMines { self.surface.len() } else { 0 };
+        let shown_cells = if self.is_lost && reveal == Reveal::AllMines { self.surface.len() } else { 0 };
         let is_wrong = |&cell: &usize| self.surface[cell] == Surface::Flagged && self.layout.padded[cell] != MINE;
         (0..shown_cells).filter(is_wrong).map(move |cell| size.cell_at(cell))
     }
@@ -298,7 +307,7 @@ mod tests {
             let layout = Layout::of(&field, budget).unwrap();
             let mut game = Game::new(&layout, None, budget).unwrap();
             let mut referee = Referee::new(&field);
-            prop_assert_eq!(game.play(&moves, budget).unwrap(), referee.play(&moves));
+            prop_assert_eq!(game.play(&moves), referee.play(&moves));
             let game = Game::resume(&layout, &game.packed_surface(), budget).unwrap();
             prop_assert_eq!(game.flags(), referee.symbols().iter().filter(|&&symbol| symbol == b'F').count());
             prop_assert_eq!(game.status(), referee.status());

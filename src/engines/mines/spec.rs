@@ -26,6 +26,12 @@ pub enum Preset {
 }
 
 impl Preset {
+    /// The preset that has this size and count, if any has.
+    pub fn with(size: Size, mines: usize) -> Option<Self> {
+        let fits = |preset: &Self| preset.source().size() == size && preset.source().mines() == mines;
+        [Self::Beginner, Self::Intermediate, Self::Expert].into_iter().find(fits)
+    }
+
     pub fn source(self) -> MineSource {
         let (width, height, mines) = match self {
             Self::Beginner => (9, 9, 10),

@@ -29,7 +29,8 @@ pub struct Facts {
 pub struct Summary {
     pub id: i64,
     pub created_at: DateTime<Utc>,
-    /// How often its owner has been changed, if ever.
+    pub closed_at: Option<DateTime<Utc>>,
+    /// How often it has been changed, if ever.
     pub revision: Option<i64>,
     pub owner: Owner,
     pub facts: Facts,
@@ -38,8 +39,26 @@ pub struct Summary {
 #[derive(Clone)]
 pub struct StoredBoard {
     pub summary: Summary,
+    pub games_played: i64,
+    pub games_won: i64,
+    pub invitation: Option<Invitation>,
     /// A short list is loaded with the board.
     pub mines: Option<PackedMines>,
+}
+
+/// A board that has no id yet.
+pub struct NewBoard {
+    pub created_at: DateTime<Utc>,
+    pub owner: Owner,
+    pub facts: Facts,
+    pub mines: PackedMines,
+    pub idempotency: Option<Idempotency>,
+}
+
+#[derive(Clone)]
+pub struct Invitation {
+    pub token: String,
+    pub games_left: i64,
 }
 
 #[derive(Clone)]
@@ -53,7 +72,7 @@ pub struct Idempotency {
 pub struct PackedMines(pub(in crate::store) Vec<u8>);
 
 impl PackedMines {
-    pub(super) const MOST_IN_A_SHORT_LIST: i32 = 4096;
+    pub(in crate::store) const MOST_IN_A_SHORT_LIST: i32 = 4096;
 
     pub fn bytes_for(mines: u32) -> u64 {
         4 * u64::from(mines)

@@ -1,52 +1,72 @@
 //! A stored game, as the rest of the program sees it.
 
-use chrono::{DateTime, SubsecRound, Utc};
+use chrono::{DateTime, Utc};
 
 use crate::engines::mines::minefield::{Cell, Size};
 use crate::engines::mines::play::{Action, GameStatus, Move};
+use crate::engines::mines::progress::Progress;
 use crate::engines::mines::spec::Guessing;
-use crate::store::boards::PackedMines;
+use crate::engines::seed::Seed;
+use crate::store::boards::{Idempotency, PackedMines};
 
-/// PostgreSQL keeps no more than microseconds.
-pub fn now() -> DateTime<Utc> {
-    Utc::now().trunc_subsecs(6)
+/// What is fixed when a game starts.
+#[derive(Clone)]
+pub struct GameSetup {
+    /// It is `None` for a game with mines of its own.
+    pub board_id: Option<i64>,
+    pub size: Size,
+    pub mines: u32,
+    /// The board's start, which was opened for the player.
+    pub start: Option<Cell>,
+    /// The board's, or else how mines of its own are laid.
+    pub guessing: Guessing,
+    pub seed: Option<Seed>,
+    pub allow_hints: bool,
+    pub move_limit: u32,
+    /// It was started on the route for invitations, where anyone may type any name.
+    pub is_invited: bool,
 }
 
 /// All that is known of a game but its token and its cells.
 #[derive(Clone)]
 pub struct GameInfo {
     pub id: i64,
-    /// It is `None` for a game with mines of its own.
-    pub board_id: Option<i64>,
+    /// It goes up with every change.
+    pub revision: i64,
+    pub setup: GameSetup,
     pub player: Option<String>,
-    pub size: Size,
-    pub mines: u32,
-    /// The board's start, which was opened for the player.
-    pub start: Option<Cell>,
-    /// How mines of its own are laid.
-    pub guessing: Guessing,
     pub hints: i64,
+    /// A `PATCH` has taken it off the leaderboard.
+    pub is_struck_off: bool,
+    /// It ended after its board was closed.
+    pub is_late: bool,
     pub created_at: DateTime<Utc>,
     pub progress: Progress,
+    /// It is `None` until the mines are laid.
+    pub three_bv: Option<u32>,
+    pub board_closed_at: Option<DateTime<Utc>>,
 }
 
 impl GameInfo {
     /// Mines of its own are laid at the first click.
     pub fn has_mines(&self) -> bool {
-        self.board_id.is_some() || self.progress.started_at.is_some()
+        self.setup.board_id.is_some() || self.progress.started_at.is_some()
     }
-}
 
-/// What moves change.
-#[derive(Clone, Copy)]
-pub struct Progress {
-    pub status: GameStatus,
-    pub flags: u32,
-    pub moves_played: u32,
-    pub started_at: Option<DateTime<Utc>>,
-    pub ended_at: Option<DateTime<Utc>>,
-    /// From `started_at` to the last move.
-    pub milliseconds: i64,
+    /// Whether its time counts in leaderboards and best times, or still can.
+    pub fn is_ranked(&self) -> bool {
+        let is_late = if self.progress.has_ended() { self.is_late } else { self.board_closed_at.is_some() };
+        let is_unaided = self.hints == 0 && self.setup.seed.is_none();
+        self.player.is_some() && is_unaided && !is_late && !self.is_struck_off && self.progress.can_be_ranked()
+    }
+
+    pub fn is_won(&self) -> bool {
+        self.progress.status == GameStatus::Won
+    }
+
+    pub fn moved_on(&self, progress: Progress) -> Self {
+        Self { progress, is_late: progress.has_ended() && self.board_closed_at.is_some(), ..self.clone() }
+    }
 }
 
 #[derive(Clone)]
@@ -59,17 +79,58 @@ pub struct StoredGame {
     pub mines: Option<PackedMines>,
 }
 
-/// Moves that are to be added to a game, with the game as it is after them.
-pub struct NewMoves {
-    pub game_id: i64,
-    pub board_id: Option<i64>,
-    /// How many moves the game had when it was read.
-    pub first_move: u32,
-    pub moves: PackedMoves,
+/// A game that has no id yet.
+#[derive(Clone)]
+pub struct NewGame {
+    pub setup: GameSetup,
+    pub player: Option<String>,
+    pub token: String,
+    pub created_at: DateTime<Utc>,
     pub progress: Progress,
     pub surface: Vec<u8>,
+    pub idempotency: Option<Idempotency>,
+    /// Whether it is one of the games that the board's invitation may start.
+    pub uses_invitation: bool,
+}
+
+impl NewGame {
+    /// It lacks what is read from the game's board.
+    pub fn stored_as(self, id: i64) -> GameInfo {
+        let Self { setup, player, created_at, progress, .. } = self;
+        GameInfo {
+            id,
+            revision: 0,
+            setup,
+            player,
+            hints: 0,
+            is_struck_off: false,
+            is_late: false,
+            created_at,
+            progress,
+            three_bv: None,
+            board_closed_at: None,
+        }
+    }
+}
+
+/// A game that has moved on since it was read, by moves or by resigning.
+pub struct GameChange {
+    /// The game as it now is, with the `revision` at which it was read.
+    pub game: GameInfo,
+    pub moves: PackedMoves,
+    /// It is `None` if no cell has changed.
+    pub surface: Option<Vec<u8>>,
     /// The game's own mines, if these moves have laid them.
     pub laid_mines: Option<PackedMines>,
+}
+
+/// Which games a list shows, or a deletion removes.
+#[derive(Clone, Default)]
+pub struct GameFilter {
+    pub board_id: Option<i64>,
+    pub player: Option<String>,
+    pub status: Option<GameStatus>,
+    pub created_before: Option<DateTime<Utc>>,
 }
 
 /// The moves that one request added.
@@ -79,6 +140,7 @@ pub struct MoveBatch {
 }
 
 /// Five bytes a move: its action's index in [`ACTIONS`], and then the column and the row, each 16 bits big-endian.
+#[derive(Default)]
 pub struct PackedMoves(pub(super) Vec<u8>);
 
 const ACTIONS: [Action; 4] = [Action::Open, Action::Flag, Action::Unflag, Action::Chord];

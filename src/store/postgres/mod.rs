@@ -21,10 +21,12 @@ use super::error::SetupError;
 use super::pools::{Pools, Purpose, WAIT, pool_of};
 use super::suspicion::Suspicion;
 
-/// The timeout makes the server give up on a statement soon after Parlor has. The isolation level
-/// is stated since a stricter default would make requests that race fail.
-pub const TRANSACTION_SETTINGS: &str =
-    "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = '5s'";
+/// The isolation level is stated since a stricter default would make requests that race fail. The server gives up on a
+/// statement soon after Parlor has. It gives up on a lock at once, since a whole batch waits with it, and Parlor tries
+/// again. And it ends the transaction of a replica that has frozen, before those that need its locks run out of time.
+pub const TRANSACTION_SETTINGS: &str = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; \
+    SET LOCAL statement_timeout = '5s'; SET LOCAL lock_timeout = '100ms'; \
+    SET LOCAL idle_in_transaction_session_timeout = '3s'";
 
 /// Statements that are sent as one text are one transaction. Their rows come as text too.
 pub const READ_SETTINGS: &str = "SET LOCAL statement_timeout = '5s'; SET LOCAL bytea_output = hex";
@@ -54,8 +56,8 @@ pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools
         first = connect(&options).await;
     }
     let mut first = first?;
-    if purpose == Purpose::Store {
-        check_encoding(&mut first).await?;
+    if purpose != Purpose::CopyFrom {
+        check_encoding(&mut first, purpose).await?;
     }
     first.close().await?;
 
@@ -88,13 +90,14 @@ async fn reload_certificates(pool: PgPool) {
     }
 }
 
-async fn check_encoding(connection: &mut PgConnection) -> Result<(), SetupError> {
+async fn check_encoding(connection: &mut PgConnection, purpose: Purpose) -> Result<(), SetupError> {
     let query = "SELECT current_setting('server_encoding'), to_regclass('boards') IS NOT NULL";
     let row = connection.fetch_one(query).await?;
     let encoding: String = row.try_get(0)?;
     let is_in_use: bool = row.try_get(1)?;
     match encoding.as_str() {
         "UTF8" => Ok(()),
+        _ if is_in_use && purpose == Purpose::Migrate => Ok(()),
         // It converts nothing, so the boards that are already in it are whole.
         "SQL_ASCII" if is_in_use => {
             tracing::warn!("the database works, but {}", SetupError::Encoding(encoding));

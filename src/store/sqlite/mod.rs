@@ -1,23 +1,20 @@
-//! Connects to SQLite, keeps its files private, and empties its write-ahead log.
+//! Connects to SQLite, and keeps its files private.
+
+mod upkeep;
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use sea_orm::DatabaseConnection;
 use sea_orm::sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sea_orm::sqlx::{AssertSqlSafe, ConnectOptions, Executor, Sqlite, SqlitePool};
+use sea_orm::sqlx::{ConnectOptions, Executor, Sqlite, SqlitePool};
 
+pub use self::upkeep::Upkeep;
 use super::error::{Outage, SetupError, driver_outage};
 use super::pools::{Pools, Purpose, WAIT, pool_of};
-
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
-
-/// Writes stand still while a checkpoint waits for readers, so it soon gives up until the next time.
-const CHECKPOINT_WAIT: Duration = Duration::from_millis(100);
 
 pub fn is_in_memory(url: &str) -> bool {
     url.starts_with("sqlite:") && [":memory:", "mode=memory", "vfs=memdb"].iter().any(|part| url.contains(part))
@@ -33,25 +30,21 @@ pub async fn open(url: &str, connections: u32, purpose: Purpose) -> Result<Pools
     if options.get_filename().as_os_str().is_empty() && !is_in_memory(url) {
         return Err(SetupError::NoFile);
     }
-    if purpose == Purpose::Store {
+    if purpose != Purpose::CopyFrom {
         options = options.create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
     }
-    // A copy streams rows of megabytes.
+    // A copy never writes its source, and streams rows of megabytes.
     if purpose == Purpose::CopyFrom {
-        options = options.row_buffer_size(2);
+        options = options.read_only(true).row_buffer_size(2);
     }
-    let stores_in_a_file = purpose == Purpose::Store && !is_in_memory(url);
-    if stores_in_a_file {
+    if purpose != Purpose::CopyFrom && !is_in_memory(url) {
         make_private(options.get_filename())?;
     }
     // Never closed, since a database in memory lives only as long as its connection.
     let writer = pool_of::<Sqlite>(1).idle_timeout(None).max_lifetime(None).test_before_acquire(false);
     let writer = writer.connect_with(options.clone()).await?;
-    if purpose == Purpose::Store {
+    if purpose != Purpose::CopyFrom {
         check_writable(&writer).await?;
-    }
-    if stores_in_a_file {
-        tokio::spawn(checkpoint_regularly(writer.clone()));
     }
     let writer = DatabaseConnection::from(writer);
     if is_in_memory(url) {
@@ -105,18 +98,4 @@ fn make_private(database: &Path) -> io::Result<()> {
 #[cfg(not(unix))]
 fn make_private(_: &Path) -> io::Result<()> {
     Ok(())
-}
-
-/// Moves the write-ahead log into the main file and empties it. So what was deleted does not linger
-/// in the log, and the main file alone is a whole backup whenever Parlor is idle.
-async fn checkpoint_regularly(writer: SqlitePool) {
-    let [brief, usual] = [CHECKPOINT_WAIT, WAIT].map(|wait| wait.as_millis());
-    let sql = format!("PRAGMA busy_timeout = {brief}; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = {usual}");
-    while !writer.is_closed() {
-        tokio::time::sleep(CHECKPOINT_INTERVAL).await;
-        if writer.execute(AssertSqlSafe(sql.as_str())).await.is_err() {
-            // The statements after the one that failed have not run.
-            _ = writer.execute(AssertSqlSafe(format!("PRAGMA busy_timeout = {usual}"))).await;
-        }
-    }
 }

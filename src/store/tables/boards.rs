@@ -1,11 +1,11 @@
 //! The `boards` table, and how a board becomes a row of it.
 
 use sea_orm::entity::prelude::*;
-use sea_orm::{ExprTrait, FromQueryResult, NotSet, Set};
+use sea_orm::{ExprTrait, NotSet, Set};
 
 use crate::engines::mines::minefield::Size;
 use crate::engines::mines::stats::Stats;
-use crate::store::boards::{Facts, Idempotency, Owner, Summary};
+use crate::store::boards::{Facts, NewBoard, Owner, Summary};
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
 #[sea_orm(table_name = "boards")]
@@ -32,6 +32,10 @@ pub struct Model {
     pub revision: Option<i64>,
     pub games_played: i64,
     pub games_won: i64,
+    pub closed_at: Option<DateTimeUtc>,
+    pub invitation: Option<String>,
+    pub games_left: i64,
+    pub is_deleted: bool,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
@@ -58,13 +62,7 @@ pub struct SummaryRow {
     created_at: DateTimeUtc,
     difficulty: Option<String>,
     revision: Option<i64>,
-}
-
-#[derive(FromQueryResult)]
-pub struct KeyedRow {
-    #[sea_orm(nested)]
-    pub summary: SummaryRow,
-    pub request_hash: Vec<u8>,
+    closed_at: Option<DateTimeUtc>,
 }
 
 /// Equal for addresses that differ only in letter case. Going through upper case joins the
@@ -73,9 +71,9 @@ pub fn email_key(email: &str) -> String {
     email.chars().flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
 }
 
-pub fn new(summary: &Summary, idempotency: Option<Idempotency>) -> ActiveModel {
-    let Summary { owner, facts, .. } = summary;
-    let (key, request_hash) = idempotency.map(|given| (given.key, given.request_hash)).unzip();
+pub fn new(board: &NewBoard) -> ActiveModel {
+    let NewBoard { owner, facts, .. } = board;
+    let (key, request_hash) = board.idempotency.clone().map(|given| (given.key, given.request_hash)).unzip();
     ActiveModel {
         id: NotSet,
         name: Set(owner.name.clone()),
@@ -91,13 +89,11 @@ pub fn new(summary: &Summary, idempotency: Option<Idempotency>) -> ActiveModel {
         three_bv: Set(facts.stats.three_bv.cast_signed()),
         openings: Set(facts.stats.openings.cast_signed()),
         islands: Set(facts.stats.islands.cast_signed()),
-        created_at: Set(summary.created_at),
+        created_at: Set(board.created_at),
         idempotency_key: Set(key),
         request_hash: Set(request_hash),
         difficulty: Set(facts.difficulty.map(|grade| <&str>::from(grade).to_owned())),
-        revision: Set(summary.revision),
-        games_played: NotSet,
-        games_won: NotSet,
+        ..Default::default()
     }
 }
 
@@ -114,14 +110,19 @@ impl From<SummaryRow> for Summary {
             stats: Stats { three_bv, openings, islands },
         };
         let owner = Owner { name: row.name, email: row.email };
-        Self { id: row.id, created_at: row.created_at, revision: row.revision, owner, facts }
+        Self { id: row.id, created_at: row.created_at, closed_at: row.closed_at, revision: row.revision, owner, facts }
     }
+}
+
+/// A deleted board keeps its row until its games have been swept away.
+pub fn is_visible() -> Expr {
+    Expr::col(Column::IsDeleted.as_column_ref()).not()
 }
 
 /// Holds for the board's row while no one has changed it.
 pub fn is_unchanged(board: &Summary) -> Expr {
     let has_revision = board.revision.map_or(Column::Revision.is_null(), |revision| Column::Revision.eq(revision));
-    Column::Id.eq(board.id).and(has_revision)
+    Column::Id.eq(board.id).and(has_revision).and(is_visible())
 }
 
 pub fn changed_owner(board: &Summary) -> ActiveModel {
@@ -130,6 +131,21 @@ pub fn changed_owner(board: &Summary) -> ActiveModel {
         email: Set(board.owner.email.clone()),
         email_key: Set(email_key(&board.owner.email)),
         revision: Set(board.revision),
+        ..Default::default()
+    }
+}
+
+/// All that a deleted board's row still holds.
+pub fn deleted() -> ActiveModel {
+    ActiveModel {
+        is_deleted: Set(true),
+        name: Set(String::new()),
+        email: Set(String::new()),
+        email_key: Set(String::new()),
+        seed: Set(None),
+        idempotency_key: Set(None),
+        request_hash: Set(None),
+        invitation: Set(None),
         ..Default::default()
     }
 }

@@ -4,4 +4,6 @@ pub mod board_mines;
 pub mod boards;
 pub mod game_mines;
 pub mod game_moves;
+pub mod game_stats;
 pub mod games;
+pub mod records;

@@ -1,8 +1,13 @@
-//! Stored games: starting, moving, hints, reviews, lists and leaderboards.
+//! Stored games: starting, moving, hints, reviews and lists.
 
+mod deletion;
+mod invitations;
+mod options;
 mod pictures;
+mod ranks;
 mod safety;
 mod tokens;
+mod trust;
 
 use serde_json::{Value, json};
 
@@ -27,13 +32,34 @@ fn hint(server: &Server, game: u64) -> Reply {
     server.send("POST", &format!("/games/{game}/hint"), &[], "")
 }
 
+fn resign(server: &Server, game: u64) -> Reply {
+    server.send("POST", &format!("/games/{game}/resign"), &[], "")
+}
+
 const WIN: [(&str, u64, u64); 2] = [("open", 3, 0), ("open", 0, 2)];
+
+/// Wins a game on the tiny board in more than no time.
+fn win(server: &Server, game: u64) -> Value {
+    play(server, game, &WIN[..1]);
+    std::thread::sleep(std::time::Duration::from_millis(2));
+    play(server, game, &WIN[1..])
+}
+
+#[track_caller]
+fn start(server: &Server, request: Value) -> u64 {
+    server.post("/games", &request).json()["id"].as_u64().unwrap()
+}
+
+/// One field of each item of a list.
+fn column(list: &Value, name: &str) -> Value {
+    list["items"].as_array().unwrap().iter().map(|item| item[name].clone()).collect()
+}
 
 #[test]
 fn a_game_on_a_board_is_played_timed_and_reviewed() {
     let server = Server::start();
     tiny_board(&server, json!({}));
-    let created = server.post("/games", &json!({"board_id": 1, "player": " ada "}));
+    let created = server.post("/games", &json!({"board_id": 1, "player": "ada"}));
     assert_eq!((created.status, created.header("location")), (201, "/games/1"));
     assert_has(
         &created.json(),
@@ -60,7 +86,8 @@ fn a_game_on_a_board_is_played_timed_and_reviewed() {
     assert!(milliseconds >= 20.0);
     assert_has(&review, json!({"three_bv": 2, "solved_three_bv": 2, "clicks": 3, "efficiency": 2.0 / 3.0}));
     assert!((review["three_bv_per_second"].as_f64().unwrap() - 2000.0 / milliseconds).abs() < 1e-9);
-    assert_has(&review["guesses"][0], json!({"move": 1, "cell": [3, 0], "needless": false}));
+    assert_has(&review["guesses"][0], json!({"move": 1, "cell": [3, 0], "needless": false, "safe_cell": null}));
+    assert_eq!(review["opened_by"], json!([[null, 1, 1, 1], [2, 1, 1, 1], [2, 2, 2, null]]));
     assert!((review["guesses"][0]["risk"].as_f64().unwrap() - 1.0 / 6.0).abs() < 1e-12);
     let times: Vec<&Value> = review["moves"].as_array().unwrap().iter().map(|played| &played["milliseconds"]).collect();
     assert_eq!(times, [&json!(0), &json!(0), &won["milliseconds"]]);
@@ -81,7 +108,10 @@ fn losing_on_a_stored_board_shows_only_the_opened_mine() {
         &server.post("/boards/1/play", &moves(&losing)).json(),
         json!({"position": ["X100", "?111", "F??*"], "wrong_flags": [[0, 2]]}),
     );
-    assert_has(&server.get("/games/1/review").json(), json!({"clicks": 3, "solved_three_bv": 1}));
+    let review = server.get("/games/1/review").json();
+    let opened_by = json!([[1, -1, -1, -1], [null, -1, -1, -1], [null, null, null, null]]);
+    assert_has(&review, json!({"clicks": 3, "solved_three_bv": 1, "opened_by": opened_by}));
+    assert_has(&review["guesses"][0], json!({"cell": [0, 0], "needless": true, "safe_cell": [0, 2]}));
 }
 
 #[test]
@@ -150,16 +180,6 @@ fn a_repeat_changes_nothing_and_any_other_mismatch_is_a_conflict() {
 }
 
 #[test]
-fn a_game_holds_a_million_moves() {
-    let server = Server::start();
-    server.post("/games", &json!({"preset": "beginner"})).ok();
-    let flags = |count| format!(r#"{{"moves": [{}]}}"#, vec![r#"{"action":"flag","cell":[0,0]}"#; count].join(","));
-    assert_eq!(server.send("POST", "/games/1/moves", &[], flags(999_999)).json()["moves_played"], 999_999);
-    server.send("POST", "/games/1/moves", &[], flags(2)).blames(&["/moves"]);
-    assert_eq!(play(&server, 1, &[("open", 5, 5)])["moves_played"], 1_000_000);
-}
-
-#[test]
 fn what_cannot_start_a_game_is_refused_by_name() {
     let server = Server::start();
     server.post("/games", &json!({"board_id": 1})).problem(404, "not_found");
@@ -167,34 +187,6 @@ fn what_cannot_start_a_game_is_refused_by_name() {
     server.post("/games", &json!({"board_id": 1, "preset": "expert", "player": " "})).blames(&["/preset", "/player"]);
     server.post("/games", &json!({"width": 9, "height": 9, "mines": 73})).blames(&["/mines"]).mentions("at most 72");
     server.post("/games", &json!({"preset": "expert", "no_guess": false, "difficulty": "hard"})).blames(&["/no_guess"]);
-}
-
-#[test]
-fn a_leaderboard_ranks_named_wins_with_no_hint_and_counts_every_game() {
-    let server = Server::start();
-    tiny_board(&server, json!({}));
-    for player in
-        [json!("slow"), json!("quick"), json!("Quick"), json!("helped"), json!(null), json!("lost"), json!("idle")]
-    {
-        server.post("/games", &json!({"board_id": 1, "player": player})).ok();
-    }
-    play(&server, 1, &WIN[..1]);
-    std::thread::sleep(std::time::Duration::from_millis(5));
-    hint(&server, 4).ok();
-    (1..=5).for_each(|game| drop(play(&server, game, &WIN)));
-    play(&server, 6, &[("open", 0, 0)]);
-
-    let ranked = |query: &str| {
-        let board = server.get(&format!("/boards/1/leaderboard{query}")).json();
-        let players: Vec<Value> =
-            board["items"].as_array().unwrap().iter().map(|item| item["player"].clone()).collect();
-        json!([players, board["played"], board["won"]])
-    };
-    assert_eq!(ranked(""), json!([["quick", "Quick", "slow"], 7, 5]));
-    assert_eq!(server.send("DELETE", "/games/2", &[], "").status, 204);
-    assert_eq!(ranked("?limit=1"), json!([["Quick"], 6, 4]));
-    server.send("DELETE", "/games/2", &[], "").problem(404, "not_found");
-    server.get("/boards/2/leaderboard").problem(404, "not_found");
 }
 
 #[test]
@@ -212,6 +204,11 @@ fn games_are_listed_by_board_and_player_and_go_with_their_board() {
     };
     assert_eq!([ids("board_id=1"), ids("player=ada")], [[4, 3, 1], [5, 2, 1]]);
     assert_eq!(ids("board_id=1&player=o%27brien%5C"), [3]);
+    resign(&server, 2).ok();
+    assert_eq!(
+        [ids("status=lost"), ids("status=Playing&player=ada"), ids("player=ada%20")],
+        [vec![2], vec![5, 1], vec![]]
+    );
     let cursor = server.get("/games?board_id=1&limit=2").json()["next_cursor"].take();
     assert_eq!(ids(&format!("board_id=1&cursor={}", cursor.as_str().unwrap())), [1]);
 

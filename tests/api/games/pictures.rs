@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{play, tiny_board};
+use super::{play, resign, tiny_board};
 use crate::harness::Server;
 use crate::owned;
 
@@ -60,4 +60,18 @@ fn no_picture_depends_on_a_mine_that_the_player_has_not_seen() {
     }
     let svg = server.get("/games/1/picture?format=svg").text();
     assert_eq!(["#covered", "#flag", "#exploded", "#mine"].map(|shape| svg.matches(shape).count()), [17, 1, 1, 0]);
+}
+
+#[test]
+fn a_replay_with_too_many_moves_has_several_to_a_frame_and_ends_as_the_game_does() {
+    for limit in [("PARLOR_MAX_FRAMES", "10"), ("PARLOR_MAX_WORK", "30000000")] {
+        let server = Server::with(&[limit]);
+        server.post("/games", &json!({"width": 40, "height": 40, "mines": 600})).ok();
+        let flags = (0..4000).map(|index| ("flag", index % 20, index / 20 % 20));
+        play(&server, 1, &[("open", 39, 39)].into_iter().chain(flags).collect::<Vec<_>>());
+        resign(&server, 1).ok();
+        let frames = gif_frames(&server.get("/games/1/picture?format=gif").ok().bytes);
+        assert!((3..2000).contains(&frames.len()), "{limit:?}: {}", frames.len());
+        assert!(frames.last() == Some(&png_pixels(&server.get("/games/1/picture").ok().bytes)));
+    }
 }

@@ -96,10 +96,12 @@ fn a_copy_has_every_game_with_its_token_its_times_and_its_moves() {
     tiny_board(&original, json!({}));
     let start = |server: &Server| server.post("/games", &json!({"board_id": 1, "player": "ada"})).json();
     start(&original);
-    super::WIN.chunks(1).for_each(|list| drop(play(&original, 1, list)));
+    super::win(&original, 1);
     (0..2).for_each(|_| drop(original.post("/games", &json!({"preset": "expert"})).ok()));
     play(&original, 2, &[("open", 5, 5)]);
     original.send("DELETE", "/games/3", &[], "").ok();
+    let invite = |server: &Server| server.post("/boards/1/invitation", &json!({})).json();
+    invite(&original);
 
     for pair in databases.windows(2) {
         let output = command(&pair[0].url).args(["copy", "--to", &pair[1].url]).output().unwrap();
@@ -110,19 +112,7 @@ fn a_copy_has_every_game_with_its_token_its_times_and_its_moves() {
             assert_eq!(copy.get(path).json(), original.get(path).json(), "{path}");
         }
         assert_eq!(start(&copy), start(&original));
+        assert_eq!(invite(&copy), invite(&original));
         assert!(copy.post("/games", &json!({"preset": "expert"})).json()["id"].as_u64() > Some(3));
     }
-}
-
-#[test]
-fn a_board_with_very_many_games_is_deleted_whole() {
-    let database = Database::fresh();
-    let server = Server::on(&database);
-    tiny_board(&server, json!({}));
-    server.post("/games", &json!({"board_id": 1})).ok();
-    let columns = "board_id, token, width, height, mines, no_guess, status, flags, moves_played, hints, created_at, milliseconds, surface";
-    let doubling = format!("INSERT INTO games ({columns}) SELECT {columns} FROM games;").repeat(14);
-    database.execute(&format!("{doubling} UPDATE boards SET games_played = 16384"));
-    server.send("DELETE", "/boards/1", &[], "").ok();
-    assert_eq!(database.value::<i64>("SELECT count(*) FROM games"), 0);
 }

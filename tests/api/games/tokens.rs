@@ -1,4 +1,4 @@
-//! A token opens one game, and nothing else.
+//! A token opens one game, an invitation one board, and neither opens anything else.
 
 use serde_json::{Value, json};
 
@@ -7,33 +7,62 @@ use crate::harness::document::operations;
 use crate::harness::{Reply, Server, eventually};
 use crate::owned;
 
+fn send(server: &Server, bearer: &str, method: &str, path: &str, body: &Value) -> Reply {
+    server.send(method, path, &[("authorization", &format!("Bearer {bearer}"))], body.to_string())
+}
+
+fn token(reply: Reply) -> String {
+    reply.json()["token"].as_str().unwrap().to_owned()
+}
+
 #[test]
-fn a_token_opens_its_own_game_and_nothing_else() {
-    let server = Server::with(&[("PARLOR_API_KEYS", "key"), ("RUST_LOG", "debug")]);
-    let send = |bearer: &str, method: &str, path: &str, body: &Value| -> Reply {
-        server.send(method, path, &[("authorization", &format!("Bearer {bearer}"))], body.to_string())
-    };
-    send("key", "POST", "/boards", &owned(json!({"layout": ["*...", "....", "...*"]}))).ok();
-    let start = |player| send("key", "POST", "/games", &json!({"board_id": 1, "player": player}));
-    let [token, other] = ["ada", "bob"].map(|player| start(player).json()["token"].as_str().unwrap().to_owned());
-    assert!(token.len() >= 22 && token != other);
+fn each_kind_of_token_opens_just_the_operations_whose_security_names_it() {
+    let server = Server::with(&[("PARLOR_API_KEYS", "key")]);
+    let with_key = |path: &str, body: Value| send(&server, "key", "POST", path, &body);
+    let mut tokens = Vec::new();
+    for id in [1, 2] {
+        with_key("/boards", owned(json!({"preset": "beginner"}))).ok();
+        let game = token(with_key("/games", json!({"board_id": id})));
+        tokens.push([
+            ("game_token", game),
+            ("invitation", token(with_key(&format!("/boards/{id}/invitation"), json!({})))),
+        ]);
+    }
 
     let mut opened = Vec::new();
-    for (method, template, operation) in operations().filter(|(.., operation)| operation.get("security").is_some()) {
-        let status = |id| send(&token, &method, &template.replace("{id}", id), &json!({})).status;
-        assert_eq!([status("2"), status("99"), status("99999999999999999999")], [401; 3], "{method} {template}");
-        assert_eq!(status("1") != 401, operation["security"].to_string().contains("game_token"));
-        opened.extend((status("1") != 401).then_some(template));
+    for (scheme, token) in &tokens[0] {
+        for (method, template, operation) in operations().filter(|(.., operation)| operation.get("security").is_some())
+        {
+            let status = |id| send(&server, token, &method, &template.replace("{id}", id), &json!({})).status;
+            assert_eq!([status("2"), status("99"), status("99999999999999999999")], [401; 3], "{method} {template}");
+            let opens = status("1") != 401;
+            assert_eq!(opens, operation["security"].to_string().contains(scheme), "{scheme}: {method} {template}");
+            opened.extend(opens.then(|| format!("{scheme}: {method} {template}")));
+        }
     }
-    assert_eq!(
-        opened,
-        ["/games/{id}", "/games/{id}/moves", "/games/{id}/hint", "/games/{id}/review", "/games/{id}/picture"]
-    );
-    for (method, path, status) in
-        [("PUT", "/games/1", 405), ("GET", "/games/1/nothing", 404), ("GET", "/games/2/../1", 404)]
-    {
-        assert_eq!(send(&token, method, path, &json!({})).status, status);
-    }
+    opened.sort();
+    let expected = [
+        "game_token: GET /games/{id}",
+        "game_token: GET /games/{id}/leaderboard",
+        "game_token: GET /games/{id}/picture",
+        "game_token: GET /games/{id}/review",
+        "game_token: POST /games/{id}/hint",
+        "game_token: POST /games/{id}/moves",
+        "game_token: POST /games/{id}/resign",
+        "invitation: GET /boards/{id}/leaderboard",
+        "invitation: POST /boards/{id}/games",
+    ];
+    assert_eq!(opened, expected);
+}
+
+#[test]
+fn a_token_is_in_no_other_response_and_in_no_log() {
+    let server = Server::with(&[("PARLOR_API_KEYS", "key"), ("RUST_LOG", "debug")]);
+    let send = |bearer: &str, method: &str, path: &str, body: &Value| send(&server, bearer, method, path, body);
+    send("key", "POST", "/boards", &owned(json!({"layout": ["*...", "....", "...*"]}))).ok();
+    let start = |player| send("key", "POST", "/games", &json!({"board_id": 1, "player": player}));
+    let [token, other] = ["ada", "bob"].map(|player| token(start(player)));
+    assert!(token.len() >= 22 && token != other);
 
     let won = send(&token, "POST", "/games/1/moves", &moves(&WIN)).ok();
     let again = start("ada");

@@ -59,6 +59,16 @@ impl Database {
         serde_json::from_str(&read("boards.json")).unwrap()
     }
 
+    /// Adds copies of a row, for which `n` counts from 1. `changed` gives some columns new values, and `kept` lists the rest.
+    pub fn multiply(&self, table: &str, row: &str, copies: u32, kept: &str, changed: &[(&str, &str)]) {
+        let (names, values): (Vec<&str>, Vec<&str>) = changed.iter().copied().unzip();
+        let [names, values] = [names, values].map(|list| list.join(", "));
+        self.execute(&format!(
+            "WITH RECURSIVE numbers(n) AS (SELECT CAST(1 AS bigint) UNION ALL SELECT n + 1 FROM numbers WHERE n < {copies})
+             INSERT INTO {table} ({kept}, {names}) SELECT {kept}, {values} FROM {table}, numbers WHERE {row}"
+        ));
+    }
+
     /// The first column of the first row.
     pub fn value<T: sea_orm::TryGetable>(&self, sql: &str) -> T {
         self.connected(async |db| {

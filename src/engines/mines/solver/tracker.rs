@@ -16,8 +16,8 @@ const ROUNDING: f64 = 1e-12;
 pub struct Risk {
     pub cell: Cell,
     pub probability: f64,
-    /// Whether some covered cell was certainly safe.
-    pub was_needless: bool,
+    /// The nearest covered cell that was certainly safe, and of equals the first by row. With one, the risk was needless.
+    pub safe_cell: Option<Cell>,
 }
 
 pub struct Tracker {
@@ -60,7 +60,12 @@ impl Tracker {
                 riskiest = Some((cell, probability));
             }
         }
-        let was_needless = self.knowledge.cells_that_are(Cover::Safe).next().is_some();
-        Ok(riskiest.map(|(cell, probability)| Risk { cell, probability, was_needless }))
+        Ok(riskiest.map(|(cell, probability)| Risk { cell, probability, safe_cell: self.nearest_safe_cell(cell) }))
+    }
+
+    fn nearest_safe_cell(&self, [x, y]: Cell) -> Option<Cell> {
+        let distance =
+            |&[other_x, other_y]: &Cell| u32::from(x.abs_diff(other_x)).pow(2) + u32::from(y.abs_diff(other_y)).pow(2);
+        self.knowledge.cells_that_are(Cover::Safe).map(|cell| self.knowledge.size.cell_at(cell)).min_by_key(distance)
     }
 }

@@ -3,9 +3,10 @@
 
 #![expect(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "test helpers fail by panicking")]
 
-#[path = "api/harness/mod.rs"]
+#[path = "../api/harness/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "the API tests use the rest")]
 mod harness;
+mod locks;
 
 use std::fs::Permissions;
 use std::net::{TcpListener, TcpStream};
@@ -63,7 +64,7 @@ impl Drop for Daemon {
 
 /// Uses the `location` block of the manual, as it stands there.
 fn nginx(folder: &TempDir, port: u16, parlor: &str) -> Daemon {
-    let manual = include_str!("../docs/operating.md");
+    let manual = include_str!("../../docs/operating.md");
     let block = manual.split("```nginx").nth(1).unwrap().split("```").next().unwrap().replace("127.0.0.1:8080", parlor);
     let paths =
         ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|kind| format!("{kind}_temp_path {kind};")).concat();
@@ -280,6 +281,17 @@ fn a_database_that_is_not_utf8_is_refused_by_name() {
     for encoding in ["LATIN1", "SQL_ASCII"] {
         let database = Database::postgres(&format!("ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0"));
         assert!(last_words(&mut command(&database.url)).contains(&format!("{encoding}, not UTF-8")));
+    }
+}
+
+#[test]
+fn an_old_database_that_is_not_utf8_can_be_migrated_and_copied_to_one_that_is() {
+    let old = Database::postgres("ENCODING 'LATIN1' TEMPLATE template0");
+    let dump = include_str!("../api/dumps/0.1/postgres.sql");
+    old.execute(&dump.replace(|letter: char| !letter.is_ascii(), "é"));
+    for arguments in [&["migrate"][..], &["copy", "--to", &Database::postgres("").url]] {
+        let output = command(&old.url).args(arguments).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
     }
 }
 

@@ -12,6 +12,7 @@ mod lifelib;
 mod limits;
 mod measure;
 mod pictures;
+mod ranks;
 mod service;
 mod solver;
 mod storage;
@@ -34,6 +35,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("service", service::throughput),
     ("storage", storage::rates),
     ("latencies", storage::latencies),
+    ("ranks", ranks::run),
     ("crowd", service::crowd),
     ("limits", limits::worst_case_requests),
     ("scaling", limits::scaling),

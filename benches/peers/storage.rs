@@ -17,7 +17,7 @@ const PEER_VALUES: &str = "'ada@example.com', 'expert'";
 
 const GAMES: u64 = 512;
 
-fn server_on(database: &Database) -> Server {
+pub fn server_on(database: &Database) -> Server {
     Server::spawn(command(&database.url).env("RUST_LOG", "warn"))
 }
 
@@ -103,15 +103,7 @@ pub fn rates() {
     compare("Expert boards read on PostgreSQL", reads, "pgbench, one SELECT", peer);
 }
 
-/// Adds copies of the first row until the table has `count`. `renamed` columns get new values.
-fn multiply(database: &Database, table: &str, columns: &str, renamed: [&str; 2], count: u32) {
-    let numbers =
-        format!("WITH RECURSIVE numbers(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count})");
-    let [names, values] = renamed;
-    database.execute(&format!("{numbers} INSERT INTO {table} ({columns}, {names}) SELECT {columns}, {values} FROM {table}, numbers WHERE id = 1"));
-}
-
-fn time_of(server: &Server, path: &str) -> f64 {
+pub fn time_of(server: &Server, path: &str) -> f64 {
     medians(51, [&|| milliseconds(|| server.get(path).ok())])[0]
 }
 
@@ -134,7 +126,7 @@ fn email_pages() -> [f64; 2] {
     let server = server_on(&database);
     server.send("POST", "/boards", &[], BOARD).ok();
     let columns = "email, email_key, width, height, mines, no_guess, three_bv, openings, islands, created_at";
-    multiply(&database, "boards", columns, ["name", "n"], 125_000);
+    database.multiply("boards", "id = 1", 124_999, columns, &[("name", "n")]);
     [100_i64, 124_981].map(|id| {
         time_of(
             &server,
@@ -151,7 +143,7 @@ fn leaderboard(games: u32) -> f64 {
         .ok();
     server.post("/games", &json!({"board_id": 1, "player": "ada"})).ok();
     let columns = "board_id, token, width, height, mines, no_guess, status, flags, moves_played, hints, created_at, ended_at, surface";
-    multiply(&database, "games", columns, ["player, milliseconds", "n, n * 7919 % 100003"], games);
+    database.multiply("games", "id = 1", games, columns, &[("player", "n"), ("milliseconds", "n * 7919 % 100003")]);
     time_of(&server, "/boards/1/leaderboard")
 }
 

@@ -16,8 +16,17 @@ const ADDRESS: &str = "localhost:8080";
 const END_OF_OUTPUT: &str = "<end of output>";
 
 /// These differ from run to run, so only their types are compared.
-const CHANGING: [&str; 7] =
-    ["created_at", "started_at", "ended_at", "milliseconds", "three_bv_per_second", "token", "request_id"];
+const CHANGING: [&str; 9] = [
+    "created_at",
+    "started_at",
+    "ended_at",
+    "closed_at",
+    "milliseconds",
+    "best_milliseconds",
+    "three_bv_per_second",
+    "token",
+    "request_id",
+];
 
 struct Block<'a> {
     language: &'a str,

@@ -1,4 +1,4 @@
-//! While the database fails, boards response 503 and the other games go on. No restart is needed.
+//! While the database fails, the routes that need it respond with 503 and the others go on. No restart is needed.
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};

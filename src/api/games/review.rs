@@ -49,7 +49,8 @@ struct GameReview<'a> {
     #[schema(required)]
     guesses: Option<Vec<Guess>>,
     /// `[y][x]` is the index of the move that opened the cell, -1 if the board's `start` did, or null.
-    #[schema(value_type = Vec<Vec<Option<i32>>>)]
+    // The items have no type in the document, since a generated Rust client would refuse a null among integers.
+    #[schema(value_type = Vec<Vec<serde_json::Value>>)]
     opened_by: Vec<&'a [Option<i32>]>,
     #[schema(value_type = Vec<PlayedMove>)]
     moves: Stream<'a, PlayedMove>,

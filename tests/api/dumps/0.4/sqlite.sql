@@ -1,0 +1,67 @@
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE IF NOT EXISTS "seaql_migrations" ( "version" varchar NOT NULL PRIMARY KEY, "applied_at" integer NOT NULL );
+INSERT INTO seaql_migrations VALUES('m0001_boards',1798196049);
+INSERT INTO seaql_migrations VALUES('m0002_grades_and_revisions',1798553611);
+INSERT INTO seaql_migrations VALUES('m0003_games',1798553611);
+INSERT INTO seaql_migrations VALUES('m0004_ranks_and_invitations',1798702039);
+CREATE TABLE IF NOT EXISTS "boards" ( "id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "name" text NOT NULL, "email" text NOT NULL, "email_key" text NOT NULL, "width" integer NOT NULL, "height" integer NOT NULL, "mines" integer NOT NULL, "seed" text NULL, "start_x" integer NULL, "start_y" integer NULL, "no_guess" boolean NOT NULL, "three_bv" integer NOT NULL, "openings" integer NOT NULL, "islands" integer NOT NULL, "created_at" timestamp_with_timezone_text NOT NULL, "idempotency_key" text NULL UNIQUE, "request_hash" blob NULL, "difficulty" text NULL, "revision" integer NULL, "games_played" integer NOT NULL DEFAULT 0, "games_won" integer NOT NULL DEFAULT 0, "closed_at" timestamp_with_timezone_text NULL, "invitation" text NULL, "games_left" integer NOT NULL DEFAULT 0, "is_deleted" boolean NOT NULL DEFAULT FALSE);
+INSERT INTO boards VALUES(1,'Test','ada@example.com','ada@example.com',9,9,10,'old',4,4,1,11,4,3,'2026-12-25T10:54:10.463385+00:00','kept',X'7df1b4ad68eafc2f1022872b3289d8a9840731dbfda2ee58c4d8d4dc9896d985',NULL,NULL,0,0,NULL,NULL,0,0);
+INSERT INTO boards VALUES(2,'Zoë 盤','ada@example.com','ada@example.com',9,9,10,'new',4,4,1,23,4,5,'2026-12-25T10:54:11.969632+00:00','graded',X'8bcec16e081f236fb914e005e34d4001913be73514d050d7b119cdb16fb0bcf9','hard',1,0,0,NULL,NULL,0,0);
+INSERT INTO boards VALUES(4,'Corner','ada@example.com','ada@example.com',4,3,2,NULL,NULL,NULL,0,2,2,0,'2026-12-29T14:13:31.601675+00:00',NULL,NULL,NULL,1,4,3,'2026-12-31T07:27:21.394991+00:00','-elqpV9ZoLapvZIzbfURnvM3lelaL_to',2,0);
+CREATE TABLE IF NOT EXISTS "board_mines" ( "board_id" integer NOT NULL PRIMARY KEY, "mine_positions" blob NOT NULL, FOREIGN KEY ("board_id") REFERENCES "boards" ("id") ON DELETE CASCADE );
+INSERT INTO board_mines VALUES(1,X'00020000000400010008000200080003000200040001000500000006000500060005000700020008');
+INSERT INTO board_mines VALUES(2,X'00060000000100020003000200080002000600030002000400070004000100060006000600080007');
+INSERT INTO board_mines VALUES(4,X'0000000000030002');
+CREATE TABLE IF NOT EXISTS "games" ( "id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "board_id" integer NULL, "player" text NULL, "token" text NOT NULL, "width" integer NOT NULL, "height" integer NOT NULL, "mines" integer NOT NULL, "start_x" integer NULL, "start_y" integer NULL, "no_guess" boolean NOT NULL, "difficulty" text NULL, "status" text NOT NULL, "flags" integer NOT NULL, "moves_played" integer NOT NULL, "hints" integer NOT NULL, "created_at" timestamp_with_timezone_text NOT NULL, "started_at" timestamp_with_timezone_text NULL, "ended_at" timestamp_with_timezone_text NULL, "milliseconds" integer NOT NULL, "surface" blob NOT NULL, "revision" integer NOT NULL DEFAULT 0, "move_limit" integer NOT NULL DEFAULT 1000000, "seed" text NULL, "allow_hints" boolean NOT NULL DEFAULT TRUE, "is_invited" boolean NOT NULL DEFAULT FALSE, "is_struck_off" boolean NOT NULL DEFAULT FALSE, "is_late" boolean NOT NULL DEFAULT FALSE, "is_deleted" boolean NOT NULL DEFAULT FALSE, "idempotency_key" text NULL, "request_hash" blob NULL, FOREIGN KEY ("board_id") REFERENCES "boards" ("id") ON DELETE CASCADE );
+INSERT INTO games VALUES(1,4,'ada','j6uQV_R6EiT0yitCHaZTeq-LJqgPP-v7',4,3,2,NULL,NULL,0,NULL,'won',2,3,0,'2026-12-29T14:13:31.626050+00:00','2026-12-29T14:13:31.644695+00:00','2026-12-29T14:13:31.665368+00:00',20,X'a9aa2a',1,1000000,NULL,1,0,1,0,0,NULL,NULL);
+INSERT INTO games VALUES(2,NULL,NULL,'6aPITJlBO00n0asRU3WlU6sz9Jie0gF4',16,16,40,NULL,NULL,1,NULL,'lost',0,1,1,'2026-12-29T14:13:31.685919+00:00','2026-12-29T14:13:31.704476+00:00','2026-12-31T07:27:21.466006+00:00',148429761,X'000000a8000000a8000000a0000080aa000080aa0080aaaa00a0aaaa00a0aa0a00a00a0000a02a0000a02a0000a02a0000002a00000000000000000000000000',1,1000000,NULL,1,0,0,0,0,NULL,NULL);
+INSERT INTO games VALUES(3,4,'Zoë','1bkz4h_nceAQ7hxOVbtAXXNLbQlhfdWw',4,3,2,NULL,NULL,0,NULL,'lost',0,1,0,'2026-12-29T14:13:31.748067+00:00','2026-12-29T14:13:31.764268+00:00','2026-12-29T14:13:31.764268+00:00',0,X'000080',0,1000000,NULL,1,0,0,0,0,NULL,NULL);
+INSERT INTO games VALUES(4,NULL,'ada','oIt4VdEhjl917CnSEkm_dV77SFiC6eBZ',9,9,10,NULL,NULL,1,'hard','won',10,70,0,'2026-12-31T07:27:21.155847+00:00','2026-12-31T07:27:21.168255+00:00','2026-12-31T07:27:21.270727+00:00',102,X'82aaa8aaaaa8aaa8aa8aaaaaaaa8aaaaa2a28aaa02',2,10000,NULL,1,0,0,0,0,'kept',X'6521c42e0155078324080b0375df0438abde4d38efe4b00ec9d12bcdafc74084');
+INSERT INTO games VALUES(5,NULL,NULL,'_eepByOn9NWBT4E2Fvbai-uBZaIshVgr',9,9,10,NULL,NULL,0,NULL,'playing',0,0,0,'2026-12-31T07:27:21.290809+00:00',NULL,NULL,0,X'000000000000000000000000000000000000000000',0,10000,'bot',0,0,0,0,0,NULL,NULL);
+INSERT INTO games VALUES(6,4,'Sam','5oYweGazvQa6tQBERnQ7bavdnq1zKt5e',4,3,2,NULL,NULL,0,NULL,'won',2,2,0,'2026-12-31T07:27:21.315098+00:00','2026-12-31T07:27:21.326711+00:00','2026-12-31T07:27:21.356351+00:00',29,X'a8aa2a',2,10000,NULL,1,1,0,0,0,'drawn',X'4ecde249d747d51d869ae689c44cc1e6191b581b8315edac97990fdc4dce40d7');
+INSERT INTO games VALUES(7,4,'late','ac_HbBHAHC-Ayq34f5jzFPl3OaXaENiW',4,3,2,NULL,NULL,0,NULL,'won',2,2,0,'2026-12-31T07:27:21.401221+00:00','2026-12-31T07:27:21.426613+00:00','2026-12-31T07:27:21.452789+00:00',26,X'a8aa2a',2,10000,NULL,1,0,0,1,0,NULL,NULL);
+CREATE TABLE IF NOT EXISTS "game_mines" ( "game_id" integer NOT NULL PRIMARY KEY, "mine_positions" blob NOT NULL, FOREIGN KEY ("game_id") REFERENCES "games" ("id") ON DELETE CASCADE );
+INSERT INTO game_mines VALUES(2,X'00060000000c00000003000100010002000d00020007000300020004000700040008000400090004000a000400010005000600050000000700050007000e00070002000800050008000a0008000c0008000e000800030009000500090003000a000b000b0002000c0007000c000b000c000e000c0003000d0004000d0007000d0009000d000c000d0000000e0001000e0004000e0006000e0008000e0004000f');
+INSERT INTO game_mines VALUES(4,X'00010000000200000008000000020002000100030002000400070005000200070006000700020008');
+CREATE TABLE IF NOT EXISTS "game_moves" ( "game_id" integer NOT NULL, "first_move" integer NOT NULL, "milliseconds" integer NOT NULL, "moves" blob NOT NULL, PRIMARY KEY ("game_id", "first_move"), FOREIGN KEY ("game_id") REFERENCES "games" ("id") ON DELETE CASCADE );
+INSERT INTO game_moves VALUES(1,0,0,X'00000300000100000000');
+INSERT INTO game_moves VALUES(1,2,20,X'0000000002');
+INSERT INTO game_moves VALUES(2,0,0,X'0000080008');
+INSERT INTO game_moves VALUES(3,0,0,X'0000030002');
+INSERT INTO game_moves VALUES(4,0,0,X'0000040004');
+INSERT INTO game_moves VALUES(4,1,102,X'000000000000000300000000040000000005000000000600000000070000000000000100000100010000020001000003000100000400010000050001000006000100000700010000080001000000000200000100020000030002000004000200000500020000060002000007000200000800020000000003000002000300000300030000040003000005000300000600030000070003000008000300000000040000010004000003000400000400040000050004000006000400000700040000080004000000000500000100050000020005000003000500000400050000050005000006000500000800050000000006000001000600000200060000030006000004000600000500060000060006000007000600000800060000000007000001000700000300070000040007000005000700000700070000080007000000000800000100080000030008000004000800000500080000060008');
+INSERT INTO game_moves VALUES(6,0,0,X'0000030000');
+INSERT INTO game_moves VALUES(6,1,29,X'0000000002');
+INSERT INTO game_moves VALUES(7,0,0,X'0000030000');
+INSERT INTO game_moves VALUES(7,1,26,X'0000000002');
+CREATE TABLE IF NOT EXISTS "records" ( "game_id" integer NOT NULL PRIMARY KEY, "leaderboard" text NOT NULL, "player" text NOT NULL, "milliseconds" integer NOT NULL );
+INSERT INTO records VALUES(4,'9x9x10 hard','ada',102);
+CREATE TABLE IF NOT EXISTS "game_stats" ( "game_id" integer NOT NULL PRIMARY KEY, "three_bv" integer NOT NULL, FOREIGN KEY ("game_id") REFERENCES "games" ("id") ON DELETE CASCADE );
+INSERT INTO game_stats VALUES(2,54);
+INSERT INTO game_stats VALUES(4,15);
+CREATE TABLE erasures (pending integer NOT NULL);
+INSERT INTO erasures VALUES(0);
+DELETE FROM sqlite_sequence;
+INSERT INTO sqlite_sequence VALUES('boards',4);
+INSERT INTO sqlite_sequence VALUES('games',7);
+CREATE INDEX "boards_by_email" ON "boards" ("email_key", "id");
+CREATE UNIQUE INDEX games_one_for_each_player ON games (board_id, player);
+CREATE INDEX games_by_board ON games (board_id, id);
+CREATE INDEX games_by_player ON games (player, id);
+CREATE INDEX games_ranked ON games (board_id, milliseconds, id) WHERE board_id IS NOT NULL AND status = 'won' AND player IS NOT NULL AND hints = 0 AND milliseconds > 0 AND seed IS NULL AND NOT is_struck_off AND NOT is_late;
+CREATE INDEX games_ended ON games (
+            player, ended_at, id, board_id, width, height, mines, no_guess, difficulty,
+            status, hints, milliseconds, seed, is_struck_off, is_late, is_invited
+        ) WHERE player IS NOT NULL AND ended_at IS NOT NULL;
+CREATE UNIQUE INDEX games_by_key ON games (idempotency_key) WHERE idempotency_key IS NOT NULL AND NOT is_invited;
+CREATE INDEX games_deleted ON games (id) WHERE is_deleted;
+CREATE INDEX boards_deleted ON boards (id) WHERE is_deleted;
+CREATE UNIQUE INDEX records_one_for_each_player ON records (leaderboard, player);
+CREATE INDEX records_by_time ON records (leaderboard, milliseconds, game_id);
+CREATE TRIGGER owner_replaced AFTER UPDATE OF name, email ON boards
+            WHEN OLD.name <> NEW.name OR OLD.email <> NEW.email BEGIN UPDATE erasures SET pending = pending + 1; END;
+CREATE TRIGGER player_replaced AFTER UPDATE OF player ON games
+            WHEN OLD.player IS NOT NULL AND OLD.player IS NOT NEW.player BEGIN UPDATE erasures SET pending = pending + 1; END;
+CREATE TRIGGER player_deleted AFTER DELETE ON games WHEN OLD.player IS NOT NULL BEGIN UPDATE erasures SET pending = pending + 1; END;
+COMMIT;

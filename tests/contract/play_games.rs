@@ -1,15 +1,33 @@
 //! Plays each game once through the client that openapi-generator has generated.
 
 use openapi::apis::configuration::Configuration;
-use openapi::apis::{boards_api, life_api, shells_api};
+use openapi::apis::{boards_api, games_api, life_api, shells_api};
 use openapi::models::{
-    BoardRequest, ExportRequest, Grid, LayoutFormat, Preset, SeedValue, ShellsRequest, StepRequest, StepResult,
+    BoardRequest, ExportRequest, GameChangeRequest, GameRequest, GameStatus, Grid, JoinRequest, LayoutFormat, Preset,
+    SeedValue, ShellsRequest, StepRequest, StepResult,
 };
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG";
 
 async fn step(server: &Configuration, request: StepRequest) -> StepResult {
-    life_api::step_life(server, request, None, None, None, None, None, None, None, None, None).await.unwrap()
+    life_api::step_life(server, request, None, None, None, None, None, None, None, None, None, None).await.unwrap()
+}
+
+async fn run_a_site(server: &Configuration, board_id: i64) {
+    let request = GameRequest { board_id: Some(board_id), player: Some("Rust".into()), ..GameRequest::new() };
+    let game = games_api::create_game(server, request, Some("rust")).await.unwrap();
+    assert_eq!(games_api::resign_game(server, game.id).await.unwrap().status, GameStatus::Lost);
+    assert_eq!(games_api::review_game(server, game.id).await.unwrap().guesses, Some(Vec::new()));
+    assert_eq!(games_api::read_statistics(server, "Rust").await.unwrap().items[0].played, 1);
+    let request = GameChangeRequest { ranked: Some(false), ..GameChangeRequest::new() };
+    assert!(!games_api::change_game(server, game.id, request).await.unwrap().ranked);
+
+    assert_eq!(games_api::create_invitation(server, board_id, None).await.unwrap().games_left, 1000);
+    let guest = games_api::join_board(server, board_id, None, Some(JoinRequest::new())).await.unwrap();
+    assert_eq!(games_api::read_game_leaderboard(server, guest.id, None, None).await.unwrap().played, Some(2));
+    let best = games_api::read_preset_leaderboard(server, Preset::Expert, None, None, None, None, None).await.unwrap();
+    assert!(best.items.is_empty());
+    assert_eq!(games_api::delete_games(server, Some(board_id), None, None, None).await.unwrap().deleted, 2);
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -26,6 +44,7 @@ async fn main() {
     assert_eq!((board.mine_positions.len(), board.seed.as_deref()), (99, Some("7")));
     let picture = boards_api::read_board_layout(server, board.id, Some(LayoutFormat::Png), None).await.unwrap();
     assert!(picture.bytes().await.unwrap().starts_with(PNG_SIGNATURE));
+    run_a_site(server, board.id).await;
 
     let block = Grid::ArrayVecString(vec!["##.".into(), "##.".into(), "...".into()]);
     let still = step(server, StepRequest { grid: Some(Box::new(block.clone())), ..StepRequest::new() }).await;
@@ -38,7 +57,7 @@ async fn main() {
 
     let request = ExportRequest { grid: Some(far.grid), format: Some("png".into()), ..ExportRequest::new() };
     let picture = life_api::export_life(
-        server, request, None, None, None, None, None, None, None, None, None, None, None, None, None, None,
+        server, request, None, None, None, None, None, None, None, None, None, None, None, None, None, None, None,
     );
     assert!(picture.await.unwrap().bytes().await.unwrap().starts_with(PNG_SIGNATURE));
 

@@ -26,6 +26,22 @@ assert.ok(game.data);
 const solved = await client.POST("/boards/solve", { body: { ...game.data, hint: true } });
 assert.equal(solved.data?.hint?.certain, false);
 
+const onBoard = { params: { path: { id: board.data.id } } };
+const invitation = await client.POST("/boards/{id}/invitation", { ...onBoard, body: { max_games: 1 } });
+assert.equal(invitation.data?.games_left, 1);
+const guest = await client.POST("/boards/{id}/games", { ...onBoard, body: { player: "Sam" } });
+assert.ok(guest.data);
+const onGame = { params: { path: { id: guest.data.id } } };
+assert.equal((await client.POST("/games/{id}/resign", onGame)).data?.status, "lost");
+assert.equal((await client.GET("/games/{id}/review", onGame)).data?.opened_by[0]?.[0], null);
+assert.equal((await client.PATCH("/games/{id}", { ...onGame, body: { player: "Kim" } })).data?.player, "Kim");
+assert.equal((await client.GET("/games/{id}/leaderboard", onGame)).data?.played, 1);
+assert.ok((await client.PATCH("/boards/{id}", { ...onBoard, body: { closed: true } })).data?.closed_at);
+const ofKim = { params: { query: { player: "Kim" } } };
+assert.deepEqual((await client.GET("/games/statistics", ofKim)).data?.items, []);
+assert.equal((await client.GET("/leaderboard", { params: { query: { preset: "expert" } } })).data?.own, null);
+assert.equal((await client.DELETE("/games", ofKim)).data?.deleted, 1);
+
 const far = await client.POST("/life/step", { body: { grid: "bo$2bo$3o!", generations: 1e12 } });
 assert.ok(far.data);
 assert.deepEqual(far.data.origin, [250e9, 250e9]);

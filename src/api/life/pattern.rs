@@ -32,7 +32,9 @@ pub fn read_drawing(
         _ if drawing.text.contains('\0') => ApiError::new(Code::MalformedBody, "this is not text"),
         ReadError::Grid(error) => drawing.refuse(error.clone(), fields),
         ReadError::Rule(_, cause) => refuse_rule(cause, fields.error("grid", &error), fields),
-        ReadError::BoundaryCell(_) => ApiError::UnsupportedRule(fields.error("grid", &error).into()),
+        ReadError::BoundaryCell(_) | ReadError::StatesB0(_) => {
+            fields.errors_or(ApiError::UnsupportedRule(fields.error("grid", &error).into()))
+        }
         ReadError::Syntax(_, cause) => fields.fail(drawing.error(&error, cause.may_come_of_joined_lines(), fields)),
     })?;
     if file.needs_line_breaks {

@@ -108,3 +108,32 @@ fn a_fault_names_its_place_in_the_text_as_it_was_sent() {
         server.post_file("/life/step", file).blames(&["/grid"]).mentions(place);
     }
 }
+
+#[test]
+fn a_file_that_states_a_rule_with_b0_runs_only_if_the_request_gives_a_rule() {
+    let server = Server::start();
+    for file in [
+        "x = 3, y = 3, rule = B0123478/S01234678:T8,8\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B013/S23:P8,8\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = AntiLife\nbo$2bo$3o!",
+        "#Life 1.06\n#R B0/S\n0 0\n",
+        "[M2]\n#R B0/S\n*$\n4 0 0 0 1\n",
+        "#MCell 4.20\n#RULE 23/03\n#L A\n",
+        "!Rule: B0/S\n.O\n",
+    ] {
+        let path = "/life/step?width=8&height=8";
+        server.post_file(path, file).mentions("give the rule in the request").problem(422, "unsupported_rule");
+        assert_eq!(server.post_file(&format!("{path}&rule=B0/S"), file).json()["rule"], "B0/S", "{file}");
+    }
+}
+
+#[test]
+fn a_response_under_b0_continues_its_run() {
+    let server = Server::start();
+    for format in ["rle", "plaintext", "life106"] {
+        let path = |generations: u8| format!("/life/step?rule=B013/S23:P8,8&format={format}&generations={generations}");
+        let halfway = server.post_file(&path(2), GLIDER).json();
+        let whole_run = server.post_file(&path(4), GLIDER).json();
+        assert_eq!(server.post("/life/step", &halfway).json()["grid"], whole_run["grid"], "{format}");
+    }
+}

@@ -18,6 +18,12 @@ pub enum ReadError {
     /// With such a cell, a History or Super rule is no longer the rule beneath.
     #[error("{0}: this is a boundary cell (state 6); Parlor runs History and Super rules only without them")]
     BoundaryCell(TextPosition),
+    /// Golly saves such a rule's cells as they differ from a background, which may be live.
+    #[error(
+        "{0}: this rule has B0, and Golly's files of such a rule may show the cells inverted; \
+         to run the cells as they are written, give the rule in the request too"
+    )]
+    StatesB0(TextPosition),
     #[error(transparent)]
     Grid(#[from] GridError),
 }

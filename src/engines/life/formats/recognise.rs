@@ -35,7 +35,7 @@ enum Syntax {
     Picture,
 }
 
-/// The caller's rule matters only in that it may give a meaning to state letters.
+/// The caller's rule may give a meaning to state letters. A file that states a rule with B0 is read only with one.
 pub fn read(text: &str, callers_rule: Option<Rule>, budget: &mut Budget) -> Result<PatternFile, ReadError> {
     budget.spend(RECOGNISING_BYTE_COST * text.len() as u64)?;
     let file = &mut OpenFile::new(text, callers_rule);
@@ -64,6 +64,9 @@ pub fn read(text: &str, callers_rule: Option<Rule>, budget: &mut Budget) -> Resu
         }
     };
     match (pattern, file.rule()) {
+        (Ok(_), Some(FileRule { at, rule: Ok(rule), .. })) if rule.has_b0() && callers_rule.is_none() => {
+            Err(ReadError::StatesB0(at))
+        }
         (Ok(pattern), rule) => Ok(PatternFile { pattern: Pattern { rule, ..pattern }, format, needs_line_breaks }),
         (Err(ReadError::Syntax(..)), Some(FileRule { at, rule: Err(cause), .. })) if cause.is_unsupported() => {
             Err(ReadError::Rule(at, cause))

@@ -125,8 +125,9 @@ fn write(
             BINARY
         }
         LayoutFormat::Spoilers => {
-            emoji::write_spoilers(&layout, viewport.corner, &Game::new(&whole, start, budget)?, &mut out, budget)?;
-            check_fits_one_message(&out)?;
+            let game = Game::new(&whole, start, budget)?;
+            check_fits_one_message(viewport, &game)?;
+            emoji::write_spoilers(&layout, viewport.corner, &game, &mut out, budget)?;
             TEXT
         }
         LayoutFormat::Tatham => {
@@ -138,14 +139,13 @@ fn write(
     Ok(Content::file(media_type, out))
 }
 
-fn check_fits_one_message(spoilers: &Output) -> Result<(), FieldError> {
-    if emoji::fits_one_message(&String::from_utf8_lossy(&spoilers.bytes)) {
+fn check_fits_one_message(viewport: Viewport, game: &Game) -> Result<(), FieldError> {
+    if emoji::fits_one_message(viewport.size, viewport.corner, game) {
         return Ok(());
     }
     let detail = format!(
-        "must show a part that fits one Discord message, of {} characters and {} spoilers, as 9x9 cells do",
-        emoji::MESSAGE_CHARACTERS,
-        emoji::MESSAGE_SPOILERS
+        "must show a part that fits one Discord message, as 9x9 cells do: its cells and spoilers may add up to {}",
+        emoji::MESSAGE_ITEMS
     );
     Err(FieldError::in_parameter("viewport", detail))
 }

@@ -155,6 +155,21 @@ fn spoilers_fit_one_discord_message_or_are_refused() {
 
     let open = json!({"width": 30, "height": 30, "mine_positions": [[29, 29]], "start": [0, 0]});
     server.post("/boards", &owned(open)).ok();
-    spoilers(2, "").blames(&["viewport"]).mentions("2000 characters");
+    spoilers(2, "").blames(&["viewport"]);
+    spoilers(2, "&viewport=0,0,20,10").blames(&["viewport"]).mentions("199");
+    spoilers(2, "&viewport=0,0,18,11").ok();
     assert_eq!(spoilers(2, "&viewport=27,29,3,1").ok().text(), "0️⃣1️⃣||💣||\n");
+}
+
+#[test]
+fn open_cells_count_towards_discords_limit() {
+    let server = Server::start();
+    // The start opens all that lies left of a wall of mines.
+    let spoilers = |width: usize, wall: usize| {
+        let board = json!({"width": width, "height": 1, "mine_positions": [[wall, 0]], "start": [0, 0]});
+        let id = server.post("/boards", &owned(board)).json()["id"].clone();
+        server.get(&format!("/boards/{id}/layout?format=spoilers"))
+    };
+    assert_eq!(spoilers(144, 89).ok().text().matches("||").count(), 2 * 55);
+    spoilers(144, 88).blames(&["viewport"]);
 }

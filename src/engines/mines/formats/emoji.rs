@@ -2,13 +2,14 @@
 
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::mines::layout::{Layout, MINE};
-use crate::engines::mines::minefield::Cell;
+use crate::engines::mines::minefield::{Cell, Size};
 use crate::engines::mines::play::Game;
 use crate::engines::output::Output;
 use crate::engines::text::{filled_lines, lines};
 
-pub const MESSAGE_CHARACTERS: usize = 2000;
-pub const MESSAGE_SPOILERS: usize = 99;
+/// Discord stops drawing a message after so many emoji and spoilers together. That many cells are always within its
+/// other limit, of 2,000 characters.
+pub const MESSAGE_ITEMS: usize = 199;
 
 const BYTE_COST: u64 = 12;
 
@@ -73,9 +74,10 @@ fn leading_emoji(text: &str) -> Option<(char, &str)> {
     all.find_map(|(symbol, emoji)| Some((symbol, text.strip_prefix(emoji)?)))
 }
 
-/// Whether Discord can send this text as one message, and hide all its spoilers.
-pub fn fits_one_message(text: &str) -> bool {
-    text.trim_end().chars().count() <= MESSAGE_CHARACTERS && text.matches(SPOILER).count() / 2 <= MESSAGE_SPOILERS
+/// Whether Discord draws all that [`write_spoilers`] writes: an emoji for each cell, and a spoiler for each covered one.
+pub fn fits_one_message(size: Size, [left, top]: Cell, game: &Game) -> bool {
+    let covered = size.all_cells().filter(|&[x, y]| !game.is_open([left + x, top + y]));
+    size.cells() <= MESSAGE_ITEMS && size.cells() + covered.count() <= MESSAGE_ITEMS
 }
 
 /// Writes `part`, whose top left is the cell `corner` of the game. The game's open cells are not hidden.

@@ -229,3 +229,15 @@ fn a_header_tells_what_a_pattern_says_for_itself() {
         assert_eq!(server.post_file("/life/step?rule=B2/S", file).ok().header("x-pattern-names"), named);
     }
 }
+
+#[test]
+fn far_apart_rows_are_refused_within_the_memory_of_one_request() {
+    // A quarter of the default limits, which allow 288 MiB in all, and of the rows that fit one body.
+    let server = Server::with(&[("PARLOR_MAX_ENGINE_BYTES", "50331648"), ("PARLOR_MAX_ANSWER_BYTES", "37748736")]);
+    server.post_file("/life/step", GLIDER).ok();
+    let idle = server.peak_mebibytes();
+    let rows = "o99999999$".repeat(825_000) + "!";
+    server.post_file("/life/step?format=macrocell", rows).problem(422, "work_limit_exceeded");
+    let taken = server.peak_mebibytes() - idle;
+    assert!(taken < 80.0, "{taken} MiB");
+}

@@ -58,7 +58,7 @@ impl Quadtree {
         for leaf in &mut leaves {
             leaf.at = leaf.at.map(|at| at + half);
         }
-        self.root = self.assemble(level, &mut leaves, budget)?;
+        self.root = self.assemble(level, &mut leaves, &mut Reservation::default(), budget)?;
         self.level = level;
         Ok(())
     }
@@ -96,12 +96,22 @@ impl Quadtree {
     }
 
     /// The places are counted in leaves from the root's top left.
-    fn assemble(&mut self, level: u8, leaves: &mut [PlacedLeaf], budget: &mut Budget) -> Result<Id, BudgetError> {
+    ///
+    /// While a table of the store grows, the old one and the new one exist together. A run leaves room for that, but here
+    /// the lists of cells and leaves may have taken it, so `growth` holds it.
+    fn assemble(
+        &mut self,
+        level: u8,
+        leaves: &mut [PlacedLeaf],
+        growth: &mut Reservation,
+        budget: &mut Budget,
+    ) -> Result<Id, BudgetError> {
         if level == leaf::LEVEL {
             return Ok(leaves[0].id);
         }
         budget.spend(NODE_COST + SORTED_LEAF_COST * leaves.len() as u64)?;
         self.store.reserve(budget)?;
+        growth.grow_to(self.store.bytes(), budget)?;
         let bit = level - 1 - leaf::LEVEL;
         let quarter = |leaf: &PlacedLeaf| {
             let [east, south] = leaf.at.map(|at| (at >> bit & 1) as usize);
@@ -111,7 +121,7 @@ impl Quadtree {
         let mut quarters = [EMPTY; 4];
         for group in leaves.chunk_by_mut(|a, b| quarter(a) == quarter(b)) {
             let index = quarter(&group[0]);
-            quarters[index] = self.assemble(level - 1, group, budget)?;
+            quarters[index] = self.assemble(level - 1, group, growth, budget)?;
         }
         Ok(self.store.join(level, quarters))
     }

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::error::{ApiError, FieldError};
 use super::extract::{Fields, visit_items};
-use crate::engines::grid::{GridError, Mistake};
+use crate::engines::grid::{GridError, GridText, Mistake};
 use crate::engines::text::is_line_end;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum DrawingShape {
 }
 
 pub struct Drawing<'a> {
-    pub text: Cow<'a, str>,
+    pub text: GridText<'a>,
     pub shape: DrawingShape,
     /// The field that it is, or that the body stands for.
     name: &'static str,
@@ -30,7 +30,7 @@ impl<'a> Drawing<'a> {
     pub fn find<'f: 'a>(name: &'static str, json: Option<&'a RawValue>, fields: &mut Fields<'f>) -> Option<Self> {
         let json = match fields.file {
             Some(file) if is_json_array(file.text) => file.text.trim(),
-            Some(file) => return Some(Self { text: file.text.into(), shape: DrawingShape::Text, name }),
+            Some(file) => return Some(Self::new(file.text.into(), DrawingShape::Text, name)),
             None => json?.get(),
         };
         let (text, shape) = match json.strip_prefix('[').map(str::trim_start) {
@@ -42,7 +42,11 @@ impl<'a> Drawing<'a> {
                 return None;
             }
         };
-        Some(Self { text, shape, name })
+        Some(Self::new(text, shape, name))
+    }
+
+    fn new(text: Cow<'a, str>, shape: DrawingShape, name: &'static str) -> Self {
+        Self { text: GridText { text, is_array: shape != DrawingShape::Text }, shape, name }
     }
 
     /// The request's errors, with those of the drawing. A matrix has a pointer to each wrong cell.

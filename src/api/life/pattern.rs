@@ -29,7 +29,7 @@ pub fn read_drawing(
         ReadError::Grid(GridError::Budget(BudgetError::Memory)) => {
             fields.fail(fields.error("grid", "has too many live cells to hold"))
         }
-        _ if drawing.text.contains('\0') => ApiError::new(Code::MalformedBody, "this is not text"),
+        _ if drawing.text.text.contains('\0') => ApiError::new(Code::MalformedBody, "this is not text"),
         ReadError::Grid(error) => drawing.refuse(error.clone(), fields),
         ReadError::Rule(_, cause) => refuse_rule(cause, fields.error("grid", &error), fields),
         ReadError::BoundaryCell(_) | ReadError::StatesB0(_) => {

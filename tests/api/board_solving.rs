@@ -78,7 +78,7 @@ fn a_position_that_nothing_fits_names_the_numbers_or_the_count() {
     let server = Server::start();
     solve(&server, json!({"position": ["1?2?0???"]})).blames(&["/position"]).mentions("[2, 0] and [4, 0]");
     solve(&server, json!({"position": ["1??", "???"], "mines": 6})).blames(&["/mines"]).mentions("1 to 3");
-    solve(&server, json!({"position": ["1?", "?*"]})).blames(&["/position/1"]);
+    solve(&server, json!({"position": ["1?", "?%"]})).blames(&["/position/1"]);
     solve(&server, json!({"position": ["1?"], "width": 3})).blames(&["/width"]);
     solve(&server, json!({})).blames(&["/position"]);
 }

@@ -11,6 +11,7 @@ mod engines;
 mod gunzip;
 
 use engines::budget::{Allowance, Budget};
+use engines::grid::GridText;
 use engines::mines::solver::{Solution, SolveError};
 use engines::{life, mines};
 use gunzip::Unpacked;
@@ -32,7 +33,7 @@ fn unpack(bytes: &[u8]) {
     }
 }
 
-fn read_boards(text: &str) {
+fn read_boards(text: &GridText) {
     _ = mines::formats::read(text, &mut budget());
     let Ok(stated) = mines::formats::position::read(text, &mut budget()) else { return };
     let a_sixth = stated.position.size().cells() / 6;
@@ -49,10 +50,13 @@ fn read_boards(text: &str) {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     unpack(bytes);
     let text = &String::from_utf8_lossy(bytes);
-    _ = life::formats::read(text, None, &mut budget());
     _ = life::rule::notation::parse(text);
     _ = life::rule::suffix::parse(text);
     _ = mines::formats::mbf::fits(bytes);
     _ = mines::formats::mbf::read(bytes, &mut budget());
-    read_boards(text);
+    for is_array in [false, true] {
+        let sent = GridText { text: text.clone(), is_array };
+        _ = life::formats::read(&sent, None, &mut budget());
+        read_boards(&sent);
+    }
 });

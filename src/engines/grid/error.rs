@@ -27,16 +27,28 @@ pub struct Mistake {
 pub enum MistakeKind {
     #[error("\"{found}\" is not a cell; {expected}")]
     NotACell { found: Excerpt, expected: &'static str },
+    #[error("{0}; words may stand only above the rows of a text, which holds one grid")]
+    WordsAmongRows(Box<Self>),
+    #[error("this looks like a list of coordinates, so {0}; as a grid, {1}")]
+    Coordinates(&'static str, Box<Self>),
+    #[error("this line has both words and a row of cells; move the words to a line of their own above the grid")]
+    RowInTitle,
+    #[error("this line may be cells, or a comment or a frame; remove it, or write all live cells as *")]
+    MayBeComment,
+    #[error("this line is a size, which may stand only above the rows of a text; send one grid at a time")]
+    SizeAmongRows,
     #[error("this row has {length} cells, but the first row has {first_length}")]
     Ragged { length: usize, first_length: usize },
-    #[error("this size does not fit the rows under it, which are {width}x{height}")]
+    #[error(
+        "this size does not fit the rows under it, which are {width}x{height}; if it is a row, make it like the others"
+    )]
     WrongSize { width: usize, height: usize },
     #[error("the third number of this size must be {count}, which is how many {things} the rows have")]
     WrongTotal { count: usize, things: &'static str },
     #[error("this line has a separator between its cells, but the first row has none")]
     OtherSeparator,
-    #[error("the file has nothing but comments")]
-    NoRows,
+    #[error("the text has no row of cells; send the grid itself, not its name or address: {0}")]
+    NoRows(&'static str),
     #[error("the matrix needs a {0} here")]
     MissingBracket(char),
     #[error("\"{0}\" follows the matrix")]
@@ -56,12 +68,6 @@ pub enum MistakeKind {
 impl From<Mistake> for GridError {
     fn from(mistake: Mistake) -> Self {
         Self::Mistakes(vec![mistake])
-    }
-}
-
-impl Mistake {
-    pub fn about_the_whole(self) -> Self {
-        Self { indices: Vec::new(), ..self }
     }
 }
 

@@ -1,151 +1,110 @@
-//! The lines above a grid that cannot be rows: titles, a size, and a header of column numbers.
+//! The lines above a grid that cannot be rows: titles, a size, and a header.
 
 use super::notation::Notation;
 use super::rows::Rows;
 use super::separator::Separator;
+use super::size::SizeLine;
 use super::split::cell_texts;
-use super::symbols::{self, BLANK, is_space, trim};
-use super::words::has_word;
-use crate::engines::text::{SourceText, lines};
+use super::symbols::{self, is_blank, is_space, trim, whole_number};
+use super::words::{has_word, is_value};
+use crate::engines::text::{SourceText, is_line_end, lines};
 
-/// Splits the text after its last leading title, comment or `sep=;` line.
-pub fn split_titles<'a>(text: &'a str, notation: &Notation) -> (&'a str, &'a str) {
-    let is_comment = |line: &str| notation.comment.is_some_and(|mark| trim(line).starts_with(mark));
-    let filled = lines(text).filter(|line| !is_blank(line));
-    let last = filled.take_while(|line| is_comment(line) || has_word(line, notation)).last();
-    let rest = last.map_or(text, |title| SourceText { text }.after(title));
-    (&text[..text.len() - rest.len()], rest)
-}
-
-/// Nothing but spaces and empty fields.
-fn is_blank(line: &str) -> bool {
-    line.chars().all(|character| is_space(character) || ",;\"".contains(character))
-}
-
-/// Whether a title is more likely a row with a mistake in it, such as `0,1,n/a,0`.
-pub fn is_damaged_row(title: &str, width: usize, separator: Separator, notation: &Notation) -> bool {
-    let unframed = trim(title).strip_prefix('|').and_then(|rest| rest.strip_suffix('|')).unwrap_or(title);
-    let cells = || cell_texts(unframed, separator).map(symbols::of_field);
-    let is_comment = notation.comment.is_some_and(|mark| trim(title).starts_with(mark));
-    let filled = || cells().filter(|&symbol| symbol != BLANK);
-    let good_cells = || filled().filter(|&symbol| notation.is_cell(symbol)).count();
-    // Blank fields round the grid may have been dropped as a margin, so a row may have more fields than that.
-    let count = cells().count();
-    let is_as_wide = count == width || (count > width && matches!(separator, Separator::Delimiter(_)));
-    !is_comment && is_as_wide && 2 * good_cells() >= filled().count()
-}
-
-/// Two sides in either order, and perhaps a count: `16 30`, `30x16x99`, or the same on two or three lines.
-pub struct SizeLine<'a> {
-    pub line: &'a str,
-    pub sides: [usize; 2],
-    pub total: Option<usize>,
-    /// Whether its first line could also be the first row.
-    pub may_be_row: bool,
-    /// The text after it.
+pub struct Heading<'a> {
+    pub size: Option<SizeLine<'a>>,
+    pub header: Option<Header<'a>>,
+    /// The text below the titles and the size. It starts with the header, if there is one.
     pub rest: &'a str,
 }
 
-impl<'a> SizeLine<'a> {
-    pub fn find(text: &'a str, notation: &Notation) -> Option<Self> {
-        let mut filled = lines(text).filter(|line| !is_blank(line)).peekable();
-        let line = filled.next()?;
-        let mut numbers = numbers_in(line)?;
-        let mut last = line;
-        if numbers.len() == 1 {
-            last = filled.next()?;
-            numbers.extend(numbers_in(last)?);
+impl<'a> Heading<'a> {
+    pub fn find(text: &'a str, is_array: bool, notation: &Notation) -> Self {
+        if is_array {
+            let is_hint = |line: &&str| trim(line).trim_matches('"').to_ascii_lowercase().starts_with("sep=");
+            let hint = lines(text).find(|line| !is_blank(line)).filter(is_hint);
+            return Self { size: None, header: None, rest: hint.map_or(text, |hint| SourceText { text }.after(hint)) };
         }
-        let mut next = filled.next()?;
-        if let ([_, _], Some([total]), Some(&row)) = (&numbers[..], numbers_in(next).as_deref(), filled.peek())
-            && !may_be_row(next, row, notation)
+        let heading = Self::below_titles(text, notation);
+        match SizeLine::find(heading.rest, notation).filter(|_| heading.header.is_none()) {
+            Some((size, rest)) => Self { size: Some(size), ..Self::below_titles(rest, notation) },
+            None => heading,
+        }
+    }
+
+    fn below_titles(text: &'a str, notation: &Notation) -> Self {
+        let source = SourceText { text };
+        let filled = lines(text).filter(|line| !is_blank(line));
+        let last_title = filled.take_while(|line| (notation.is_comment)(line) || has_word(line, notation)).last();
+        // Names that are words can pass for a title, unless an index lies beneath them.
+        if let Some(rest) = last_title.map(|title| source.starting_at(title))
+            && let Some(header) = Header::find(rest, notation).filter(|header| header.has_index)
         {
-            numbers.push(*total);
-            (last, next) = (next, row);
+            return Self { size: None, header: Some(header), rest };
         }
-        let (sides, total) = match numbers[..] {
-            [0, ..] | [_, 0, ..] => return None,
-            [first, second] => ([first, second], None),
-            [first, second, total] => ([first, second], Some(total)),
-            _ => return None,
-        };
-        let may_be_row = may_be_row(line, next, notation);
-        let is_written_as_row = Separator::of_row(line) == Separator::of_row(next);
-        let size = Self { line, sides, total, may_be_row, rest: SourceText { text }.after(last) };
-        (!may_be_row || !is_written_as_row || notation.prefers_size).then_some(size)
-    }
-
-    pub fn fits(&self, width: usize, height: usize) -> bool {
-        self.sides == [width, height] || self.sides == [height, width]
-    }
-
-    /// The text after it without a last line `0 0`, which ends the input of many contests.
-    pub fn rest_without_closing(&self) -> Option<&'a str> {
-        let last = lines(self.rest).filter(|line| !is_blank(line)).last()?;
-        (numbers_in(last)? == [0, 0]).then(|| SourceText { text: self.rest }.before(last))
+        let rest = last_title.map_or(text, |title| source.after(title));
+        Self { size: None, header: Header::find(rest, notation), rest }
     }
 }
 
-/// Up to three whole numbers, if the line has nothing else.
-fn numbers_in(line: &str) -> Option<Vec<usize>> {
-    let is_gap = |character| is_space(character) || ",;|\"xX×".contains(character);
-    let words = line.split(is_gap).filter(|word| !word.is_empty());
-    let numbers: Vec<usize> = words.take(4).map(whole_number).collect::<Option<_>>()?;
-    let has_a_loose_x = line.matches(['x', 'X']).count() >= numbers.len();
-    (numbers.len() <= 3 && !has_a_loose_x).then_some(numbers)
-}
-
-fn whole_number(word: &str) -> Option<usize> {
-    let is_plain = word.bytes().all(|byte| byte.is_ascii_digit()) && (word == "0" || !word.starts_with('0'));
-    word.parse().ok().filter(|_| is_plain)
-}
-
-/// Whether `line` is all cells, and as many as `row` has.
-fn may_be_row(line: &str, row: &str, notation: &Notation) -> bool {
-    let fits = |own: Separator, of_row: Separator| {
-        cell_texts(line, own).all(|cell| notation.is_cell(symbols::of_field(cell)))
-            && cell_texts(line, own).count() == cell_texts(row, of_row).count()
-    };
-    let row_cells: Vec<_> = row.chars().take(line.len()).map(symbols::of_character).collect();
-    let may_have_blanks = !(notation.has_empty_symbol)(&row_cells[..].into());
-    fits(Separator::of_row(line), Separator::of_row(row))
-        || (may_have_blanks && fits(Separator::NoneWithBlanks, Separator::NoneWithBlanks))
-}
-
-/// Column numbers as pandas writes them, counting from 0 or 1.
-pub struct Header {
-    /// How many lines to skip.
-    pub lines: usize,
-    /// Whether each row starts with its own number.
+/// A field for each column: numbers that count up from 0 or 1, or names.
+pub struct Header<'a> {
+    /// The text below it.
+    pub rest: &'a str,
+    /// Whether each row starts with its own label.
     pub has_index: bool,
     /// The rows must have the same.
     pub separator: Separator,
 }
 
-impl Header {
-    pub fn find(rows: Rows) -> Option<Self> {
-        let mut filled = rows.iter().enumerate().filter(|(_, row)| !is_blank(row));
-        let (line_index, line) = filled.next()?;
-        let (_, first_row) = filled.next()?;
+impl<'a> Header<'a> {
+    fn find(text: &'a str, notation: &Notation) -> Option<Self> {
+        let rows = Rows::of(text, SourceText { text }, notation).ok().filter(|rows| !rows.are_in_brackets())?;
+        let mut filled = rows.iter().filter(|row| !is_blank(row));
+        let top = (filled.next()?, filled.next()?);
+        // Some programs end every line with a separator.
+        let (line, first_row) = top.0.strip_suffix([',', ';']).zip(top.1.strip_suffix([',', ';'])).unwrap_or(top);
         let separator = Some(Separator::of_row(line)).filter(|&separator| separator != Separator::None)?;
         let fields = |row| cell_texts(row, separator).map(|field| field.trim_matches('"'));
-        let mut labels = fields(line).peekable();
-        let has_corner = labels.next_if(|label| label.is_empty()).is_some() || separator == Separator::Spaces;
-        let columns = count_consecutive(labels)?;
+        // Numpy writes its header as a comment.
+        let names = line.strip_prefix("# ").filter(|names| names.starts_with(char::is_alphanumeric)).unwrap_or(line);
+        let has_corner = fields(names).next() == Some("");
+        let labels = || fields(names).skip(has_corner.into());
+        let numbers = count_consecutive(labels());
+        let columns = numbers.or_else(|| count_names(labels(), notation))?;
+        let row_length = fields(first_row).count();
 
-        let has_index = has_corner && fields(first_row).count() == columns + 1;
-        let index = || rows.filled().skip_while(|row| is_blank(row)).skip(1).filter_map(|row| fields(row).next());
-        // `0,1,2` is a row of no game, but `0,1` is one.
-        let is_header = match columns {
-            3.. => has_index || fields(first_row).count() == columns,
-            2 => has_index && count_consecutive(index()).is_some(),
-            _ => false,
-        };
-        (is_header && !rows.are_in_brackets()).then_some(Self { lines: line_index + 1, has_index, separator })
+        let index = std::iter::once(first_row).chain(filled).filter_map(|row| fields(row).next());
+        // Where the corner is not written, a title could have as many words. But pandas aligns names, and R quotes them.
+        let ends_alike = numbers.is_some() || line.trim_end().len() == first_row.trim_end().len();
+        let implies_corner = line.starts_with('"') || (line.starts_with(is_space) && ends_alike);
+        let has_index = row_length == columns + 1
+            && match (numbers, has_corner) {
+                // `0,1,2` is a row of no game, but `0,1` is one.
+                (Some(3..), _) => has_corner || separator == Separator::Spaces,
+                (Some(1), _) => false,
+                (None, true) if columns > 1 => true,
+                _ => (has_corner || implies_corner) && count_consecutive(index).is_some(),
+            };
+        let is_plain_header = row_length == columns && numbers.is_none_or(|count| count > 2);
+        let rest = SourceText { text }.after(line).trim_start_matches(|character| !is_line_end(character));
+        (has_index || is_plain_header).then_some(Self { rest, has_index, separator })
     }
 }
 
 fn count_consecutive<'a>(mut labels: impl Iterator<Item = &'a str>) -> Option<usize> {
     let first = whole_number(labels.next()?).filter(|&first| first <= 1)?;
     labels.try_fold(1, |count, label| (whole_number(label)? == first + count).then_some(count + 1))
+}
+
+/// Names start with a letter, and differ. A few may look like cells, as the `x` of `x,y,z` does.
+fn count_names<'a>(labels: impl Iterator<Item = &'a str>, notation: &Notation) -> Option<usize> {
+    let (mut count, mut cells, mut first) = (0, 0, None);
+    for label in labels {
+        if !label.starts_with(char::is_alphabetic) || is_value(label) || first == Some(label) {
+            return None;
+        }
+        first = first.or(Some(label));
+        count += 1;
+        cells += usize::from(notation.is_cell(symbols::of_field(label)));
+    }
+    (count > 0 && 3 * cells <= count).then_some(count)
 }

@@ -3,9 +3,10 @@
 //! It finds the cells, and a game's [`Notation`] says which symbols there are. The steps are:
 //!
 //! 1. [`fence`] drops what a forum put round the text.
-//! 2. [`heading`] finds the titles, the size and the column numbers above the grid.
+//! 2. [`heading`] finds the titles, the [`size`] and the header above the grid.
 //! 3. [`rows`] finds each row, inside any frame or brackets.
 //! 4. [`separator`] decides what stands between cells, and [`split`] turns a row into [`symbols`].
+//! 5. [`title`] checks that no title holds a row. A line is dropped only if it cannot be cells.
 //!
 //! The rows are split twice, once to check them and once for the game, so the cells are never all held as bytes.
 
@@ -15,31 +16,41 @@ mod heading;
 mod notation;
 mod rows;
 mod separator;
+mod size;
 mod split;
 pub mod symbols;
 #[cfg(test)]
 mod tests;
+mod title;
 mod words;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub use self::error::{GridError, Mistake, MistakeKind};
-use self::heading::{Header, SizeLine};
-pub use self::notation::{Notation, Spaces};
+use self::heading::Heading;
+pub use self::notation::Notation;
 use self::rows::Rows;
 use self::separator::Separator;
+pub use self::separator::{are_aligned, is_full};
 use self::split::{Splitter, cell_texts};
 use self::symbols::{BLANK, Symbol, SymbolSet, trim};
-pub use self::words::has_word;
+pub use self::words::{has_word, note_coordinates};
 use crate::engines::budget::{Budget, BudgetError};
-use crate::engines::text::{Excerpt, SourceText, TextPosition, filled_lines};
+use crate::engines::text::{SourceText, TextPosition};
 
 /// For all the passes over the text together.
 const BYTE_COST: u64 = 8;
 const ROW_COST: u64 = 60;
-const HEADING_BYTE_COST: u64 = 30;
+const HEADING_BYTE_COST: u64 = 120;
 
 const MOST_MISTAKES: usize = 20;
+
+pub struct GridText<'a> {
+    pub text: Cow<'a, str>,
+    /// Whether it was sent as a JSON array, which has no heading.
+    pub is_array: bool,
+}
 
 /// A rectangle of cells, counted from the first cell of the first row.
 #[derive(Clone, Default)]
@@ -50,8 +61,8 @@ pub struct Rectangle {
 
 /// A drawing whose cells are all known to be symbols of its game.
 pub struct Grid<'a> {
-    /// The titles and comments above it.
-    pub titles: &'a str,
+    /// The titles, comments and size above it.
+    pub heading: &'a str,
     pub symbols: SymbolSet,
     /// The cells, without any margin.
     pub area: Rectangle,
@@ -59,105 +70,66 @@ pub struct Grid<'a> {
     pub filled: Rectangle,
     /// The third number of a size above it, and where that size stands.
     pub stated_total: Option<(usize, TextPosition)>,
+    /// Whether anything at all separates its cells.
+    pub is_spaced: bool,
+    notation: &'a Notation,
     source: SourceText<'a>,
     rows: Rows<'a>,
     separator: Separator,
-    keeps_empty_lines: bool,
+    /// Whether its last empty cells may be missing from each row, so that an empty line is a row.
+    is_trimmed: bool,
     /// 1 if each row starts with its own number.
     index_columns: usize,
 }
 
 impl<'a> Grid<'a> {
-    pub fn read(text: &'a str, notation: &'a Notation, budget: &mut Budget) -> Result<Self, GridError> {
-        budget.spend(BYTE_COST * text.len() as u64)?;
-        let source = SourceText::new(text);
-        let (titles, text) = heading::split_titles(fence::unwrapped(source.text), notation);
-        budget.spend(HEADING_BYTE_COST * titles.len() as u64)?;
-        let grid = match SizeLine::find(text, notation) {
-            None => Self::of_rows(text, source, notation, budget)?,
-            Some(size) => match Self::under_size(&size, source, notation, budget) {
-                Err(GridError::Mistakes(_))
-                    if size.may_be_row || Header::find(Rows::of(text, source, notation)?).is_some() =>
-                {
-                    Self::of_rows(text, source, notation, budget)?
-                }
-                read => read?,
-            },
-        };
-        grid.check_titles(titles, notation)?;
-        Ok(Self { titles, ..grid })
-    }
-
-    fn under_size(
-        size: &SizeLine<'a>,
-        source: SourceText<'a>,
-        notation: &'a Notation,
-        budget: &mut Budget,
-    ) -> Result<Self, GridError> {
-        let position = source.position_of(size.line);
-        let mut read = |text| {
-            let (titles, text) = heading::split_titles(text, notation);
-            let grid = Self::of_rows(text, source, notation, budget)?;
-            grid.check_titles(titles, notation)?;
-            let [width, height] = grid.size();
-            if !size.fits(width, height) {
-                return Err(MistakeKind::WrongSize { width, height }.at(position).into());
-            }
-            Ok(Self { stated_total: size.total.map(|total| (total, position)), ..grid })
-        };
-        match size.rest_without_closing() {
-            // In a grid two cells wide, `0 0` may be a row.
-            Some(rows) => read(rows).or_else(|error| read(size.rest).map_err(|_| error)),
-            None => read(size.rest),
-        }
-    }
-
-    fn of_rows(
-        text: &'a str,
-        source: SourceText<'a>,
-        notation: &'a Notation,
-        budget: &mut Budget,
-    ) -> Result<Self, GridError> {
-        let mut rows = Rows::of(text, source, notation)?;
-        let header = Header::find(rows);
-        rows.skipped = header.as_ref().map_or(0, |header| header.lines);
+    pub fn read(sent: &'a GridText, notation: &'a Notation, budget: &mut Budget) -> Result<Self, GridError> {
+        budget.spend(BYTE_COST * sent.text.len() as u64)?;
+        let source = SourceText::new(&sent.text);
+        let text = fence::unwrapped(source.text);
+        let Heading { size, header, rest } = Heading::find(text, sent.is_array, notation);
+        let heading = SourceText { text }.before(rest);
+        budget.spend(HEADING_BYTE_COST * heading.len() as u64)?;
+        let rows = Rows::of(header.as_ref().map_or(rest, |header| header.rest), source, notation)?;
         let characters = characters_of(rows, budget)?;
+        let separator = header.as_ref().map(|header| header.separator);
         let mut grid = Self {
-            titles: "",
+            heading,
             symbols: SymbolSet::default(),
             area: Rectangle::default(),
             filled: Rectangle::default(),
-            stated_total: None,
+            stated_total: size.as_ref().and_then(|size| Some((size.total?, source.position_of(size.line)))),
+            is_spaced: rows.filled().next().is_some_and(|row| Separator::of_row(row) != Separator::None),
+            notation,
             source,
             rows,
-            separator: header
-                .as_ref()
-                .map_or_else(|| Separator::of_rows(rows, &characters, notation), |header| header.separator),
-            keeps_empty_lines: (notation.keeps_empty_lines)(&characters),
+            separator: separator.unwrap_or_else(|| Separator::of_rows(rows, &characters, notation)),
+            is_trimmed: false,
             index_columns: header.map_or(0, |header| header.has_index.into()),
         };
         grid.survey(budget)?;
-        if !grid.symbols.has_only(notation.symbols) {
-            grid.check_one_separator()?;
-            return Err(GridError::Mistakes(grid.unknown_cells(notation, budget)?));
+        if !grid.symbols.has_only(&notation.kinds.concat()) {
+            grid.check_one_grid(size.is_some())?;
+            return Err(GridError::Mistakes(grid.unknown_cells(budget)?));
         }
-        if grid.has_fields() && (notation.has_empty_symbol)(&grid.symbols) {
-            grid.area = grid.filled.clone();
+        title::check_all(&grid)?;
+        let [width, height] = grid.size();
+        if let Some(size) = size.filter(|size| !size.fits(width, height)) {
+            grid.check_one_grid(true)?;
+            return Err(MistakeKind::WrongSize { width, height }.at(source.position_of(size.line)).into());
         }
         Ok(grid)
     }
 
-    /// Finds which symbols there are, and where they lie.
+    /// Finds which symbols there are, where they lie, and whether empty lines are rows.
     fn survey(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
         let mut splitter = Splitter::new(self.separator);
-        let mut filled: Option<Rectangle> = None;
-        for (y, row) in self.row_texts().enumerate() {
-            if self.is_empty_line(row) {
-                continue;
-            }
+        let (mut symbols, mut filled) = (SymbolSet::default(), None::<Rectangle>);
+        let (mut shortest, mut longest, mut height) = (usize::MAX, 0, 0);
+        for (y, row) in self.row_texts().enumerate().filter(|(_, row)| !self.is_empty_line(row)) {
             let cells = splitter.split(row, budget)?.get(self.index_columns..).unwrap_or_default();
-            self.symbols.add(cells);
-            self.area = Rectangle { columns: 0..self.area.columns.end.max(cells.len()), rows: 0..y + 1 };
+            symbols.add(cells);
+            (shortest, longest, height) = (shortest.min(cells.len()), longest.max(cells.len()), y + 1);
             let is_filled = |&symbol: &Symbol| symbol != BLANK;
             if let Some((first, last)) = cells.iter().position(is_filled).zip(cells.iter().rposition(is_filled)) {
                 let Rectangle { columns, rows } = filled.get_or_insert(Rectangle { columns: first..last, rows: y..y });
@@ -165,59 +137,56 @@ impl<'a> Grid<'a> {
                 rows.end = y + 1;
             }
         }
-        self.filled = filled.unwrap_or_default();
-        Ok(())
+        (self.symbols, self.filled) = (symbols, filled.unwrap_or_default());
+        let has_empty_symbol = (self.notation.has_empty_symbol)(&self.symbols);
+        let whole = Rectangle { columns: 0..longest, rows: 0..height };
+        self.area = if self.has_fields() && has_empty_symbol { self.filled.clone() } else { whole };
+
+        let shows_trimming = shortest < self.area.columns.end || !has_empty_symbol;
+        let is_trimmed = self.notation.is_trimmed.is_some_and(|by_format| shows_trimming || by_format(&self.symbols));
+        let was_known = std::mem::replace(&mut self.is_trimmed, is_trimmed);
+        // Empty lines then count, so the rows below one lie further down than they seemed to.
+        let has_moved = is_trimmed && !was_known && self.row_texts().take(height).any(|row| self.is_empty_line(row));
+        if has_moved { self.survey(budget) } else { Ok(()) }
     }
 
-    /// Rows with no separator are not to blame when a later line has one.
-    fn check_one_separator(&self) -> Result<(), Mistake> {
-        let mut rows = self.rows.filled();
-        let has_none = |row: &&str| Separator::of_row(row) == Separator::None;
+    /// The first rows are not to blame when a later line is another grid's size, or has a separator that they lack.
+    fn check_one_grid(&self, has_size: bool) -> Result<(), Mistake> {
+        let first = self.rows.filled().next().unwrap_or_default();
         let is_split = matches!(self.separator, Separator::Delimiter(_) | Separator::Spaces);
-        if !is_split || !rows.next().is_some_and(|first| has_none(&first) && trim(first).chars().count() > 2) {
-            return Ok(());
+        let lacks_separator = is_split && !self.is_spaced && trim(first).chars().count() > 2;
+        let below = || self.rows.filled().skip(1).take_while(|_| has_size || lacks_separator);
+        if let Some(line) = size::find_another(first, below(), self.notation) {
+            return Err(MistakeKind::SizeAmongRows.at(self.source.position_of(line)));
         }
-        rows.find(|row| !has_none(row))
-            .map_or(Ok(()), |row| Err(MistakeKind::OtherSeparator.at(self.source.position_of(row))))
+        let is_separated = |row: &&str| Separator::of_row(row) != Separator::None && !has_word(row, self.notation);
+        let separated = below().take_while(|_| lacks_separator).find(is_separated);
+        separated.map_or(Ok(()), |row| Err(MistakeKind::OtherSeparator.at(self.source.position_of(row))))
     }
 
-    fn unknown_cells(&self, notation: &Notation, budget: &mut Budget) -> Result<Vec<Mistake>, BudgetError> {
+    fn unknown_cells(&self, budget: &mut Budget) -> Result<Vec<Mistake>, BudgetError> {
         let mut places = Vec::new();
         self.visit_rows(&self.area, budget, |y, cells, _| {
-            let unknown = (0..).zip(cells).filter(|&(_, &symbol)| !notation.is_cell(symbol));
+            let unknown = (self.area.columns.start..).zip(cells).filter(|&(_, &cell)| !self.notation.is_cell(cell));
             places.extend(unknown.take(MOST_MISTAKES - places.len()).map(|(x, _)| [x, y]));
             Ok(())
         })?;
         let mut mistakes = Vec::new();
-        let mut rows = self.row_texts().enumerate().peekable();
         for [x, y] in places {
-            while rows.next_if(|&(index, _)| index < y).is_some() {}
-            let text = self.text_in_row(rows.peek().map(|&(_, row)| row), x);
-            // Finding a cell's line takes a pass over all the text before it.
-            let distance = self.source.before(text).len() as u64;
-            if budget.spend(BYTE_COST * distance).is_err() && !mistakes.is_empty() {
+            // Finding a cell takes a few passes over all the text before it.
+            let text = self.text_at([x, y]);
+            let cost = BYTE_COST * self.source.before(text).len() as u64 + ROW_COST * y as u64;
+            if budget.spend(2 * cost).is_err() && !mistakes.is_empty() {
                 break;
             }
-            let kind = MistakeKind::NotACell { found: Excerpt::of(text), expected: notation.expected };
+            let mut kind = self.notation.not_a_cell(text);
+            let has_words = || self.row_texts().nth(y).is_some_and(|row| has_word(row, self.notation));
+            if mistakes.is_empty() && self.needs_line_breaks() && has_words() {
+                kind = MistakeKind::WordsAmongRows(kind.into());
+            }
             mistakes.push(Mistake { position: self.source.position_of(text), indices: vec![y, x], kind });
         }
         Ok(mistakes)
-    }
-
-    fn check_titles(&self, titles: &str, notation: &Notation) -> Result<(), Mistake> {
-        let [width, height] = self.size();
-        for title in filled_lines(titles) {
-            if height == 0 {
-                return Err(MistakeKind::NoRows.at(self.source.position_of(title)));
-            }
-            if heading::is_damaged_row(title, width, self.separator, notation) {
-                let is_unknown = |cell: &&str| !notation.is_cell(symbols::of_field(cell));
-                let cell = cell_texts(title, self.separator).find(is_unknown).unwrap_or(title);
-                let kind = MistakeKind::NotACell { found: Excerpt::of(cell), expected: notation.expected };
-                return Err(kind.at(self.source.position_of(cell)));
-            }
-        }
-        Ok(())
     }
 
     pub fn size(&self) -> [usize; 2] {
@@ -227,11 +196,6 @@ impl<'a> Grid<'a> {
     /// Whether commas, semicolons, tabs or bars separate its cells.
     pub fn has_fields(&self) -> bool {
         matches!(self.separator, Separator::Delimiter(_))
-    }
-
-    /// Whether anything at all separates them.
-    pub fn is_spaced(&self) -> bool {
-        self.rows.filled().next().is_some_and(|row| Separator::of_row(row) != Separator::None)
     }
 
     /// Whether it would be another grid if its line breaks were lost.
@@ -286,35 +250,23 @@ impl<'a> Grid<'a> {
         Mistake { position: self.source.position_of(self.text_at([x, y])), indices: vec![y, x], kind }
     }
 
-    pub fn excerpt_at(&self, place: [usize; 2]) -> Excerpt {
-        Excerpt::of(self.text_at(place))
-    }
-
-    fn text_at(&self, [x, y]: [usize; 2]) -> &'a str {
-        self.text_in_row(self.row_texts().nth(y), x)
-    }
-
-    fn text_in_row(&self, row: Option<&'a str>, x: usize) -> &'a str {
-        let row = row.unwrap_or(self.source.text);
+    pub fn text_at(&self, [x, y]: [usize; 2]) -> &'a str {
+        let row = self.row_texts().nth(y).unwrap_or(self.source.text);
         cell_texts(row, self.separator).nth(x + self.index_columns).unwrap_or(row)
     }
 
-    fn row_texts(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let (rows, separator, keeps_empty_lines) = (self.rows, self.separator, self.keeps_empty_lines);
-        let is_empty = move |row: &&str| is_empty_line(row, separator) && !rows.are_in_brackets();
-        rows.iter().skip_while(is_empty).filter(move |row| keeps_empty_lines || !is_empty(row))
+    fn row_texts(&self) -> impl Iterator<Item = &'a str> {
+        let rows = self.rows.iter().skip_while(|row| self.is_empty_line(row));
+        rows.filter(|row| self.is_trimmed || !self.is_empty_line(row))
     }
 
     fn is_empty_line(&self, row: &str) -> bool {
-        is_empty_line(row, self.separator) && !self.rows.are_in_brackets()
-    }
-}
-
-fn is_empty_line(row: &str, separator: Separator) -> bool {
-    match separator {
-        Separator::NoneWithBlanks => row.trim_matches('\t').is_empty(),
-        Separator::Delimiter(b'\t') if row.contains('\t') => false,
-        _ => trim(row).is_empty(),
+        match self.separator {
+            _ if self.rows.are_in_brackets() => false,
+            Separator::NoneWithBlanks => row.trim_matches('\t').is_empty(),
+            Separator::Delimiter(b'\t') if row.contains('\t') => false,
+            _ => trim(row).is_empty(),
+        }
     }
 }
 

@@ -1,37 +1,34 @@
 //! What a game tells the reader about its drawings.
 
+use super::error::MistakeKind;
+use super::rows::Rows;
 use super::symbols::{BLANK, Symbol, SymbolSet};
+use crate::engines::text::Excerpt;
 
 #[derive(Clone, Copy)]
 pub struct Notation {
-    /// Every symbol that is a cell.
-    pub symbols: &'static [Symbol],
+    /// Every symbol that is a cell, in groups that mean the same, such as all those for a mine.
+    pub kinds: &'static [&'static [Symbol]],
     /// Names them for an error.
     pub expected: &'static str,
     /// Whether a drawing with these symbols has one of its own for what a blank would mean.
     pub has_empty_symbol: fn(&SymbolSet) -> bool,
-    /// What spaces are in a drawing that has no such symbol, and no other separator.
-    pub spaces: Spaces,
-    /// Whether a drawing with these symbols counts an empty line between its rows as a row.
-    pub keeps_empty_lines: fn(&SymbolSet) -> bool,
-    /// A line that starts with it is dropped, wherever it stands.
-    pub comment: Option<char>,
-    /// Whether a first line that fits both as the size and as a row is the size.
-    pub prefers_size: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Spaces {
-    Cells,
-    /// Unless all rows are alike and evenly spaced, as in `@ @` over `@ @`.
-    CellsUnlessFull,
-    /// Unless they split every row into equally many single cells, as in `1 1` over `? ?`.
-    CellsUnlessAligned,
-    Separators,
+    /// Whether spaces are cells in a drawing that has no such symbol, and no other separator.
+    pub spaces_are_cells: fn(Rows) -> bool,
+    /// If rows may lack their last empty cells: whether a drawing with these symbols is of a format that trims them.
+    pub is_trimmed: Option<fn(&SymbolSet) -> bool>,
+    /// Such a line is dropped, wherever it stands.
+    pub is_comment: fn(&str) -> bool,
+    /// Whether a top row of numbers can stand above the second row.
+    pub counts_agree: fn(&[Symbol], &[Symbol]) -> bool,
 }
 
 impl Notation {
     pub fn is_cell(&self, symbol: Symbol) -> bool {
-        symbol == BLANK || self.symbols.contains(&symbol)
+        symbol == BLANK || self.kinds.iter().any(|kind| kind.contains(&symbol))
+    }
+
+    pub fn not_a_cell(&self, text: &str) -> MistakeKind {
+        MistakeKind::NotACell { found: Excerpt::of(text), expected: self.expected }
     }
 }

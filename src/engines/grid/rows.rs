@@ -9,9 +9,7 @@ use crate::engines::text::{Excerpt, SourceText, lines};
 pub struct Rows<'a> {
     text: &'a str,
     wrapping: Wrapping,
-    notation: &'a Notation,
-    /// How many lines at the start are a header.
-    pub skipped: usize,
+    pub notation: &'a Notation,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,12 +24,12 @@ enum Wrapping {
 impl<'a> Rows<'a> {
     /// `text` is a part of `source`.
     pub fn of(text: &'a str, source: SourceText, notation: &'a Notation) -> Result<Self, Mistake> {
-        if is_matrix(text) {
-            return Ok(Self { text: matrix_rows(text, source)?, wrapping: Wrapping::Brackets, notation, skipped: 0 });
+        if let Some((matrix, is_in_call)) = from_first_bracket(text) {
+            return Ok(Self { text: matrix_rows(matrix, is_in_call, source)?, wrapping: Wrapping::Brackets, notation });
         }
         let mut rows = lines(text).map(trim).filter(|line| !line.is_empty() && !is_border(line, true)).peekable();
         let is_framed = text.contains('|') && rows.peek().is_some() && rows.all(|row| between_bars(row).is_some());
-        Ok(Self { text, wrapping: if is_framed { Wrapping::Frame } else { Wrapping::None }, notation, skipped: 0 })
+        Ok(Self { text, wrapping: if is_framed { Wrapping::Frame } else { Wrapping::None }, notation })
     }
 
     pub fn are_in_brackets(self) -> bool {
@@ -46,10 +44,10 @@ impl<'a> Rows<'a> {
             return Box::new(std::iter::from_fn(move || Some(&self.text[brackets.next()? + 1..brackets.next()?])));
         }
         let is_framed = self.wrapping == Wrapping::Frame;
-        let is_comment = move |line: &str| self.notation.comment.is_some_and(|mark| line.starts_with(mark));
-        let rows = lines(self.text).filter(move |line| !is_comment(line.trim_start()) && !is_border(line, is_framed));
+        let rows =
+            lines(self.text).filter(move |line| !(self.notation.is_comment)(line) && !is_border(line, is_framed));
         let unwrap = move |line| if is_framed { between_bars(line) } else { self.between_quotes(line) }.unwrap_or(line);
-        Box::new(rows.map(unwrap).skip(self.skipped))
+        Box::new(rows.map(unwrap))
     }
 
     /// The rows that are more than spaces.
@@ -82,22 +80,20 @@ fn is_border(line: &str, is_framed: bool) -> bool {
     columns.contains(['|', '+']) && columns.split('|').all(|column| column.trim().len() > 1)
 }
 
-/// Numpy may wrap the brackets in `array(…)`.
-fn after_call(text: &str) -> Option<&str> {
-    ["array(", "np.array("].iter().find_map(|call| text.strip_prefix(call)).map(str::trim_start)
-}
-
-pub fn is_matrix(text: &str) -> bool {
-    let text = text.trim_start_matches(is_space);
-    after_call(text).unwrap_or(text).starts_with('[')
+/// The text from a matrix's first bracket on, after any `grid =` and numpy's `array(`. Says too if that call is there.
+pub fn from_first_bracket(text: &str) -> Option<(&str, bool)> {
+    let text = trim(text);
+    let after_name = text.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || "_. ".contains(letter));
+    let assigned = after_name.strip_prefix('=').filter(|_| text.starts_with(char::is_alphabetic));
+    let value = assigned.map_or(text, str::trim_start);
+    let argument = ["array(", "np.array("].iter().find_map(|call| value.strip_prefix(call)).map(str::trim_start);
+    Some((argument.unwrap_or(value), argument.is_some())).filter(|(matrix, _)| matrix.starts_with('['))
 }
 
 /// Checks the brackets, and returns the rows without the pair round them all.
-fn matrix_rows<'a>(text: &'a str, source: SourceText) -> Result<&'a str, Mistake> {
+fn matrix_rows<'a>(matrix: &'a str, is_in_call: bool, source: SourceText) -> Result<&'a str, Mistake> {
     let is_gap = |character| is_space(character) || character == ',';
     let missing = |bracket, rest: &str| MistakeKind::MissingBracket(bracket).at(source.position_of(rest));
-    let text = trim(text);
-    let matrix = after_call(text).unwrap_or(text);
     // Rows that were printed one by one have no brackets round them all.
     let within_outer = matrix.strip_prefix('[').map(str::trim_start).filter(|rows| rows.starts_with('['));
     let rows = within_outer.unwrap_or(matrix);
@@ -111,8 +107,8 @@ fn matrix_rows<'a>(text: &'a str, source: SourceText) -> Result<&'a str, Mistake
     if within_outer.is_some() {
         rest = rest.strip_prefix(']').ok_or_else(|| missing(if rest.is_empty() { ']' } else { '[' }, rest))?;
     }
-    let rest = rest.trim_start_matches(is_gap);
-    let ends_the_call = after_call(text).is_some() && rest.ends_with(')') && !rest.contains(['[', ']']);
+    let rest = rest.trim_start_matches(is_gap).trim_end_matches(';');
+    let ends_the_call = is_in_call && rest.ends_with(')') && !rest.contains(['[', ']']);
     if rest.is_empty() || ends_the_call {
         return Ok(rows);
     }

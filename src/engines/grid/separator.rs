@@ -1,6 +1,6 @@
 //! Decides what stands between the cells. One separator holds for the whole grid.
 
-use super::notation::{Notation, Spaces};
+use super::notation::Notation;
 use super::rows::Rows;
 use super::symbols::{self, FALSE, SymbolSet, TRUE, is_space, trim};
 use super::words::has_word;
@@ -34,18 +34,19 @@ impl Separator {
 
     /// `characters` are those of all the rows.
     pub fn of_rows(rows: Rows, characters: &SymbolSet, notation: &Notation) -> Self {
-        let has_only_cells = characters.has_only(notation.symbols);
+        let has_only_cells = characters.has_only(&notation.kinds.concat());
         if has_only_cells && !characters.has(symbols::BLANK) && !rows.are_in_brackets() {
             return Self::None;
         }
         // A stray line of words is an error of its own, and says nothing of the rows.
         let shown =
             rows.iter().find(|row| Self::of_row(row) != Self::None && !has_word(row, notation)).map(Self::of_row);
+        let may_have_blanks = has_only_cells && !(notation.has_empty_symbol)(characters);
         match shown {
             Some(Self::Delimiter(delimiter)) => Self::Delimiter(delimiter),
             _ if rows.are_in_brackets() => Self::Spaces,
             None if has_tabs_round_single_cells(rows, notation) => Self::Delimiter(b'\t'),
-            _ if has_only_cells && spaces_are_cells(rows, characters, notation) => Self::NoneWithBlanks,
+            _ if may_have_blanks && (notation.spaces_are_cells)(rows) => Self::NoneWithBlanks,
             Some(_) if has_only_cells && !characters.has_any(b"0123456789") && are_spaced_alike(rows) => Self::None,
             Some(_) => Self::Spaces,
             None => Self::None,
@@ -59,16 +60,6 @@ fn has_tabs_round_single_cells(rows: Rows, notation: &Notation) -> bool {
     rows.iter().all(is_single_cell) && rows.iter().any(|row| row.contains('\t'))
 }
 
-fn spaces_are_cells(rows: Rows, characters: &SymbolSet, notation: &Notation) -> bool {
-    match notation.spaces {
-        _ if (notation.has_empty_symbol)(characters) => false,
-        Spaces::Cells => true,
-        Spaces::CellsUnlessFull => !is_full(rows),
-        Spaces::CellsUnlessAligned => !are_aligned(rows, notation),
-        Spaces::Separators => false,
-    }
-}
-
 fn spacing(row: &str) -> impl Iterator<Item = bool> {
     row.trim_end_matches(is_space).chars().map(is_space)
 }
@@ -79,18 +70,19 @@ fn are_spaced_alike(rows: Rows) -> bool {
     rows.filled().all(|row| spacing(trim(row)).eq(spacing(first)))
 }
 
-fn are_aligned(rows: Rows, notation: &Notation) -> bool {
-    let count_cells = |row: &str| {
-        let mut words = row.split_whitespace();
-        words.try_fold(0, |count, word| notation.is_cell(symbols::of_field(word)).then_some(count + 1))
-    };
+/// Whether spaces split every row into equally many single cells, as in `1 1` over `? ?`.
+pub fn are_aligned(rows: Rows) -> bool {
+    let is_cell = |word| rows.notation.is_cell(symbols::of_field(word));
+    let count_cells = |row| str::split_whitespace(row).try_fold(0, |count, word| is_cell(word).then_some(count + 1));
     let width = rows.filled().next().and_then(count_cells);
     width > Some(1) && rows.filled().all(|row| count_cells(row) == width)
 }
 
 /// Whether the rows are all the same evenly spaced cells. One line of cells with spaces on both sides is not.
-fn is_full(rows: Rows) -> bool {
-    let mut lines = rows.iter().filter(|row| !row.is_empty()).peekable();
+pub fn is_full(rows: Rows) -> bool {
+    // An empty line between spaced cells is a dead row, and shows that the spaces are dead cells too.
+    let is_spaced = rows.filled().take(1).any(|row| trim(row).contains(is_space));
+    let mut lines = rows.iter().skip_while(|row| row.is_empty()).filter(|row| is_spaced || !row.is_empty()).peekable();
     let Some(first) = lines.next().filter(|first| !trim(first).is_empty()) else { return false };
     let mut height = 1;
     let mut are_padded = first.starts_with(is_space) && first.ends_with(is_space);

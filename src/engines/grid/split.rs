@@ -44,7 +44,7 @@ impl Splitter {
             Separator::Delimiter(delimiter) if row.matches('"').count().is_multiple_of(2) => {
                 self.split_fields(row, delimiter, budget)?;
             }
-            _ => self.cells.extend(cell_texts(row, self.separator).map(symbols::of_field)),
+            _ => self.cells.extend(cells_of(row, self.separator)),
         }
         Ok(&self.cells)
     }
@@ -116,4 +116,8 @@ pub fn cell_texts(row: &str, separator: Separator) -> Box<dyn Iterator<Item = &s
             Box::new(characters.filter(|character| !character.starts_with(['\u{200b}', '\u{feff}'])))
         }
     }
+}
+
+pub fn cells_of(row: &str, separator: Separator) -> impl Iterator<Item = Symbol> {
+    cell_texts(row, separator).map(symbols::of_field)
 }

@@ -28,6 +28,17 @@ pub fn trim(text: &str) -> &str {
     text.trim_matches(is_space)
 }
 
+/// Nothing but spaces and empty fields.
+pub fn is_blank(line: &str) -> bool {
+    line.chars().all(|character| is_space(character) || ",;\"".contains(character))
+}
+
+/// Plain digits, with no zero in front.
+pub fn whole_number(word: &str) -> Option<usize> {
+    let is_plain = word.bytes().all(|byte| byte.is_ascii_digit()) && (word == "0" || !word.starts_with('0'));
+    word.parse().ok().filter(|_| is_plain)
+}
+
 pub fn of_character(character: char) -> Symbol {
     match character {
         '■' => BLACK_SQUARE,

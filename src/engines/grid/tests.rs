@@ -7,14 +7,39 @@ use super::*;
 
 /// Like a position: 0 is the empty cell, and -1 takes two characters.
 const NOTATION: Notation = Notation {
-    symbols: &[b'0', b'1', b'2', b'#', symbols::MINUS_ONE],
+    kinds: &[b"012", b"#", &[symbols::MINUS_ONE]],
     expected: "",
     has_empty_symbol: |symbols| symbols.has(b'0'),
-    spaces: Spaces::CellsUnlessAligned,
-    keeps_empty_lines: |_| false,
-    comment: None,
-    prefers_size: false,
+    spaces_are_cells: |rows| !are_aligned(rows),
+    is_trimmed: None,
+    is_comment: |_| false,
+    counts_agree: |_, _| true,
 };
+
+/// Like a Life picture, whose rows may lack their last empty cells.
+const TRIMMABLE: Notation =
+    Notation { spaces_are_cells: |rows| !is_full(rows), is_trimmed: Some(|_| false), ..NOTATION };
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Labels {
+    None,
+    Numbers,
+    Letters,
+    /// `V1` and so on, as R names columns.
+    Numbered,
+    Words,
+}
+
+impl Labels {
+    fn of_column(self, x: usize) -> String {
+        match self {
+            Self::None | Self::Numbers => x.to_string(),
+            Self::Letters => char::from(b'A' + x as u8).into(),
+            Self::Numbered => format!("V{}", x + 1),
+            Self::Words => format!("column_{x}"),
+        }
+    }
+}
 
 #[derive(Clone, Debug)]
 struct Habits {
@@ -27,7 +52,10 @@ struct Habits {
     wrapping: [&'static str; 2],
     title: &'static str,
     has_size: bool,
-    has_header: bool,
+    header: Labels,
+    has_index: bool,
+    /// The line above and below the rows of a frame.
+    border: &'static str,
     fence: [&'static str; 2],
     line_end: &'static str,
 }
@@ -41,11 +69,16 @@ prop_compose! {
         title in select(&["", "Level 3, the last\n", "# saved by a script\n\nSecond try\n"][..]),
         fence in select(&[["", ""], ["```text\n", "```"], ["[code]", "[/code]"]][..]),
         line_end in select(&["\n", "\r\n", "\r", "\n\n"][..]),
-        (leaves_zeros_blank, margin, has_size, has_header) in (any::<bool>(), 0..3usize, any::<bool>(), any::<bool>()),
+        header in select(&[Labels::None, Labels::None, Labels::Numbers, Labels::Letters, Labels::Numbered, Labels::Words][..]),
+        border in select(&["", "+--------+\n", "----------\n"][..]),
+        (leaves_zeros_blank, margin, has_size, has_index) in (any::<bool>(), 0..3usize, any::<bool>(), any::<bool>()),
     ) -> Habits {
         let has_fields = separator.contains([',', ';', '\t']);
         let wrapping = if separator.is_empty() && wrapping[0] == "[" { ["", ""] } else { wrapping };
-        let has_header = has_header && !separator.is_empty() && wrapping[0] != "[";
+        let header = if separator.is_empty() || wrapping[0] == "[" { Labels::None } else { header };
+        let has_header = header != Labels::None;
+        // Between spaces, only their alignment shows that names stand over an index.
+        let has_index = has_index && has_header && (header == Labels::Numbers || !separator.trim_matches(' ').is_empty());
         let is_a_sheet = has_fields && wrapping[0].is_empty();
         Habits {
             separator,
@@ -53,7 +86,8 @@ prop_compose! {
             quote: if has_fields { quote } else { "" },
             leaves_zeros_blank: leaves_zeros_blank && is_a_sheet,
             margin: if is_a_sheet && !has_header { margin } else { 0 },
-            wrapping, title, has_size, has_header, fence, line_end,
+            border: if wrapping[0] == "|" { border } else { "" },
+            wrapping, title, has_size, header, has_index, fence, line_end,
         }
     }
 }
@@ -76,6 +110,11 @@ fn suited(cells: Cells, habits: &Habits) -> Cells {
 }
 
 fn write(cells: &Cells, habits: &Habits) -> String {
+    write_with_remark(cells, habits, 0, ["", ""])
+}
+
+/// The remark's two parts stand before and after the row at `remark_y`.
+fn write_with_remark(cells: &Cells, habits: &Habits, remark_y: usize, remark: [&str; 2]) -> String {
     let Habits { separator, decimals, quote, margin, wrapping: [before, after], .. } = habits;
     let [width, height] = [cells[0].len(), cells.len()];
     let line = |fields: Vec<String>| format!("{before}{}{after}\n", fields.join(separator));
@@ -83,13 +122,15 @@ fn write(cells: &Cells, habits: &Habits) -> String {
     if habits.has_size {
         text += &format!("{height} {width}\n");
     }
-    if habits.has_header {
-        text += &line([String::new()].into_iter().chain((0..width).map(|x| x.to_string())).collect());
+    text += habits.border;
+    if habits.header != Labels::None {
+        let labels = (0..width).map(|x| format!("{quote}{}{quote}", habits.header.of_column(x)));
+        text += &line(habits.has_index.then(String::new).into_iter().chain(labels).collect());
     }
     text += &line(vec![String::new(); width + margin]).repeat(*margin);
     for (y, row) in cells.iter().enumerate() {
         let mut fields = vec![String::new(); *margin];
-        fields.extend(habits.has_header.then(|| y.to_string()));
+        fields.extend(habits.has_index.then(|| y.to_string()));
         for (x, &cell) in row.iter().enumerate() {
             let is_last = [x + 1, y + 1] == [width, height];
             fields.push(match cell {
@@ -98,14 +139,21 @@ fn write(cells: &Cells, habits: &Habits) -> String {
                 _ => format!("{quote}{cell}{quote}"),
             });
         }
-        text += &line(fields);
+        let [label, note] = if y == remark_y { remark } else { ["", ""] };
+        text += &format!("{label}{}{note}\n", line(fields).trim_end_matches('\n'));
     }
-    (text + habits.fence[1]).replace('\n', habits.line_end)
+    (text + habits.border + habits.fence[1]).replace('\n', habits.line_end)
 }
 
 fn read(text: &str) -> Result<Cells, Mistake> {
+    read_as(text, &NOTATION)
+}
+
+/// Short rows are padded if the notation allows them.
+fn read_as(text: &str, notation: &Notation) -> Result<Cells, Mistake> {
     let budget = &mut Budget::ample();
-    let grid = Grid::read(text, &NOTATION, budget).map_err(|error| match error {
+    let text = GridText { text: text.into(), is_array: false };
+    let grid = Grid::read(&text, notation, budget).map_err(|error| match error {
         GridError::Mistakes(mistakes) => mistakes[0].clone(),
         GridError::Budget(error) => panic!("{error}"),
     })?;
@@ -118,10 +166,10 @@ fn read(text: &str) -> Result<Cells, Mistake> {
     };
     let mut cells = Vec::new();
     let ragged = grid.visit_rows(&grid.area, budget, |_, row, _| {
-        cells.push(row.iter().map(name).collect());
+        cells.push(row.iter().map(name).chain(std::iter::repeat("0")).take(grid.size()[0]).collect());
         Ok(())
     });
-    ragged.unwrap().map_or(Ok(cells), Err)
+    ragged.unwrap().filter(|_| notation.is_trimmed.is_none()).map_or(Ok(cells), Err)
 }
 
 proptest! {
@@ -135,6 +183,37 @@ proptest! {
     }
 
     #[test]
+    fn a_row_with_a_remark_beside_it_never_vanishes(
+        cells in any_cells(),
+        habits in any_habits(),
+        y in select(&[0, 0, 0, 1, 2][..]),
+        remark in select(&[["", "  level one"], ["", " # the top"], ["", "// first"], ["", "\t(start)"], ["", ",note"], ["top: ", ""], ["grid = ", ""], ["first row ", " <- here"]][..]),
+    ) {
+        let cells = suited(cells, &habits);
+        let text = write_with_remark(&cells, &habits, y, remark);
+        if let Ok(read) = read(&text) {
+            prop_assert_eq!(read, cells, "{}", text);
+        }
+    }
+
+    #[test]
+    fn trimmed_rows_read_back_and_are_refused_with_a_remark(
+        rows in prop::collection::vec(prop_oneof!["0{6}", "[0#]{6}"], 1..6),
+        top in "[0#]{1,5}",
+        empty in select(&["0", " "][..]),
+        title in select(&["", "Two ships\n", "# saved by a script\n\n"][..]),
+    ) {
+        // The last row fixes the width, and the first is shorter.
+        let rows = [vec![format!("{:0<6}", top + "#")], rows, vec!["#0000##".into()]].concat();
+        let cells: Cells = rows.iter().map(|row| format!("{row:0<7}").chars().map(|cell| if cell == '#' { "#" } else { "0" }).collect()).collect();
+        let lines: Vec<_> = rows.iter().map(|row| row.trim_end_matches('0').replace('0', empty)).collect();
+        let text = format!("{title}{}\n", lines.join("\n"));
+        prop_assert_eq!(read_as(&text, &TRIMMABLE), Ok(cells), "{}", text);
+        let remarked = format!("{title}{}  the top\n{}\n", lines[0], lines[1..].join("\n"));
+        prop_assert!(read_as(&remarked, &TRIMMABLE).is_err(), "{}", remarked);
+    }
+
+    #[test]
     fn a_damaged_grid_is_the_same_or_as_the_damage_drew_it_or_refused(
         cells in any_cells(),
         habits in any_habits(),
@@ -143,8 +222,6 @@ proptest! {
     ) {
         let whole = suited(cells, &habits);
         let [x, y] = [column.index(whole[0].len() - 2) + 1, row.index(whole.len())];
-        // With no separator, a word in the first row makes a line that nothing can tell from a title.
-        prop_assume!(y > 0 || !habits.separator.is_empty() || !damage.contains(['o', 'n']) || damage == "lost");
         let mut damaged = whole.clone();
         if damage == "lost" {
             damaged[y].remove(x);

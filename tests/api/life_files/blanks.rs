@@ -54,7 +54,7 @@ fn a_full_grid_stays_full_and_a_dead_sign_makes_blanks_mere_gaps() {
         assert_reads(&server, text, expected);
     }
     let indented = json!({"grid": "\n    ##\n\n    ##\n    ", "generations": 0, "format": "rows"});
-    assert_eq!(server.post("/life/step", &indented).json()["grid"], json!(["##", "##"]));
+    assert_eq!(server.post("/life/step", &indented).json()["grid"], json!(["##", "..", "##"]));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use thiserror::Error;
 
+use super::picture::PICTURE;
 use crate::engines::budget::BudgetError;
 use crate::engines::grid::GridError;
 use crate::engines::life::area::{MAX_COORDINATE, PLANE_SIDE};
@@ -55,7 +56,7 @@ pub enum Alphabet {
 pub enum SyntaxError {
     #[error("\"{0}\" is not {1}")]
     StraySign(Excerpt, Alphabet),
-    #[error("the file has nothing but comments")]
+    #[error("the file has nothing but comments; in a row of cells, {}", PICTURE.expected)]
     OnlyComments,
     #[error("the first line must be #Life 1.05 or #Life 1.06")]
     UnknownLifeVersion,

@@ -17,6 +17,7 @@ mod states;
 #[cfg(test)]
 mod tests;
 mod text_format;
+mod titles;
 
 use thiserror::Error;
 

@@ -3,51 +3,47 @@
 use super::text_format::TextFormat;
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::grid::symbols::{
-    BLACK_SQUARE, FALSE, FULL_BLOCK, LIGHT_SHADE, Symbol, SymbolSet, TRUE, WHITE_SQUARE,
+    BLACK_SQUARE, BLANK, FALSE, FULL_BLOCK, LIGHT_SHADE, Symbol, SymbolSet, TRUE, WHITE_SQUARE,
 };
-use crate::engines::grid::{Grid, GridError, MistakeKind, Notation, Spaces};
+use crate::engines::grid::{self, Grid, GridError, GridText, MistakeKind, Notation};
 use crate::engines::life::area::Area;
 use crate::engines::life::cells::CellsBuilder;
 use crate::engines::life::pattern::{Pattern, PatternKind};
+use crate::engines::text::Excerpt;
 
 /// A picture may use one group of each state.
 const LIVE: [&[Symbol]; 8] = [b"#*", b"@", b"Oo", b"Xx", b"1", &[TRUE], &[BLACK_SQUARE], &[FULL_BLOCK]];
 const DEAD: [&[Symbol]; 7] = [b".", b"-", b"_", b"0", &[FALSE], &[WHITE_SQUARE], &[LIGHT_SHADE]];
 
+const ALL_LIVE: &[Symbol] = &[b'#', b'*', b'@', b'O', b'o', b'X', b'x', b'1', TRUE, BLACK_SQUARE, FULL_BLOCK];
+const ALL_DEAD: &[Symbol] = &[b'.', b'-', b'_', b'0', FALSE, WHITE_SQUARE, LIGHT_SHADE];
+
+const FOR_COORDINATES: &str = "send it as live_cells, or put #Life 1.06 above lines of x and y";
+
 pub const PICTURE: Notation = Notation {
-    symbols: &[
-        b'#',
-        b'*',
-        b'@',
-        b'O',
-        b'o',
-        b'X',
-        b'x',
-        b'1',
-        TRUE,
-        BLACK_SQUARE,
-        FULL_BLOCK, // live
-        b'.',
-        b'-',
-        b'_',
-        b'0',
-        FALSE,
-        WHITE_SQUARE,
-        LIGHT_SHADE, // dead
-    ],
+    kinds: &[ALL_LIVE, ALL_DEAD],
     expected: "live are # * @ O o X x 1 ■ █ TRUE, and dead are . - _ 0 □ ░ FALSE",
     has_empty_symbol: has_dead_symbol,
-    spaces: Spaces::CellsUnlessFull,
-    keeps_empty_lines: has_plaintext_cells,
-    comment: Some('!'),
-    prefers_size: false,
+    spaces_are_cells: |rows| !grid::is_full(rows),
+    is_trimmed: Some(has_plaintext_cells),
+    is_comment: cannot_be_cells_after_mark,
+    counts_agree: |_, _| true,
 };
 
 /// For a file that starts with a `!` comment, whatever its cells are.
-const PLAINTEXT: Notation = Notation { keeps_empty_lines: |_| true, ..PICTURE };
+const PLAINTEXT: Notation =
+    Notation { is_trimmed: Some(|_| true), is_comment: |line| line.trim_start().starts_with('!'), ..PICTURE };
+
+/// For any other array of rows.
+const ONLY_ROWS: Notation = Notation { is_comment: |_| false, ..PICTURE };
+
+/// Where no first line has shown that `!` starts comments, `!#.` may be a row with a slip in it.
+fn cannot_be_cells_after_mark(line: &str) -> bool {
+    line.trim_start().strip_prefix('!').is_some_and(|rest| rest.trim().is_empty() || grid::has_word(rest, &PICTURE))
+}
 
 fn has_dead_symbol(symbols: &SymbolSet) -> bool {
-    DEAD.iter().any(|group| symbols.has_any(group))
+    symbols.has_any(ALL_DEAD)
 }
 
 fn has_plaintext_cells(symbols: &SymbolSet) -> bool {
@@ -58,17 +54,24 @@ pub struct Picture<'a> {
     pub pattern: Pattern,
     /// The format that is most like it.
     pub format: TextFormat,
-    pub titles: &'a str,
+    pub heading: &'a str,
     pub needs_line_breaks: bool,
 }
 
-pub fn read<'a>(text: &'a str, starts_with_comment: bool, budget: &mut Budget) -> Result<Picture<'a>, GridError> {
-    let grid = Grid::read(text, if starts_with_comment { &PLAINTEXT } else { &PICTURE }, budget)?;
+pub fn read<'a>(text: &'a GridText, starts_with_comment: bool, budget: &mut Budget) -> Result<Picture<'a>, GridError> {
+    let notation = match (starts_with_comment, text.is_array) {
+        (true, _) => &PLAINTEXT,
+        (false, true) => &ONLY_ROWS,
+        (false, false) => &PICTURE,
+    };
+    let grid = Grid::read(text, notation, budget)
+        .map_err(|error| grid::note_coordinates(error, &text.text, notation, FOR_COORDINATES))?;
+    check_lines_of_hashes(&grid, budget)?;
     check_one_symbol(&grid, &LIVE, "live", budget)?;
     check_one_symbol(&grid, &DEAD, "dead", budget)?;
     let format = match &grid.symbols {
         symbols if starts_with_comment || has_plaintext_cells(symbols) => TextFormat::Plaintext,
-        symbols if symbols.has_any(b"@-") && grid.is_spaced() => TextFormat::Snapshot,
+        symbols if symbols.has_any(b"@-") && grid.is_spaced => TextFormat::Snapshot,
         symbols if symbols.has_any(b"@-") => TextFormat::Compact,
         _ => TextFormat::Display,
     };
@@ -97,7 +100,7 @@ pub fn read<'a>(text: &'a str, starts_with_comment: bool, budget: &mut Budget) -
         let ragged = ragged.filter(|_| has_dead_symbol(&grid.symbols) || !grid.needs_line_breaks());
         Pattern { ragged, ..Pattern::new(PatternKind::Picture, cells, area) }
     };
-    Ok(Picture { pattern, format, titles: grid.titles, needs_line_breaks: grid.needs_line_breaks() })
+    Ok(Picture { pattern, format, heading: grid.heading, needs_line_breaks: grid.needs_line_breaks() })
 }
 
 fn add_row(
@@ -139,5 +142,23 @@ fn check_one_symbol(
     }
     firsts.sort_unstable_by_key(|&[x, y]| (y, x));
     let [first, second, ..] = firsts[..] else { return Ok(()) };
-    Err(grid.mistake_at(second, MistakeKind::TwoSymbols(grid.excerpt_at(first), grid.excerpt_at(second), state)).into())
+    let [one, other] = [first, second].map(|place| Excerpt::of(grid.text_at(place)));
+    Err(grid.mistake_at(second, MistakeKind::TwoSymbols(one, other, state)).into())
+}
+
+/// Beside `*`, a line of nothing but `#` may be a comment or a frame. So may a lone `#` right under a `#` comment.
+fn check_lines_of_hashes(grid: &Grid, budget: &mut Budget) -> Result<(), GridError> {
+    let has_stars = grid.symbols.has(b'*');
+    let is_under_comment = grid.heading.lines().next_back().is_some_and(|line| line.trim_start().starts_with('#'));
+    if !grid.symbols.has(b'#') || !(has_stars || is_under_comment) {
+        return Ok(());
+    }
+    let mut found = None;
+    grid.visit_rows(&grid.area, budget, |y, row, _| {
+        let is_all_hashes = row.contains(&b'#') && row.iter().all(|&symbol| symbol == b'#' || symbol == BLANK);
+        let is_lone_mark = y == 0 && row.trim_ascii_end() == b"#";
+        found = found.or((is_all_hashes && (has_stars || is_lone_mark)).then_some(y));
+        Ok(())
+    })?;
+    found.map_or(Ok(()), |y| Err(grid.mistake_at([0, y], MistakeKind::MayBeComment).into()))
 }

@@ -3,16 +3,19 @@
 use super::error::{ReadError, SyntaxError};
 use super::file::OpenFile;
 use super::text_format::TextFormat;
-use super::{apgcode, dblife, life105, life106, macrocell, mcell, picture, rle};
+use super::{apgcode, dblife, life105, life106, macrocell, mcell, picture, rle, titles};
 use crate::engines::budget::Budget;
 use crate::engines::cost;
-use crate::engines::grid::{self, symbols};
+use crate::engines::grid::{self, GridText, symbols};
 use crate::engines::life::cells::Cells;
 use crate::engines::life::pattern::{FileRule, Pattern};
 use crate::engines::life::rule::Rule;
-use crate::engines::text::filled_lines;
+use crate::engines::text::{SourceText, filled_lines};
 
 const RECOGNISING_BYTE_COST: u64 = 2;
+
+/// A title has a word within so many bytes. A line of runs may be a whole file.
+const TITLE_BYTES: usize = 200;
 
 pub struct PatternFile {
     pub pattern: Pattern,
@@ -36,7 +39,8 @@ enum Syntax {
 }
 
 /// The caller's rule may give a meaning to state letters. A file that states a rule with B0 is read only with one.
-pub fn read(text: &str, callers_rule: Option<Rule>, budget: &mut Budget) -> Result<PatternFile, ReadError> {
+pub fn read(sent: &GridText, callers_rule: Option<Rule>, budget: &mut Budget) -> Result<PatternFile, ReadError> {
+    let text = &*sent.text;
     budget.spend(RECOGNISING_BYTE_COST * text.len() as u64)?;
     let file = &mut OpenFile::new(text, callers_rule);
     let syntax = recognise(file)?;
@@ -53,12 +57,12 @@ pub fn read(text: &str, callers_rule: Option<Rule>, budget: &mut Budget) -> Resu
         Syntax::Apgcode => (apgcode::read(file, budget), TextFormat::Rle),
         Syntax::Dblife => (dblife::read(file, budget), TextFormat::Rle),
         Syntax::EmptyPlaintext => {
-            note_rule_in_titles(file.source.text, file);
+            titles::note_rule(file.source.text, file);
             (Ok(Pattern::from_top_left(Cells::default(), [0, 0])), TextFormat::Plaintext)
         }
         Syntax::Picture => {
-            let picture = picture::read(text, file.source.text.trim_start().starts_with('!'), budget)?;
-            note_rule_in_titles(picture.titles, file);
+            let picture = picture::read(sent, file.source.text.trim_start().starts_with('!'), budget)?;
+            titles::note_rule(picture.heading, file);
             needs_line_breaks = picture.needs_line_breaks;
             (Ok(picture.pattern), picture.format)
         }
@@ -75,31 +79,16 @@ pub fn read(text: &str, callers_rule: Option<Rule>, budget: &mut Budget) -> Resu
     }
 }
 
-/// A plaintext file states its rule as `!Rule: B36/S23`.
-fn note_rule_in_titles<'a>(titles: &'a str, file: &mut OpenFile<'a>) {
-    for (key, rule) in filled_lines(titles).filter_map(|title| title.split_once([':', '='])) {
-        if key.trim_matches(['!', '#', ' ']).eq_ignore_ascii_case("rule") {
-            file.note_rule(rule);
-        }
-    }
-}
-
-fn recognise(file: &OpenFile) -> Result<Syntax, ReadError> {
-    const LIFE: &str = "#Life";
+fn recognise(file: &mut OpenFile) -> Result<Syntax, ReadError> {
     let lines = filled_lines(file.source.text);
     let first = lines.clone().next().unwrap_or_default();
     if first.starts_with("[M2]") {
         return Ok(Syntax::Macrocell);
     }
-    let starts_with = |word: &str| first.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-    if starts_with(LIFE) {
-        return match first[LIFE.len()..].trim() {
-            "1.05" => Ok(Syntax::Life105),
-            "1.06" => Ok(Syntax::Life106),
-            _ => Err(file.error(first, SyntaxError::UnknownLifeVersion)),
-        };
+    if let Some(syntax) = find_life_signature(file)? {
+        return Ok(syntax);
     }
-    if starts_with(mcell::FIRST_WORD) {
+    if after_word(first, mcell::FIRST_WORD).is_some() {
         return Ok(Syntax::Mcell);
     }
     if apgcode::is_apgcode(file.source.text) {
@@ -129,6 +118,41 @@ fn recognise(file: &OpenFile) -> Result<Syntax, ReadError> {
         return Ok(Syntax::Rle);
     }
     Ok(Syntax::Picture)
+}
+
+fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    text.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word)).map(|(_, rest)| rest)
+}
+
+/// `#Life` and a version, perhaps with a space after the `#` and with comments above. The file then starts there.
+fn find_life_signature(file: &mut OpenFile) -> Result<Option<Syntax>, ReadError> {
+    let lines = filled_lines(file.source.text);
+    let is_title = |line: &str| grid::has_word(&line[..line.floor_char_boundary(TITLE_BYTES)], &picture::PICTURE);
+    let is_above_cells = |line: &&str| line.starts_with(['#', '!']) || (!rle::is_header(line) && is_title(line));
+    for (index, line) in lines.clone().take_while(is_above_cells).enumerate() {
+        let Some(version) = line.strip_prefix('#').and_then(|rest| after_word(rest.trim_start(), "Life")) else {
+            continue;
+        };
+        let syntax = match version.trim() {
+            "1.05" => Syntax::Life105,
+            "1.06" => Syntax::Life106,
+            _ if index == 0 && after_word(line, "#Life").is_some() => {
+                return Err(file.error(line, SyntaxError::UnknownLifeVersion));
+            }
+            // Such as `# Life is a game`.
+            _ => continue,
+        };
+        // A file that was converted to RLE may have kept its old first line among its comments.
+        if lines.clone().find(|line| !line.starts_with('#')).is_some_and(rle::is_header) {
+            break;
+        }
+        let comments = file.source.before(line);
+        filled_lines(comments).filter_map(|comment| comment.strip_prefix("#R ")).for_each(|rule| file.note_rule(rule));
+        titles::note_rule(comments, file);
+        file.source = SourceText { text: file.source.starting_at(line) };
+        return Ok(Some(syntax));
+    }
+    Ok(None)
 }
 
 /// A `$`, or a `!` that closes the text or some runs. Any other `!` is a stray character in a picture.

@@ -4,6 +4,7 @@ use proptest::sample::select;
 use strum::VariantArray;
 
 use super::*;
+use crate::engines::grid::GridText;
 use crate::engines::life::area::DenseLimit;
 use crate::engines::life::edges::{Bounds, Edges, Model};
 use crate::engines::life::pattern::{Pattern, PatternKind};
@@ -26,7 +27,8 @@ fn written(live: &Live, setup: Setup, format: TextFormat) -> (String, Extent) {
 
 fn loaded(text: &str, setup: Setup) -> Option<Universe> {
     let budget = &mut Budget::with_memory(1 << 20);
-    setup.build(read(text, None, budget).ok()?.pattern, LIMIT, budget).ok()
+    let sent = GridText { text: text.into(), is_array: false };
+    setup.build(read(&sent, None, budget).ok()?.pattern, LIMIT, budget).ok()
 }
 
 fn live_in(mut universe: Universe) -> Live {

@@ -2,7 +2,7 @@
 
 use crate::engines::budget::Budget;
 use crate::engines::grid::symbols::{BLANK, Symbol};
-use crate::engines::grid::{Grid, GridError, MistakeKind, Rectangle};
+use crate::engines::grid::{Grid, GridError, Mistake, MistakeKind, Rectangle};
 use crate::engines::mines::minefield::{Cell, MAX_SIDE, Size};
 
 const CELL_COST: u64 = 10;
@@ -11,6 +11,8 @@ pub struct DrawnCells {
     pub size: Size,
     /// Where they lie in the grid.
     area: Rectangle,
+    /// The grid's column for each of theirs.
+    columns: Vec<usize>,
     symbols: Vec<Symbol>,
 }
 
@@ -27,15 +29,18 @@ impl DrawnCells {
     }
 
     fn within(grid: &Grid, area: Rectangle, budget: &mut Budget) -> Result<Self, GridError> {
-        let out_of_range = || grid.mistake_at([0, 0], MistakeKind::SizeOutOfRange(MAX_SIDE));
-        let size = Size::new(area.columns.len(), area.rows.len()).ok_or_else(|| out_of_range().about_the_whole())?;
+        let out_of_range =
+            || Mistake { indices: Vec::new(), ..grid.mistake_at([0, 0], MistakeKind::SizeOutOfRange(MAX_SIDE)) };
+        let size = Size::new(area.columns.len(), area.rows.len()).ok_or_else(out_of_range)?;
         budget.spend(CELL_COST * size.cells() as u64)?;
         let mut symbols = Vec::with_capacity(size.cells());
         let ragged = grid.visit_rows(&area, budget, |_, row, _| {
             symbols.extend_from_slice(row);
             Ok(())
         })?;
-        ragged.map_or(Ok(Self { size, area, symbols }), |mistake| Err(mistake.into()))
+        ragged.map_or(Ok(Self { size, columns: area.columns.clone().collect(), area, symbols }), |mistake| {
+            Err(mistake.into())
+        })
     }
 
     /// In a sheet that leaves only its zeros blank, the blanks beside a hidden cell on its edge are no cells.
@@ -63,11 +68,30 @@ impl DrawnCells {
         *whole = without_margins;
     }
 
+    /// The cells without their blanks, if those are whole columns and stand between every two of the others.
+    pub fn without_gaps(&self) -> Option<Self> {
+        let width = usize::from(self.size.width);
+        let is_filled = |x: usize| self.symbols[x] != BLANK;
+        let are_in_columns =
+            self.symbols.iter().enumerate().all(|(index, &symbol)| (symbol != BLANK) == is_filled(index % width));
+        if !are_in_columns || (1..width).any(|x| is_filled(x - 1) && is_filled(x)) {
+            return None;
+        }
+        let columns: Vec<usize> = (0..width).filter(|&x| is_filled(x)).map(|x| self.columns[x]).collect();
+        let symbols = self.symbols.iter().copied().filter(|&symbol| symbol != BLANK).collect();
+        Some(Self {
+            size: Size::new(columns.len(), self.size.height.into())?,
+            area: self.area.clone(),
+            columns,
+            symbols,
+        })
+    }
+
     pub fn at(&self, [x, y]: Cell) -> Symbol {
         self.symbols[usize::from(y) * usize::from(self.size.width) + usize::from(x)]
     }
 
     pub fn place_in_grid(&self, [x, y]: Cell) -> [usize; 2] {
-        [self.area.columns.start + usize::from(x), self.area.rows.start + usize::from(y)]
+        [self.columns[usize::from(x)], self.area.rows.start + usize::from(y)]
     }
 }

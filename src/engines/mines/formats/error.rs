@@ -15,6 +15,10 @@ pub enum BoardError {
     GameId(TextPosition, GameIdError),
     #[error("this looks like MBF, but {0}")]
     Mbf(#[from] MbfError),
+    #[error(
+        "this is neither a drawing nor MBF, the only binary format that is read; send text, such as a sheet saved as CSV"
+    )]
+    UnknownBinary,
 }
 
 impl From<BudgetError> for BoardError {

@@ -16,14 +16,25 @@ fn stated_length(bytes: &[u8]) -> usize {
 
 /// Whether the bytes have the length that their start gives, and every mine is on the board.
 pub fn fits(bytes: &[u8]) -> bool {
+    bytes.len() == stated_length(bytes) && mines_are_on_board(bytes)
+}
+
+fn mines_are_on_board(bytes: &[u8]) -> bool {
     let is_on_board = |&[x, y]: &[u8; 2]| x < bytes[0] && y < bytes[1];
-    bytes.len() == stated_length(bytes) && bytes[HEADER_BYTES..].as_chunks().0.iter().all(is_on_board)
+    bytes.get(HEADER_BYTES..).is_some_and(|mines| mines.as_chunks().0.iter().all(is_on_board))
+}
+
+/// Whether the bytes could be a board that was cut short, or has too many mines listed.
+fn has_only_wrong_length(bytes: &[u8]) -> bool {
+    mines_are_on_board(bytes)
+        && stated_length(bytes) <= HEADER_BYTES + 2 * usize::from(bytes[0]) * usize::from(bytes[1])
 }
 
 pub fn read(bytes: &[u8], budget: &mut Budget) -> Result<Minefield, BoardError> {
     let expected = stated_length(bytes);
     if bytes.len() != expected {
-        return Err(BoardError::Mbf(MbfError::Length { found: bytes.len(), expected }));
+        let wrong_length = BoardError::Mbf(MbfError::Length { found: bytes.len(), expected });
+        return Err(if has_only_wrong_length(bytes) { wrong_length } else { BoardError::UnknownBinary });
     }
     let size = Size::new(bytes[0].into(), bytes[1].into()).ok_or(BoardError::Mbf(MbfError::NoCells))?;
     let mut builder = MinefieldBuilder::new(size, budget)?;
@@ -53,7 +64,8 @@ pub fn bytes_in_hex(text: &str) -> Option<Vec<u8>> {
     let is_spaced = text.contains(' ');
     let is_in_pairs = is_spaced && text.split_whitespace().count() == bytes.len();
     let could_be_rows = text.contains(['\n', '\r']) && !is_spaced && has_only("0123456789");
-    let is_mbf = is_in_pairs || (bytes.len() == stated_length(&bytes) && !could_be_rows);
+    let is_mbf =
+        (is_in_pairs && has_only_wrong_length(&bytes)) || (bytes.len() == stated_length(&bytes) && !could_be_rows);
     (is_mbf && bytes.len() >= HEADER_BYTES && !has_only("01")).then_some(bytes)
 }
 

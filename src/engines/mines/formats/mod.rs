@@ -13,13 +13,14 @@ pub mod text;
 use self::design::Design;
 use self::error::BoardError;
 use crate::engines::budget::Budget;
-use crate::engines::grid::fence;
+use crate::engines::grid::{GridText, fence};
 use crate::engines::text::SourceText;
 
 /// Looking for all the signatures.
 const BYTE_COST: u64 = 4;
 
-pub fn read(text: &str, budget: &mut Budget) -> Result<Design, BoardError> {
+pub fn read(sent: &GridText, budget: &mut Budget) -> Result<Design, BoardError> {
+    let text = &*sent.text;
     budget.spend(BYTE_COST * text.len() as u64)?;
     let source = SourceText::new(text);
     let file = fence::unwrapped(source.text).trim();
@@ -31,7 +32,8 @@ pub fn read(text: &str, budget: &mut Budget) -> Result<Design, BoardError> {
     }
     if emoji::has_emoji(file) {
         let _memory = budget.reserve(text.len() as u64)?;
-        return Ok(drawing::read(&emoji::as_drawing(text, budget)?, budget)?);
+        let drawn = GridText { text: emoji::as_drawing(text, budget)?.into(), ..*sent };
+        return Ok(drawing::read(&drawn, budget)?);
     }
-    Ok(drawing::read(text, budget)?)
+    Ok(drawing::read(sent, budget)?)
 }

@@ -3,23 +3,25 @@
 use super::cells::DrawnCells;
 use crate::engines::budget::Budget;
 use crate::engines::grid::symbols::{BLANK, ELEVEN, MINUS_ONE, Symbol, SymbolSet, TEN};
-use crate::engines::grid::{Grid, GridError, MistakeKind, Notation, Spaces};
+use crate::engines::grid::{self, Grid, GridError, GridText, MistakeKind, Notation};
 use crate::engines::mines::position::Position;
 
-/// A `.` is here only in case it is covered. Where it is an open zero, blanks are margins anyway.
-const COVERED: &[Symbol] = &[b'?', b'H', b'h', b'#', b'F', b'f', b'X', b'x', b'-', b'_', b'.', MINUS_ONE, TEN, ELEVEN];
+const COVERED: &[Symbol] = &[b'?', b'H', b'h', b'#', b'X', b'x', b'-', b'_', MINUS_ONE, TEN];
+
+/// A mine that the player knows of is no more believed than a flag.
+const FLAGS: &[Symbol] = &[b'F', b'f', b'M', b'*', ELEVEN];
+
+/// It is covered, or else an open zero.
+const DOT: &[Symbol] = b".";
 
 const POSITION: Notation = Notation {
-    symbols: &[
-        b'?', b'H', b'h', b'#', b'F', b'f', b'X', b'x', b'-', b'_', b'.', MINUS_ONE, TEN, ELEVEN, // covered
-        b'0', b'1', b'2', b'3', b'4', b'5', b'6', b'7', b'8', // open
-    ],
-    expected: "an open one is 0 to 8 or a blank, and covered are ?, H, #, F, X, -, _, -1, 10 and 11",
+    kinds: &[COVERED, FLAGS, DOT, b"012345678"],
+    expected: "an open one is 0 to 8 or a blank, covered are ?, H, #, X, -, _, -1 and 10, and flags are F, M, * and 11",
     has_empty_symbol: |symbols| symbols.has(b'0') || dots_are_zeros(symbols),
-    spaces: Spaces::CellsUnlessAligned,
-    keeps_empty_lines: |_| false,
-    comment: None,
-    prefers_size: false,
+    spaces_are_cells: |rows| !grid::are_aligned(rows),
+    is_trimmed: None,
+    is_comment: |_| false,
+    counts_agree: |_, _| true,
 };
 
 fn dots_are_zeros(symbols: &SymbolSet) -> bool {
@@ -34,7 +36,7 @@ pub struct DrawnPosition {
     pub needs_line_breaks: bool,
 }
 
-pub fn read(text: &str, budget: &mut Budget) -> Result<DrawnPosition, GridError> {
+pub fn read(text: &GridText, budget: &mut Budget) -> Result<DrawnPosition, GridError> {
     let grid = Grid::read(text, &POSITION, budget)?;
     let dots_are_zeros = dots_are_zeros(&grid.symbols);
     if dots_are_zeros
@@ -43,14 +45,15 @@ pub fn read(text: &str, budget: &mut Budget) -> Result<DrawnPosition, GridError>
     {
         return Err(grid.mistake_at(dot, MistakeKind::DotBesideZero).into());
     }
-    let cells = DrawnCells::of(&grid, COVERED, budget)?;
+    // Where a dot is an open zero, blanks are margins anyway.
+    let cells = DrawnCells::of(&grid, &[COVERED, FLAGS, DOT].concat(), budget)?;
     let position = Position::from_fn(cells.size, |cell| match cells.at(cell) {
         digit @ b'0'..=b'8' => Some(digit - b'0'),
         BLANK => Some(0),
         b'.' if dots_are_zeros => Some(0),
         _ => None,
     });
-    let position = position.with_flags(|cell| matches!(cells.at(cell), b'F' | b'f' | ELEVEN));
+    let position = position.with_flags(|cell| FLAGS.contains(&cells.at(cell)));
     let mines = grid.stated_total.map(|(total, _)| total);
     Ok(DrawnPosition { position, mines, needs_line_breaks: grid.needs_line_breaks() })
 }

@@ -20,8 +20,8 @@ pub struct Binary(Vec<u8>);
 
 /// Equally long rows, as an array or as one text, or a matrix. `*` is a mine. Safe are `.`, `-`, a blank field, and a
 /// digit, which must be the right count. Spaces are safe cells, unless there is a `.`, `-` or `0`; then they only
-/// separate. Also read are a matrix with -1, 9 or 1 for a mine, other letters, a frame, a title, a size line, emoji, MBF
-/// in hex, and a game id of Simon Tatham's Mines.
+/// separate. Also read are a matrix with -1, 9 or 1 for a mine, other letters, a frame, emoji, MBF in hex, and a game id
+/// of Simon Tatham's Mines. A text may have titles, a size and a header above its rows.
 #[derive(Serialize, ToSchema)]
 #[serde(untagged)]
 #[schema(as = Drawing)]
@@ -30,9 +30,9 @@ pub enum DrawnBoard {
     Text(String),
 }
 
-/// Equally long rows, as an array or as one text, or a matrix. A digit is open. `?`, `H`, `#`, `F`, `X`, `-` and `_` are
-/// covered, and so are -1, 10 and 11 in a matrix. `.` is covered, unless there is a `?`, `H` or `#`; then it is an open
-/// zero. A first line such as `30x16x99` gives the size and `mines`.
+/// Equally long rows, as an array or as one text, or a matrix. A digit is open. `?`, `H`, `#`, `X`, `-` and `_` are
+/// covered, and so are the flags `F`, `M` and `*`, and -1, 10 and 11 in a matrix. `.` is covered, unless there is a `?`,
+/// `H` or `#`; then it is an open zero. In a text, a first line such as `30x16x99` gives the size and `mines`.
 #[derive(Serialize, ToSchema)]
 #[serde(untagged)]
 pub enum PositionRows {

@@ -99,7 +99,6 @@ fn each_habit_gives_the_same_grid_in_every_game() {
             format!("0,1,2,3\n{csv}"),
             format!("A,B,C,D\n{csv}"),
             format!("# a,b,c,d\n{csv}"),
-            format!("# 0,1,2,3\n{csv}"),
             format!(",A,B,C,D,\n{}", write("y,", ",", ",")),
             format!("# w x y z\n{}", write("", " ", "")),
             format!("\"\",\"V1\",\"V2\",\"V3\",\"V4\"\n{}", write("\"y\",", ",", "")),

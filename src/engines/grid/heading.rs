@@ -65,7 +65,7 @@ impl<'a> Header<'a> {
         let separator = Some(Separator::of_row(line)).filter(|&separator| separator != Separator::None)?;
         let fields = |row| cell_texts(row, separator).map(|field| field.trim_matches('"'));
         // Numpy writes its header as a comment.
-        let names = line.strip_prefix("# ").filter(|names| names.starts_with(char::is_alphanumeric)).unwrap_or(line);
+        let names = line.strip_prefix("# ").filter(|names| names.starts_with(char::is_alphabetic)).unwrap_or(line);
         let has_corner = fields(names).next() == Some("");
         let labels = || fields(names).skip(has_corner.into());
         let numbers = count_consecutive(labels());

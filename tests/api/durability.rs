@@ -84,14 +84,17 @@ fn a_database_of_release_0_4_opens_whole() {
     let database = Database::fresh();
     let (server, _) = restored(&database, "0.4");
     assert_responds_as_recorded(&server, include_str!("dumps/0.4/games.json"));
-    let repeat = |path, key, request: Value| server.send("POST", path, &[("idempotency-key", key)], request.to_string()).json()["id"].take();
+    let repeat = |path, key, request: Value| {
+        server.send("POST", path, &[("idempotency-key", key)], request.to_string()).json()["id"].take()
+    };
     assert_eq!(repeat("/games", "kept", json!({"preset": "beginner", "difficulty": "hard", "player": "ada"})), 4);
     assert_eq!(repeat("/boards/4/games", "drawn", json!({"player": "Sam"})), 6);
     assert_eq!(server.post("/boards/4/invitation", &json!({})).json()["games_left"], 2);
 
     let first_click = json!({"moves": [{"action": "open", "cell": [4, 4]}]});
     let seeded = server.post("/games", &json!({"preset": "beginner", "seed": "bot"})).json()["id"].take();
-    let [old, new] = [json!(5), seeded].map(|id| server.post(&format!("/games/{id}/moves"), &first_click).json()["position"].take());
+    let [old, new] =
+        [json!(5), seeded].map(|id| server.post(&format!("/games/{id}/moves"), &first_click).json()["position"].take());
     assert_eq!(old, new);
 }
 

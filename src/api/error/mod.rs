@@ -2,6 +2,7 @@
 
 mod code;
 mod field;
+pub mod wording;
 
 use actix_web::http::{StatusCode, header};
 use actix_web::{HttpResponse, ResponseError};

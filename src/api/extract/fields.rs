@@ -7,6 +7,7 @@ use garde::Validate;
 use serde::Deserialize;
 
 use super::parse;
+use crate::api::error::wording::reworded;
 use crate::api::error::{ApiError, FieldError};
 
 const MAX_ERRORS: usize = 20;
@@ -56,7 +57,7 @@ impl<'a> Fields<'a> {
     /// Notes what garde finds, with `prefix` before each field's name.
     pub(super) fn validate(&mut self, object: &impl Validate<Context = ()>, prefix: impl Display) {
         for (name, error) in object.validate().err().iter().flat_map(garde::Report::iter) {
-            self.add(format_args!("{prefix}{name}"), parse::reworded(error.message()));
+            self.add(format_args!("{prefix}{name}"), reworded(error.message()));
         }
     }
 

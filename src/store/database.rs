@@ -63,7 +63,18 @@ impl Database {
         T: Send + 'static,
         F: Future<Output = Result<T, DbErr>> + Send + 'static,
     {
-        let deadline = Instant::now() + LONGEST_WAIT;
+        self.run_until(Instant::now() + LONGEST_WAIT, work).await
+    }
+
+    pub async fn run_until<T, F>(
+        self: &Arc<Self>,
+        deadline: Instant,
+        work: impl Fn(Arc<Self>) -> F,
+    ) -> Result<T, StoreError>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<T, DbErr>> + Send + 'static,
+    {
         let last_start = deadline - SHORTEST_RETRY;
         let mut outcome = self.spawn(deadline, work(self.clone())).await;
         while matches!(outcome, Err(StoreError::Unavailable(Outage::Locked, _))) && Instant::now() < last_start {

@@ -35,6 +35,29 @@ fn only_the_games_whose_rows_are_locked_wait() {
 }
 
 #[test]
+fn a_crowd_that_waits_for_one_board_leaves_the_connections_to_others() {
+    let database = Database::postgres("");
+    let server = Server::on(&database);
+    (0..2).for_each(|_| drop(server.post("/boards", &board()).ok()));
+    database.connected(async |db| {
+        let blocker = db.begin().await.unwrap();
+        blocker.execute_unprepared("UPDATE boards SET name = 'Held' WHERE id = 1").await.unwrap();
+        let request = json!({"board_id": 1}).to_string();
+        let _crowd: Vec<_> = (0..300).map(|_| server.begin_post("/games", request.len(), &request)).collect();
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                for _ in 0..10 {
+                    server.post("/games", &json!({"board_id": 2})).ok();
+                    // A batch may wait, and so may the one request for that board whose turn it is.
+                    assert!(sessions(&database, "wait_event_type = 'Lock'") <= 2);
+                }
+            });
+        });
+        blocker.rollback().await.unwrap();
+    });
+}
+
+#[test]
 fn a_replica_that_freezes_in_a_transaction_soon_loses_its_locks() {
     let database = Database::postgres("");
     let [frozen, healthy] = [Server::on(&database), Server::on(&database)];

@@ -63,6 +63,10 @@ impl Batched for NewGame {
         self.surface.len()
     }
 
+    fn locked_board(&self) -> Option<i64> {
+        self.setup.board_id
+    }
+
     async fn execute(database: &Database, requests: &[Self]) -> Result<Vec<Option<i64>>, DbErr> {
         let mut insert = Entity::insert_many(requests.iter().map(games::new)).into_query();
         insert.on_conflict(OnConflict::new().do_nothing().to_owned());
@@ -95,6 +99,10 @@ impl Batched for GameChange {
     fn bytes(&self) -> usize {
         let mines = self.laid_mines.as_ref().map_or(0, |mines| mines.0.len());
         self.moves.0.len() + self.surface.as_ref().map_or(0, Vec::len) + mines
+    }
+
+    fn locked_board(&self) -> Option<i64> {
+        self.game.setup.board_id.filter(|_| self.game.is_won())
     }
 
     async fn execute(database: &Database, requests: &[Self]) -> Result<Vec<bool>, DbErr> {

@@ -99,12 +99,22 @@ impl Database {
 
     pub async fn until<T>(
         &self,
-        deadline: Instant,
+        mut deadline: Instant,
         work: impl Future<Output = Result<T, DbErr>>,
     ) -> Result<T, StoreError> {
         let mut work = pin!(work);
-        let too_slow = |_| StoreError::Unavailable(Outage::Unreachable, "the database did not answer in time".into());
-        let outcome = timeout_at(deadline, &mut work).await.map_err(too_slow).and_then(|outcome| Ok(outcome?));
+        let outcome = loop {
+            if let Ok(outcome) = timeout_at(deadline, &mut work).await {
+                break outcome.map_err(StoreError::from);
+            }
+            // The time that a rebuild of SQLite's file takes is no sign of an outage.
+            if let Some(upkeep) = &self.upkeep {
+                deadline = upkeep.end_of_last_rebuild().await + LONGEST_WAIT;
+            }
+            if deadline <= Instant::now() {
+                break Err(StoreError::Unavailable(Outage::Unreachable, "the database did not answer in time".into()));
+            }
+        };
         // This is before `work` is dropped, which gives its connection back to the pool.
         if matches!(outcome, Err(StoreError::Unavailable(outage, _)) if outage != Outage::Locked) {
             self.pools.suspicion.raise();
@@ -129,7 +139,7 @@ impl Database {
     /// Every write is in a transaction. Without one, SQLite would return a new id before it knows that the commit succeeds.
     pub async fn begin_writing(&self) -> Result<DatabaseTransaction, DbErr> {
         if let Some(upkeep) = &self.upkeep {
-            upkeep.note_write();
+            upkeep.make_way().await;
         }
         // SQLite would refuse to let a transaction write, if another process had written since it began to read.
         let immediate = || TransactionOptions {

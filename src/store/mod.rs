@@ -16,7 +16,9 @@ mod sweeper;
 mod tables;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use tokio::time::Instant;
 
 use self::boards::Boards;
 pub use self::boards::{Facts, Idempotency, Invitation, Owner, PackedMines, StoredBoard, Summary};

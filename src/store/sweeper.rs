@@ -46,8 +46,9 @@ impl Sweeper {
 
     async fn keep_sweeping(self) {
         loop {
-            if let Err(error) = self.sweep().await {
-                tracing::debug!("deleted rows are left for later: {error}");
+            // An outage passes, and the requests that it fails are logged.
+            if let Err(error @ StoreError::Internal(_)) = self.sweep().await {
+                tracing::warn!("the rows of deleted boards and games could not be removed: {error}");
             }
             _ = tokio::time::timeout(POLL_INTERVAL, self.more_to_do.notified()).await;
         }

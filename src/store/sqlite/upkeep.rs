@@ -6,10 +6,12 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sea_orm::DbBackend;
 use sea_orm::sqlx::{self, AssertSqlSafe, Executor, SqlitePool};
+use tokio::sync::RwLock;
+use tokio::time::Instant;
 
 use crate::store::pools::{Pools, WAIT};
 
@@ -32,6 +34,8 @@ pub struct Upkeep {
     writer: SqlitePool,
     /// A write has begun, or waits to, since this was last cleared.
     is_busy: Arc<AtomicBool>,
+    /// When the last rebuild ended. A rebuild holds the lock.
+    rebuilt_at: Arc<RwLock<Instant>>,
 }
 
 impl Upkeep {
@@ -40,13 +44,24 @@ impl Upkeep {
         if pools.writer.get_database_backend() != DbBackend::Sqlite || super::is_in_memory(url) {
             return None;
         }
-        let upkeep = Self { writer: pools.writer.get_sqlite_connection_pool().clone(), is_busy: Arc::default() };
+        let upkeep = Self {
+            writer: pools.writer.get_sqlite_connection_pool().clone(),
+            is_busy: Arc::default(),
+            rebuilt_at: Arc::new(RwLock::new(Instant::now())),
+        };
         tokio::spawn(upkeep.clone().run());
         Some(upkeep)
     }
 
-    pub fn note_write(&self) {
+    /// Call it before each write. It interrupts a rebuild, and waits for one that can no longer be interrupted.
+    pub async fn make_way(&self) {
         self.is_busy.store(true, Relaxed);
+        self.end_of_last_rebuild().await;
+    }
+
+    /// It waits for a rebuild that is going on.
+    pub async fn end_of_last_rebuild(&self) -> Instant {
+        *self.rebuilt_at.read().await
     }
 
     async fn run(self) {
@@ -86,11 +101,19 @@ impl Upkeep {
 
     /// Rebuilds the file, if any name or email has been erased since the last time.
     async fn scrub(&self, deadline: Option<Instant>) -> Result<(), sqlx::Error> {
-        let mut connection = self.writer.acquire().await?;
-        let pending: i64 = sqlx::query_scalar("SELECT pending FROM erasures").fetch_one(&mut *connection).await?;
+        let pending: i64 = sqlx::query_scalar("SELECT pending FROM erasures").fetch_one(&self.writer).await?;
         if pending == 0 {
             return Ok(());
         }
+        let mut rebuilt_at = self.rebuilt_at.write().await;
+        let outcome = self.rebuild(pending, deadline).await;
+        self.checkpoint().await;
+        *rebuilt_at = Instant::now();
+        outcome
+    }
+
+    async fn rebuild(&self, pending: i64, deadline: Option<Instant>) -> Result<(), sqlx::Error> {
+        let mut connection = self.writer.acquire().await?;
         let is_busy = self.is_busy.clone();
         let may_go_on = move || !is_busy.load(Relaxed) && deadline.is_none_or(|deadline| Instant::now() < deadline);
         connection.lock_handle().await?.set_progress_handler(INSTRUCTIONS_PER_LOOK, may_go_on);
@@ -99,8 +122,6 @@ impl Upkeep {
         rebuilt?;
         // If another process has erased more meanwhile, the count stays for the next time.
         connection.execute(sqlx::query("UPDATE erasures SET pending = 0 WHERE pending = ?").bind(pending)).await?;
-        drop(connection);
-        self.checkpoint().await;
         Ok(())
     }
 

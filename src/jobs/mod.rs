@@ -46,6 +46,8 @@ const LONGEST_WAIT_FOR_MEMORY_TURN: Duration = Duration::from_secs(20);
 pub enum JobError {
     #[error("the server is busy with other large requests; try again shortly")]
     Overloaded,
+    #[error("earlier requests for this game or invitation are still being served; try again shortly")]
+    NoTurn,
     #[error("panic: {0}")]
     Panic(String),
 }

@@ -9,10 +9,14 @@ use tokio::time::timeout;
 use super::JobError;
 use super::queues::LONGEST_WAIT;
 
-/// What a caller's token opens.
+/// Whose requests take turns.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Subject {
+    /// Those of a game's player.
     Game(i64),
+    /// Those for a game that come with a key. The player must not be able to hold them up.
+    GameByKey(i64),
+    /// Those that start games on a board by invitation.
     Board(i64),
 }
 
@@ -47,7 +51,7 @@ impl Turns {
         // It is made before the wait, so that a caller who leaves also leaves the line.
         let mut own = OwnTurn { turns: self.clone(), subject, permit: None };
         let permit = timeout(LONGEST_WAIT, turn.acquire_owned()).await.ok().and_then(Result::ok);
-        own.permit = Some(permit.ok_or(JobError::Overloaded)?);
+        own.permit = Some(permit.ok_or(JobError::NoTurn)?);
         Ok(own)
     }
 }

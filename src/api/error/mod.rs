@@ -238,6 +238,7 @@ impl From<JobError> for ApiError {
     fn from(error: JobError) -> Self {
         match error {
             JobError::Overloaded => Code::Overloaded.into(),
+            JobError::NoTurn => Self::new(Code::Overloaded, error.to_string()),
             JobError::Panic(_) => Self::Internal(error.to_string()),
         }
     }

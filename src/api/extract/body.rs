@@ -16,10 +16,13 @@ use crate::jobs::{PoolShare, Scheduler};
 
 pub type JsonBody = Body<false>;
 
+/// For a route that strangers may call many times at once, so that they cannot take the memory that bodies share.
+pub type SmallJsonBody = Body<false, { 16 << 10 }>;
+
 /// The body of a route that also takes a file in place of JSON.
 pub type JsonOrFile = Body<true>;
 
-pub struct Body<const TAKES_FILES: bool> {
+pub struct Body<const TAKES_FILES: bool, const MOST_BYTES: usize = { usize::MAX }> {
     pub limits: Limits,
     headers: BodyHeaders,
     query: String,
@@ -27,7 +30,7 @@ pub struct Body<const TAKES_FILES: bool> {
     _memory: PoolShare,
 }
 
-impl<const TAKES_FILES: bool> FromRequest for Body<TAKES_FILES> {
+impl<const TAKES_FILES: bool, const MOST_BYTES: usize> FromRequest for Body<TAKES_FILES, MOST_BYTES> {
     type Error = ApiError;
     type Future = LocalBoxFuture<'static, Result<Self, ApiError>>;
 
@@ -35,7 +38,8 @@ impl<const TAKES_FILES: bool> FromRequest for Body<TAKES_FILES> {
         let request = request.clone();
         let mut payload = payload.take();
         Box::pin(async move {
-            let limits = app_data::<Settings>(&request)?.limits;
+            let mut limits = app_data::<Settings>(&request)?.limits;
+            limits.body_bytes = limits.body_bytes.min(MOST_BYTES);
             let headers = BodyHeaders::of(&request, TAKES_FILES)?;
             let mut memory = app_data::<Scheduler>(&request)?.room_for_body();
             let bytes = collect(&request, &mut payload, limits.body_bytes, &mut memory).await?;
@@ -44,7 +48,7 @@ impl<const TAKES_FILES: bool> FromRequest for Body<TAKES_FILES> {
     }
 }
 
-impl<const TAKES_FILES: bool> Body<TAKES_FILES> {
+impl<const TAKES_FILES: bool, const MOST_BYTES: usize> Body<TAKES_FILES, MOST_BYTES> {
     pub fn unpack(&self, budget: &mut Budget) -> Result<Input<'_>, ApiError> {
         self.unpack_unless(|_| false, budget)
     }

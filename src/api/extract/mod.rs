@@ -14,7 +14,7 @@ mod media;
 mod parse;
 mod query;
 
-pub use self::body::{JsonBody, JsonOrFile};
+pub use self::body::{JsonBody, JsonOrFile, SmallJsonBody};
 pub use self::fields::Fields;
 pub use self::input::Input;
 pub use self::jobs::Jobs;

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::start::{self, ATTEMPTS, Order, Started, StartedGame};
 use super::stored::ADVICE;
 use crate::api::error::{ApiError, Code, describe};
-use crate::api::extract::{Jobs, JsonBody};
+use crate::api::extract::{Jobs, SmallJsonBody};
 use crate::api::middleware::access;
 use crate::api::names::is_a_player;
 use crate::api::token::is_one_of;
@@ -60,7 +60,7 @@ pub async fn join_board(
     jobs: Jobs,
     http: HttpRequest,
     id: Path<i64>,
-    body: JsonBody,
+    body: SmallJsonBody,
 ) -> Result<impl Responder, ApiError> {
     let key = idempotency::key_of(&http)?;
     // The turn is taken once the body is here, so that one guest's slow connection holds up no other.
@@ -73,6 +73,11 @@ pub async fn join_board(
 
     for _ in 0..ATTEMPTS {
         let board = boards::stored::find(&store, *id).await?;
+        // The guard asked before the body came, and the invitation may have been withdrawn since.
+        let invitation = board.invitation.as_ref().map(|invitation| invitation.token.clone());
+        if !settings.api_keys.is_empty() && !has_key && !access::bears(http.headers(), invitation.as_slice()) {
+            return Err(Code::Unauthorized.into());
+        }
         if let Some(player) = &player
             && let Some(repeated) = find_repeated(&store, &jobs, *id, player, idempotency.as_ref()).await?
         {

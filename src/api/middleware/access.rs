@@ -12,7 +12,7 @@ use crate::api::error::{ApiError, Code};
 use crate::api::token::is_one_of;
 use crate::config::Settings;
 use crate::engines::text::Excerpt;
-use crate::jobs::Scheduler;
+use crate::jobs::{Scheduler, Subject};
 use crate::store::{Store, StoreError};
 
 /// Where there are keys, the caller needs one.
@@ -35,7 +35,11 @@ pub async fn key_or_game_token(
 ) -> Result<ServiceResponse, Error> {
     let verdict = check_token(&request, &settings, async |id| store.games.token(id).await).await;
     match (verdict, id_in_path(&request)) {
-        (Ok(()), Some(id)) => turn::in_its_turn(id, &scheduler, request, next).await,
+        (Ok(()), Some(id)) => {
+            let subject =
+                if has_key(request.headers(), &settings) { Subject::GameByKey(id) } else { Subject::Game(id) };
+            turn::in_its_turn(subject, &scheduler, request, next).await
+        }
         (verdict, _) => pass_if(verdict, request, next).await,
     }
 }
@@ -73,7 +77,11 @@ async fn pass_if(
 }
 
 pub fn has_key(headers: &HeaderMap, settings: &Settings) -> bool {
-    bearer_token(headers).is_some_and(|token| is_one_of(token, &settings.api_keys))
+    bears(headers, &settings.api_keys)
+}
+
+pub fn bears(headers: &HeaderMap, secrets: &[String]) -> bool {
+    bearer_token(headers).is_some_and(|token| is_one_of(token, secrets))
 }
 
 fn needs_no_token(headers: &HeaderMap, settings: &Settings) -> bool {

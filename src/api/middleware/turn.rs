@@ -14,12 +14,12 @@ const LARGE_RESPONSE_BYTES: u64 = 4 << 20;
 
 /// The turn is taken before the body is read, so a game also holds the memory of only one body.
 pub async fn in_its_turn(
-    game_id: i64,
+    subject: Subject,
     scheduler: &Scheduler,
     request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> Result<ServiceResponse, Error> {
-    let turn = match scheduler.turns.take(Subject::Game(game_id)).await {
+    let turn = match scheduler.turns.take(subject).await {
         Ok(turn) => turn,
         Err(error) => return Ok(request.error_response(ApiError::from(error))),
     };

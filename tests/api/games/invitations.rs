@@ -1,5 +1,7 @@
 //! An invitation lets strangers play one board.
 
+use std::io::{Read, Write};
+
 use serde_json::{Value, json};
 
 use super::{column, tiny_board, win};
@@ -54,6 +56,23 @@ fn a_withdrawn_invitation_is_void_and_its_games_go_on() {
     let renewed = call(&server, "key", "POST", "/boards/1/invitation", json!({})).json();
     assert!(renewed["token"] != token && renewed["games_left"] == 1000);
     call(&server, "key", "POST", "/boards/2/invitation", json!({})).problem(404, "not_found");
+}
+
+#[test]
+fn a_guest_can_neither_outlast_the_invitation_with_a_slow_body_nor_send_a_large_one() {
+    let database = Database::fresh();
+    let ([server, _], token) = invited(&database, 5);
+    call(&server, &token, "POST", "/boards/1/games", json!({"player": "x".repeat(20_000)}))
+        .problem(413, "body_too_large");
+
+    let headers = format!("Host: parlor\r\nConnection: close\r\nAuthorization: Bearer {token}\r\nContent-Length: 2");
+    let mut guest = server.begin(format!("POST /boards/1/games HTTP/1.1\r\n{headers}\r\n\r\n{{"));
+    call(&server, "key", "DELETE", "/boards/1/invitation", json!({})).ok();
+    call(&server, "key", "POST", "/boards/1/invitation", json!({})).ok();
+    _ = guest.write_all(b"}");
+    let mut status = [0; 12];
+    guest.read_exact(&mut status).unwrap();
+    assert_eq!(&status, b"HTTP/1.1 401");
 }
 
 #[test]

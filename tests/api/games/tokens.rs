@@ -1,5 +1,7 @@
 //! A token opens one game, an invitation one board, and neither opens anything else.
 
+use std::io::{Read, Write};
+
 use serde_json::{Value, json};
 
 use super::{WIN, moves};
@@ -71,4 +73,21 @@ fn a_token_is_in_no_other_response_and_in_no_log() {
     assert!(!won.text().contains(&token) && !send("key", "GET", "/games/1", &json!({})).text().contains(&token));
     eventually("the last request is logged", || server.log().contains(won.header("x-request-id")));
     assert!(!server.log().contains(&token));
+}
+
+#[test]
+fn a_player_who_holds_their_games_turn_does_not_hold_up_the_key() {
+    let server = Server::with(&[("PARLOR_API_KEYS", "key")]);
+    let token = token(send(&server, "key", "POST", "/games", &json!({"preset": "beginner"})));
+    let body = moves(&[]).to_string();
+    let headers = format!("Host: parlor\r\nAuthorization: Bearer {token}\r\nContent-Length: {}", body.len());
+    let mut player = server.begin(format!("POST /games/1/moves HTTP/1.1\r\n{headers}\r\n\r\n"));
+    for _ in 0..5 {
+        send(&server, "key", "GET", "/games/1", &json!({})).ok();
+    }
+    // If the key had waited, the body would have timed out by now.
+    player.write_all(body.as_bytes()).unwrap();
+    let mut status = [0; 12];
+    player.read_exact(&mut status).unwrap();
+    assert_eq!(&status, b"HTTP/1.1 200");
 }

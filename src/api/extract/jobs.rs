@@ -46,6 +46,10 @@ impl Jobs {
         Ok(done)
     }
 
+    pub fn work_left(&self) -> u64 {
+        self.allowance.get().work
+    }
+
     /// Counts what is about to be loaded from the database, as a body is counted while it waits for its job.
     pub fn make_room(&self, bytes: u64) -> Result<PoolShare, ApiError> {
         let mut memory = self.scheduler.room_for_body();

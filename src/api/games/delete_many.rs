@@ -3,7 +3,7 @@
 use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Json};
 use actix_web::{HttpRequest, delete};
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, Datelike, Utc};
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -84,7 +84,8 @@ pub async fn delete_games(
 /// The `+` of an offset arrives as a space unless it was escaped.
 fn time(text: &str) -> Option<DateTime<Utc>> {
     let text = if text.contains(['T', 't']) { text.replace(' ', "+") } else { text.to_owned() };
-    Some(DateTime::parse_from_rfc3339(&text).ok()?.to_utc())
+    // SQLite compares times as text, which holds only for years of four digits.
+    Some(DateTime::parse_from_rfc3339(&text).ok()?.to_utc()).filter(|time| (0..=9999).contains(&time.year()))
 }
 
 fn is_a_time(text: &str, _: &()) -> garde::Result {

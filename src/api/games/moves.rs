@@ -4,6 +4,7 @@
 //! refuse a request, the budget included, is asked before its first move.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use actix_web::middleware::from_fn;
 use actix_web::web::{Data, Path};
@@ -11,6 +12,7 @@ use actix_web::{Responder, post};
 use chrono::{DateTime, Utc};
 use garde::Validate;
 use serde::Deserialize;
+use tokio::time::Instant;
 use utoipa::ToSchema;
 
 use super::game::{Game, pay_for_response};
@@ -33,6 +35,11 @@ use crate::jobs::Done;
 use crate::store::{self, GameChange, GameInfo, PackedMines, PackedMoves, Store};
 
 const ADVICE: &str = "send fewer moves at a time";
+
+/// Moves that lose a race with another replica are played but not stored, and how long they took would tell whether they
+/// met a mine. So such a try always lasts this long, and so long for each unit of work that it has paid for.
+const LOST_RACE_TIME: Duration = Duration::from_millis(30);
+const LOST_RACE_NANOSECONDS_PER_UNIT: u64 = 5;
 
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -81,12 +88,16 @@ pub async fn add_moves(
         let loaded = stored::load(&store, &jobs, *id).await?;
         let body = body.clone();
         let drawn_seed = random_seed();
+        let began = Instant::now();
+        let work_before = jobs.work_left();
         let job = move |budget: &mut Budget| read_and_play(&body, &loaded, &drawn_seed, arrival, budget);
         let Done { value: (outcome, value), memory, work_left } = jobs.run(ADVICE, job).await?;
         match outcome {
             Outcome::Unchanged => {}
             Outcome::Moved(change) => {
                 if !store.games.change(*change).await? {
+                    let for_work = Duration::from_nanos(LOST_RACE_NANOSECONDS_PER_UNIT * (work_before - work_left));
+                    tokio::time::sleep_until(began + LOST_RACE_TIME + for_work).await;
                     continue;
                 }
             }

@@ -75,9 +75,13 @@ fn games_are_deleted_by_any_filters_and_their_boards_counts_follow() {
     play(&server, 1, &WIN);
     resign(&server, 3).ok();
     let delete = |query: &str| server.send("DELETE", &format!("/games{query}"), &[], "");
-    for (query, blamed) in
-        [("", "player"), ("?player=", "player"), ("?status=over", "status"), ("?before=2027-01-01", "before")]
-    {
+    for (query, blamed) in [
+        ("", "player"),
+        ("?player=", "player"),
+        ("?status=over", "status"),
+        ("?before=2027-01-01", "before"),
+        ("?before=9999-12-31T23:59:59-01:00", "before"),
+    ] {
         delete(query).blames(&[blamed]);
     }
     let last_start = server.get("/games/6").json()["created_at"].as_str().unwrap().replace('Z', "+00:00");

@@ -1,6 +1,7 @@
 //! Adds what ranks, moderation and invitations need, and lets boards and games be hidden before their rows go.
 //!
-//! No row of an existing table is rewritten. Each new column has a default that suits the rows of release 0.3.
+//! No row of an existing table is rewritten. Each new column has a default that suits the rows of release 0.3. So the
+//! new columns of `games` come after its position, which SQLite reads through to reach them. That is at most 250 KB.
 
 use sea_orm_migration::prelude::*;
 use sea_orm_migration::schema::*;
@@ -38,6 +39,7 @@ async fn add_columns(manager: &SchemaManager<'_>) -> Result<(), DbErr> {
         ("boards", flag("is_deleted")),
         ("games", big_integer("revision").default(0).to_owned()),
         ("games", integer("move_limit").default(EARLIER_MOVE_LIMIT).to_owned()),
+        ("games", big_integer("running_milliseconds").default(0).to_owned()),
         ("games", text_null("seed")),
         ("games", boolean("allow_hints").default(true).to_owned()),
         ("games", flag("is_invited")),

@@ -37,12 +37,12 @@ impl Games {
         self.lookups.submit(FindGame(id)).await
     }
 
-    /// It reads none of the game's cells.
+    /// It loads neither the game's position nor its mines.
     pub async fn token(&self, id: i64) -> Result<Option<String>, StoreError> {
         self.tokens.submit(FindToken(id)).await
     }
 
-    /// It reads none of the game's cells.
+    /// It loads neither the game's position nor its mines.
     pub async fn info(&self, id: i64) -> Result<Option<GameInfo>, StoreError> {
         Ok(self.infos(Entity::find_by_id(id)).await?.pop())
     }

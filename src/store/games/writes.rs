@@ -140,13 +140,17 @@ async fn move_games_on<'a>(
     changes: impl Iterator<Item = &'a GameChange>,
     transaction: &DatabaseTransaction,
 ) -> Result<Vec<i64>, DbErr> {
-    use Column::{EndedAt, Flags, Id, IsLate, Milliseconds, MovesPlayed, Revision, StartedAt, Status, Surface};
-    const CHANGED: [Column; 7] = [Status, Flags, MovesPlayed, StartedAt, EndedAt, Milliseconds, IsLate];
+    use Column::{
+        EndedAt, Flags, Id, IsLate, Milliseconds, MovesPlayed, Revision, RunningMilliseconds, StartedAt, Status,
+        Surface,
+    };
+    const CHANGED: [Column; 7] = [Status, Flags, MovesPlayed, StartedAt, EndedAt, RunningMilliseconds, IsLate];
     let row = |GameChange { game, surface, .. }: &GameChange| {
-        let values: [Value; 10] = [
+        let values: [Value; 11] = [
             game.id.into(),
             game.revision.into(),
             surface.clone().into(),
+            game.progress.has_ended().then_some(game.progress.milliseconds).into(),
             status_name(game.progress.status).into(),
             game.progress.flags.cast_signed().into(),
             game.progress.moves_played.cast_signed().into(),
@@ -165,7 +169,8 @@ async fn move_games_on<'a>(
     update.and_where(stored(Id).eq(given(1))).and_where(stored(Revision).eq(given(2)));
     // PostgreSQL does not write a large value again if it is set to itself.
     update.value(Surface, given(3).if_null(stored(Surface))).value(Revision, next_revision());
-    update.values(CHANGED.into_iter().zip((4..).map(given))).returning_col(Id);
+    update.value(Milliseconds, given(4).if_null(stored(Milliseconds)));
+    update.values(CHANGED.into_iter().zip((5..).map(given))).returning_col(Id);
     transaction.query_all(&update).await?.iter().map(|row| row.try_get_by_index(0)).collect()
 }
 

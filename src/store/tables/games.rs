@@ -39,10 +39,13 @@ pub struct Model {
     pub created_at: DateTimeUtc,
     pub started_at: Option<DateTimeUtc>,
     pub ended_at: Option<DateTimeUtc>,
+    /// It is written when the game ends. Indexes have it, so to change it at each move would make PostgreSQL update them all.
     pub milliseconds: i64,
     pub surface: Vec<u8>,
     pub revision: i64,
     pub move_limit: i32,
+    /// From `started_at` to the last move. Release 0.3 kept that in `milliseconds`.
+    pub running_milliseconds: i64,
     pub seed: Option<String>,
     pub allow_hints: bool,
     pub is_invited: bool,
@@ -117,6 +120,7 @@ pub struct InfoRow {
     started_at: Option<DateTimeUtc>,
     ended_at: Option<DateTimeUtc>,
     milliseconds: i64,
+    running_milliseconds: i64,
 }
 
 pub fn status_name(status: GameStatus) -> &'static str {
@@ -181,7 +185,7 @@ impl TryFrom<InfoRow> for GameInfo {
             moves_played: row.moves_played.cast_unsigned(),
             started_at: row.started_at,
             ended_at: row.ended_at,
-            milliseconds: row.milliseconds,
+            milliseconds: row.milliseconds.max(row.running_milliseconds),
         };
         let setup = GameSetup {
             board_id: row.board_id,

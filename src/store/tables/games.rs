@@ -185,7 +185,7 @@ impl TryFrom<InfoRow> for GameInfo {
             moves_played: row.moves_played.cast_unsigned(),
             started_at: row.started_at,
             ended_at: row.ended_at,
-            milliseconds: row.milliseconds.max(row.running_milliseconds),
+            milliseconds: Ord::max(row.milliseconds, row.running_milliseconds),
         };
         let setup = GameSetup {
             board_id: row.board_id,

@@ -67,7 +67,7 @@ pub fn any_rule_text() -> impl Strategy<Value = String> {
     let half = "(1-?[ce])?(2-?[aceikn]{1,4})?(3-?[aceijknqry]{1,6})?(4-?[aceijknqrtwyz]{1,8})?\
         (5-?[aceijknqry]{1,6})?(6-?[aceikn]{1,4})?(7-?[ce])?[0-8]{0,2}";
     prop_oneof![
-        Just("B3/S23".to_owned()),
+        "B3/S23|B36/S23|B3678/S34678",
         "B[0-8]{0,7}/S[0-8]{0,7}",
         "B[0-6]{0,5}/S[0-6]{0,5}H|B[0-4]{0,4}/S[0-4]{0,4}V",
         proptest::string::string_regex(&format!("B{half}/S{half}")).unwrap(),

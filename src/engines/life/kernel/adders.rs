@@ -33,24 +33,32 @@ impl Gates for Conway {
     }
 
     #[inline(always)]
-    fn next_two<S: Simd, V: Words<S>>(&self, simd: S, [above, upper, lower, below]: [RowWords<V>; 4]) -> [V; 2] {
+    fn next_two<S: Simd, V: Words<S>>(&self, _: S, [above, upper, lower, below]: [RowWords<V>; 4]) -> [V; 2] {
         let low = add_two(upper.sum.ones, lower.sum.ones);
         let high = add(upper.sum.twos, lower.sum.twos, low.twos);
         let six_cells = [low.ones, high.ones, high.twos];
-        match (
-            conway_in_ternary_logic(six_cells, above.sum, upper.own),
-            conway_in_ternary_logic(six_cells, below.sum, lower.own),
-        ) {
-            (Some(upper), Some(lower)) => [upper, lower],
-            _ => [self.next(simd, [above, upper, lower]), self.next(simd, [upper, lower, below])],
-        }
+        [conway_of_sums(six_cells, above.sum, upper.own), conway_of_sums(six_cells, below.sum, lower.own)]
     }
 }
 
 /// A cell lives if its nine cells add up to 3, or to 4 with itself among them.
 ///
 /// The nine are two sums. The first is of six cells, the cell itself among them, as its bits from the lowest up. The second
-/// is of the other row. The cell lives in just these cases:
+/// is of the other row. Their total is 3 or 4 if half of it, rounded up, is 2.
+#[inline(always)]
+fn conway_of_sums<S: Simd, V: Words<S>>(six_cells: [V; 3], other_row: Sum<V>, own: V) -> V {
+    if let Some(next) = conway_in_ternary_logic(six_cells, other_row, own) {
+        return next;
+    }
+    let [ones, twos, fours] = six_cells;
+    let rounded_ones = ones | other_row.ones;
+    let half_is_odd = twos ^ other_row.twos ^ rounded_ones;
+    let even_half_is_two = fours ^ (other_row.twos | rounded_ones);
+    let total_is_odd = ones ^ other_row.ones;
+    !half_is_odd & even_half_is_two & (total_is_odd | own)
+}
+
+/// The same in four instructions. The cell lives in just these cases:
 ///
 /// ```text
 /// the two ones add up to          and the rest adds up to
@@ -78,21 +86,37 @@ fn conway_in_ternary_logic<S: Simd, V: Words<S>>([ones, twos, fours]: [V; 3], ot
 #[derive(Clone, Copy)]
 pub struct Polynomial([u64; 18]);
 
+/// A totalistic rule's next states. Bit `2n` is for a dead cell with `n` live neighbours, and the next for a live one.
+pub type TruthTable = u32;
+
+/// `rule` is totalistic in `neighbourhood`.
+pub fn truth_table(rule: &Rule, neighbourhood: Neighbourhood) -> TruthTable {
+    let lives =
+        |index: &u32| neighbourhood.example_of(index / 2).is_some_and(|around| rule.next(index % 2 == 1, around));
+    (0..TruthTable::BITS).filter(lives).map(|index| 1 << index).sum()
+}
+
 impl Polynomial {
     /// `rule` is totalistic in `neighbourhood`.
     pub fn new(rule: &Rule, neighbourhood: Neighbourhood) -> Self {
-        let mut terms: [u64; 32] = std::array::from_fn(|index| {
-            let neighbours = neighbourhood.example_of(index as u32 / 2);
-            let lives = neighbours.is_some_and(|neighbours| rule.next(index % 2 == 1, neighbours));
-            if lives { u64::MAX } else { 0 }
-        });
-        // The Möbius transform turns the truth table into the terms.
-        for variable in [1, 2, 4, 8, 16] {
-            for index in (0..32).filter(|index| index & variable != 0) {
-                terms[index] ^= terms[index ^ variable];
-            }
+        Self::of_table(truth_table(rule, neighbourhood))
+    }
+
+    const fn of_table(table: TruthTable) -> Self {
+        // The Möbius transform turns the truth table into the terms, one variable at a time.
+        let mut present = table;
+        present ^= (present & 0x5555_5555) << 1;
+        present ^= (present & 0x3333_3333) << 2;
+        present ^= (present & 0x0f0f_0f0f) << 4;
+        present ^= (present & 0x00ff_00ff) << 8;
+        present ^= present << 16;
+        let mut terms = [0; 18];
+        let mut index = 0;
+        while index < terms.len() {
+            terms[index] = if present >> index & 1 == 1 { u64::MAX } else { 0 };
+            index += 1;
         }
-        Self(std::array::from_fn(|index| terms[index]))
+        Self(terms)
     }
 
     /// The two terms from `first` on, which differ only in `alive`.
@@ -119,6 +143,21 @@ impl Gates for Polynomial {
     #[inline(always)]
     fn next<S: Simd, V: Words<S>>(&self, _: S, [above, level, below]: [RowWords<V>; 3]) -> V {
         self.of_count(count([above.sum, level.beside, below.sum]), level.own)
+    }
+}
+
+/// A polynomial whose terms are constants, so that the compiler drops those that are absent. That halves the time, but
+/// each such rule is one more copy of every sweep, so only the best-known have one.
+pub struct FixedPolynomial<const TABLE: TruthTable>;
+
+// The pairs of bits are for 8 neighbours down to 0, with survival on the left and birth on the right.
+pub const HIGH_LIFE: TruthTable = 0b00_00_01_00_00_11_10_00_00;
+pub const DAY_AND_NIGHT: TruthTable = 0b11_11_11_00_10_11_00_00_00;
+
+impl<const TABLE: TruthTable> Gates for FixedPolynomial<TABLE> {
+    #[inline(always)]
+    fn next<S: Simd, V: Words<S>>(&self, simd: S, rows: [RowWords<V>; 3]) -> V {
+        const { Polynomial::of_table(TABLE) }.next(simd, rows)
     }
 }
 

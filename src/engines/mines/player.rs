@@ -8,9 +8,9 @@ use thiserror::Error;
 use super::difficulty::Difficulty;
 use super::minefield::{Cell, Minefield};
 use super::solver::SolveError;
-use super::solver::exact;
 use super::solver::knowledge::{Cover, Knowledge, Verdict};
 use super::solver::steps::Step;
+use super::solver::{exact, undecidable};
 use crate::engines::budget::{Budget, BudgetError};
 
 const CELL_COST: u64 = 6;
@@ -72,7 +72,7 @@ impl Player {
         self.knowledge.open(cell, self.number(cell));
     }
 
-    fn is_cleared(&self) -> bool {
+    pub fn is_cleared(&self) -> bool {
         self.knowledge.found_mines + self.knowledge.undecided == self.total
     }
 
@@ -80,15 +80,24 @@ impl Player {
     /// the time follows what has changed and not the size of the board.
     pub fn play_locally(&mut self, most: Difficulty, budget: &mut Budget) -> Result<PlayEnd, PlayError> {
         while !self.is_cleared() {
-            let Some(difficulty) = self.step.find(&mut self.knowledge, Some(self.total), most, budget)? else {
+            if !self.take_step(most, budget)? {
                 return Ok(PlayEnd::Stuck);
-            };
-            self.hardest = self.hardest.max(difficulty);
-            let verdicts = std::mem::take(&mut self.step.verdicts);
-            self.act_on(&verdicts, budget)?;
-            self.step.verdicts = verdicts;
+            }
         }
         Ok(PlayEnd::Cleared)
+    }
+
+    /// Takes the easiest of those steps, and says whether there was one.
+    #[inline]
+    pub fn take_step(&mut self, most: Difficulty, budget: &mut Budget) -> Result<bool, PlayError> {
+        let Some(difficulty) = self.step.find(&mut self.knowledge, Some(self.total), most, budget)? else {
+            return Ok(false);
+        };
+        self.hardest = self.hardest.max(difficulty);
+        let verdicts = std::mem::take(&mut self.step.verdicts);
+        self.act_on(&verdicts, budget)?;
+        self.step.verdicts = verdicts;
+        Ok(true)
     }
 
     /// Plays by every deduction that there is.
@@ -109,10 +118,17 @@ impl Player {
         let knowledge = &self.knowledge;
         let frontier = knowledge.frontier(budget)?;
         let mut verdicts = Vec::new();
+        if undecidable::decides_nothing(knowledge, &frontier, Some(self.total - knowledge.found_mines), budget)? {
+            return Ok((verdicts, PlayEnd::Stuck));
+        }
         let mut is_tangled = false;
         let mut seen = Default::default();
         for &number in &frontier {
             let part = knowledge.linked_numbers(number, usize::MAX, &mut seen, budget)?;
+            // A number that an earlier part had gives an empty one.
+            if part.is_empty() || undecidable::decides_nothing(knowledge, &part, None, budget)? {
+                continue;
+            }
             match unless_tangled(budget, |budget| exact::certain_cells(knowledge, &part, budget))? {
                 Some(found) => verdicts.extend(found),
                 None => is_tangled = true,

@@ -14,6 +14,8 @@ const SCANNING_COST: u64 = 2;
 const OPENING_COST: u64 = 12;
 const LINKING_COST: u64 = 150;
 
+const SCANNED_AT_ONCE: usize = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cover {
     Undecided,
@@ -40,6 +42,7 @@ pub enum Queue {
 }
 
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 struct Tile {
     cover: Cover,
     /// Bit `n` is set while neighbour `n` is undecided. The opposite neighbour is `7 - n`.
@@ -170,7 +173,14 @@ impl Knowledge {
 
     pub fn frontier(&self, budget: &mut Budget) -> Result<Vec<usize>, BudgetError> {
         self.charge_for_scan(budget)?;
-        Ok((0..self.tiles.len()).filter(|&cell| self.is_frontier(cell)).collect())
+        let mut frontier = Vec::with_capacity(SCANNED_AT_ONCE);
+        for (first, tiles) in (0..).step_by(SCANNED_AT_ONCE).zip(self.tiles.chunks(SCANNED_AT_ONCE)) {
+            // Few stretches have any of it, and this test needs no branch.
+            if tiles.iter().fold(0, |masks, tile| masks | tile.undecided) != 0 {
+                frontier.extend((first..first + tiles.len()).filter(|&cell| self.is_frontier(cell)));
+            }
+        }
+        Ok(frontier)
     }
 
     /// Whether a number asks for more mines than it has room for, or already has too many.
@@ -225,6 +235,17 @@ impl Knowledge {
             self.tiles[neighbour].undecided |= 0x80 >> direction;
             self.tiles[neighbour].need += 1;
         }
+    }
+
+    /// For one who has played on by other means, and who also sets the counts and fills the queues.
+    #[inline]
+    pub fn overwrite(&mut self, cell: usize, cover: Cover, undecided_mask: u8, need: i8) {
+        self.tiles[cell] = Tile { cover, undecided: undecided_mask, need, ..self.tiles[cell] };
+    }
+
+    pub fn forget_singles_and_pairs(&mut self) {
+        self.singles.clear();
+        while self.dequeue(Queue::Pairs).is_some() {}
     }
 
     /// Makes an open cell show another number.

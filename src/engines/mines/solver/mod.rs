@@ -7,15 +7,16 @@ mod clue_sets;
 mod error;
 pub(super) mod exact;
 pub mod explain;
-mod few_clues;
+pub(super) mod few_clues;
 mod guess;
 pub(super) mod knowledge;
-mod pairs;
+pub(super) mod pairs;
 mod shortest;
 pub(super) mod steps;
 #[cfg(test)]
 mod tests;
 pub mod tracker;
+pub(super) mod undecidable;
 
 pub use self::error::SolveError;
 use self::exact::Odds;

@@ -5,8 +5,24 @@ use crate::engines::bits::set_bits;
 
 /// Cells round a number, as a bitmap with rows of eight bits. The number is in row 3 and column 3.
 pub type Bitmap = u64;
-const BITMAP_WIDTH: isize = 8;
-const CENTRE: isize = 3;
+pub const BITMAP_WIDTH: isize = 8;
+pub const CENTRE: isize = 3;
+pub const CENTRE_CELL: Bitmap = 1 << (CENTRE * BITMAP_WIDTH + CENTRE);
+
+/// With all the neighbours of its cells, none of which is at the bitmap's side.
+#[inline]
+pub fn dilated(cells: Bitmap) -> Bitmap {
+    let widened = cells | cells << 1 | cells >> 1;
+    widened | widened << BITMAP_WIDTH | widened >> BITMAP_WIDTH
+}
+
+/// Bit `n` is set if the bitmap has neighbour `n` of its centre, in reading order.
+#[inline]
+pub fn neighbours_of_centre(cells: Bitmap) -> u8 {
+    let [above, level, below] =
+        [-1, 0, 1].map(|down| (cells >> ((CENTRE + down) * BITMAP_WIDTH + CENTRE - 1) & 0b111) as u8);
+    above | (level & 1) << 3 | (level >> 2) << 4 | below << 5
+}
 
 /// The undecided neighbours of a number in row 1 and column 1.
 fn bitmap_in_corner(undecided: u8) -> Bitmap {
@@ -42,9 +58,7 @@ impl Nearby {
     pub fn overlapping(self, knowledge: &Knowledge) -> impl Iterator<Item = Self> + Clone {
         let stride = knowledge.size.stride().cast_signed();
         let own = Self::origin(self.number).bitmap(knowledge, CENTRE, CENTRE);
-        let widened = own | own << 1 | own >> 1;
-        let touching = widened | widened << BITMAP_WIDTH | widened >> BITMAP_WIDTH;
-        let others = touching & !own & !(1 << (CENTRE * BITMAP_WIDTH + CENTRE));
+        let others = dilated(own) & !own & !CENTRE_CELL;
         set_bits(others).map(offset_from_centre).filter_map(move |(across, down)| {
             let number = self.number.wrapping_add_signed(down * stride + across);
             let other = Self { number, across: self.across + across, down: self.down + down };

@@ -6,7 +6,7 @@
 use super::error::SolveError;
 use super::knowledge::{Knowledge, Queue, Verdict};
 use super::pairs::Nearby;
-use super::{exact, few_clues, pairs};
+use super::{exact, few_clues, pairs, undecidable};
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::mines::difficulty::Difficulty;
 
@@ -195,15 +195,37 @@ impl Step {
         Ok(true)
     }
 
+    /// Takes the numbers that are linked to this one, nearest first. They are so few that a list serves as their set.
+    fn set_window(&mut self, number: usize, knowledge: &Knowledge, budget: &mut Budget) -> Result<(), BudgetError> {
+        self.numbers.clear();
+        self.numbers.push(number);
+        let mut next = 0;
+        while next < self.numbers.len() && self.numbers.len() < WINDOW {
+            budget.spend(PAIRS_COST)?;
+            for other in Nearby::origin(self.numbers[next]).overlapping(knowledge) {
+                if !self.numbers.contains(&other.number) {
+                    self.numbers.push(other.number);
+                }
+            }
+            next += 1;
+        }
+        Ok(())
+    }
+
     fn try_windows(&mut self, knowledge: &mut Knowledge, budget: &mut Budget) -> Result<bool, BudgetError> {
         while let Some(number) = knowledge.dequeue(Queue::Windows) {
-            let already_weighed = self.numbers.iter().take(WINDOW / 2).any(|&near| near == number);
+            let is_whole_part = self.numbers.len() < WINDOW;
+            let already_weighed =
+                self.numbers.iter().take(if is_whole_part { WINDOW } else { WINDOW / 2 }).any(|&near| near == number);
             knowledge.enqueue(number, Queue::Stuck);
-            // The last window was nearly centred on this number too.
+            // The last window had all that this number is linked to, or was nearly centred on it too.
             if already_weighed {
                 continue;
             }
-            self.numbers = knowledge.linked_numbers(number, WINDOW, &mut Default::default(), budget)?;
+            self.set_window(number, knowledge, budget)?;
+            if undecidable::decides_nothing(knowledge, &self.numbers, None, budget)? {
+                continue;
+            }
             match exact::certain_cells(knowledge, &self.numbers, budget) {
                 Ok(verdicts) if !verdicts.is_empty() => {
                     self.verdicts = verdicts;

@@ -4,11 +4,14 @@
 //! grades it. The player is allowed no step harder than the grade asked for, and a board that turns
 //! out easier gives way to a new one.
 
+mod cell_set;
 pub mod placement;
 mod repair;
+mod scout;
 
 use self::placement::scatter;
 use self::repair::Repairer;
+use self::scout::Scout;
 use super::difficulty::Difficulty;
 use super::minefield::{Cell, Minefield, Size};
 use super::player::{PlayEnd, PlayError, Player};
@@ -55,15 +58,17 @@ impl NoGuessOrder {
                 }
             };
             let mut player = Player::new(&field, self.start, budget)?;
-            if is_cleared_by(&mut player, most, budget)? {
-                if player.hardest >= least {
+            // A scout does not tell easy steps from medium ones.
+            let mut scout = if least >= Difficulty::Hard { Scout::new(&field, self.start) } else { None };
+            if is_cleared_by(&mut player, &mut scout, most, budget)? {
+                if player.hardest >= least && (scout.is_none() || self.has_grade(&field, player.hardest, budget)?) {
                     return Ok(Some((field, player.hardest)));
                 }
                 continue;
             }
             let mut repairer = Repairer::new(player, self.start, most, rng);
             repairer.repair(budget)?;
-            while !is_cleared_by(&mut repairer.player, most, budget)? {
+            while !is_cleared_by(&mut repairer.player, &mut scout, most, budget)? {
                 repairer.repair(budget)?;
             }
             // A board that needed no hard step on the way is not worth another pass.
@@ -73,14 +78,31 @@ impl NoGuessOrder {
         }
         Ok(None)
     }
+
+    fn has_grade(&self, field: &Minefield, grade: Difficulty, budget: &mut Budget) -> Result<bool, PlayError> {
+        let mut player = Player::new(field, self.start, budget)?;
+        Ok(player.play(budget)? == PlayEnd::Cleared && player.hardest == grade)
+    }
 }
 
-fn is_cleared_by(player: &mut Player, most: Difficulty, budget: &mut Budget) -> Result<bool, PlayError> {
-    let mut end = player.play_locally(most, budget)?;
-    if end == PlayEnd::Stuck && most == Difficulty::Evil && player.knowledge.undecided <= ENDGAME_CELLS {
-        end = player.play(budget)?;
+fn is_cleared_by(
+    player: &mut Player,
+    scout: &mut Option<Scout>,
+    most: Difficulty,
+    budget: &mut Budget,
+) -> Result<bool, PlayError> {
+    loop {
+        if let Some(scout) = scout {
+            scout.go_ahead_of(player, budget)?;
+        }
+        if player.is_cleared() {
+            return Ok(true);
+        }
+        if !player.take_step(most, budget)? {
+            let weighs_all = most == Difficulty::Evil && player.knowledge.undecided <= ENDGAME_CELLS;
+            return Ok(weighs_all && player.play(budget)? == PlayEnd::Cleared);
+        }
     }
-    Ok(end == PlayEnd::Cleared)
 }
 
 #[cfg(test)]

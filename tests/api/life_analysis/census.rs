@@ -54,7 +54,7 @@ fn objects_are_one_only_where_they_need_each_other() {
     ] {
         assert_eq!(listed(&server.post_file("/life/census", file).json()), objects);
     }
-    assert_eq!(listed(&server.post_file("/life/census?rule=HighLife", "2o$2o!").json()), "1 xs4_33");
+    assert_eq!(listed(&server.post_file("/life/census?rule=HighLife", "2o$2o!").json()), "1 block");
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn analysis_gives_the_code_of_the_whole() {
         ("", "2o39b2o$2o39b2o!", json!("xs8_33yz33"), json!(null)),
         ("", "2o40b2o$2o40b2o!", json!("xs8_33yz033"), json!(null)),
         ("", "2o$2o300$300b2o$300b2o!", json!("ov_s8"), json!(null)),
-        ("rule=HighLife", GLIDER, json!("xq4_153"), json!(null)),
+        ("rule=HighLife", GLIDER, json!("xq4_153"), json!("glider")),
         ("rule=B/S0H", "o!", json!(null), json!(null)),
         ("width=8&height=8", GLIDER, json!(null), json!(null)),
         ("max_generations=100", GUN, json!(null), json!(null)),

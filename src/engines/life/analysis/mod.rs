@@ -3,6 +3,7 @@
 pub mod apgcode;
 pub mod census;
 pub mod cycle;
+pub mod figures;
 pub mod names;
 mod quick_run;
 pub mod search;

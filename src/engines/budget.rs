@@ -127,6 +127,19 @@ impl<'job> Budget<'job> {
         outcome
     }
 
+    /// Gives nothing if `work` needs more than `units`. It is an error only if the whole budget runs out first.
+    pub fn attempt<T>(
+        &mut self,
+        units: u64,
+        work: impl FnOnce(&mut Self) -> Result<T, BudgetError>,
+    ) -> Result<Option<T>, BudgetError> {
+        let has_all_units = units <= self.work_left();
+        match self.within(units, work) {
+            Err(BudgetError::Work) if has_all_units => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
     pub fn free_bytes(&self) -> u64 {
         self.allowance.total_bytes().saturating_sub(self.ledger.total.load(Relaxed))
     }

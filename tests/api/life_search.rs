@@ -26,10 +26,13 @@ fn a_soup_is_the_bits_of_its_names_sha_256() {
 #[test]
 fn a_search_is_the_sum_of_the_censuses() {
     let server = Server::start();
-    for rule in ["B3/S23", "B3/S2-i34q"] {
+    for (rule, symmetry) in [("B3/S23", "C1"), ("B3/S2-i34q", "C1"), ("B3/S23", "D4_+2"), ("B36/S23", "D8_1")] {
+        let mut lives = Vec::new();
         let mut expected: BTreeMap<String, (Value, Vec<u64>)> = BTreeMap::new();
         for number in 5..45 {
-            let census = server.post("/life/census", &json!({"soup": format!("k_test{number}"), "rule": rule})).json();
+            let soup = json!({"soup": format!("k_test{number}"), "rule": rule, "symmetry": symmetry});
+            let census = server.post("/life/census", &soup).json();
+            lives.push(json!({"soup": number, "lifespan": census["lifespan"], "population": census["population"]}));
             for object in census["objects"].as_array().unwrap() {
                 let first = (crate::with(object.clone(), json!({"count": 0})), Vec::new());
                 let (sum, soups) = expected.entry(object["apgcode"].as_str().unwrap().into()).or_insert(first);
@@ -41,11 +44,69 @@ fn a_search_is_the_sum_of_the_censuses() {
             |(sum, soups): (Value, Vec<u64>)| crate::with(sum, json!({"samples": soups[..soups.len().min(3)]}));
         let mut objects: Vec<Value> = expected.into_values().map(with_samples).collect();
         objects.sort_by_key(|object| std::cmp::Reverse(object["count"].as_u64()));
+        lives.sort_by_key(|life| std::cmp::Reverse(life["lifespan"].as_u64()));
+        let request = json!({"seed": "k_test", "first": 5, "soups": 40, "rule": rule, "symmetry": symmetry});
         assert_eq!(
-            server.post("/life/search", &json!({"seed": "k_test", "first": 5, "soups": 40, "rule": rule})).json(),
-            json!({"seed": "k_test", "first": 5, "soups": 40, "rule": rule, "unsettled": [], "objects": objects})
+            server.post("/life/search", &request).json(),
+            crate::with(request, json!({"unsettled": [], "longest_lived": lives[..3], "objects": objects}))
         );
     }
+}
+
+#[test]
+fn a_symmetric_soup_lies_round_the_origin_on_every_route() {
+    let server = Server::start();
+    let soup =
+        |query: &str| server.send("POST", &format!("/life/step?soup=abc&generations=0&format=rows&{query}"), &[], "");
+    let mirrored = soup("symmetry=D4_%2B2").json();
+    assert_has(&mirrored, json!({"model": "plane", "origin": [-16, -15], "width": 32, "height": 31}));
+    assert_eq!(mirrored["grid"][16], "######.#.##.#......#.##.#.######");
+    assert_eq!(soup("symmetry=d4_+2").json(), mirrored);
+    assert_has(&soup("symmetry=D4_+2&model=torus").json(), json!({"grid": mirrored["grid"]}));
+    assert_has(&soup("symmetry=D4_+2&origin=5,6").json(), json!({"grid": mirrored["grid"], "origin": [5, 6]}));
+    assert_eq!(soup("symmetry=C1").json(), soup("").json());
+
+    let request = json!({"soup": "abc", "symmetry": "D4_+2"});
+    assert!(server.post("/life/export", &request).ok().text().starts_with("#CXRLE Pos=-16,-15"));
+    assert_eq!(server.post("/life/population", &request).json()["frames"][0]["population"], mirrored["population"]);
+    let analysis = server.post("/life/analyze?max_generations=1", &request).json();
+    assert_eq!(analysis["population"], server.post("/life/step", &request).json()["population"]);
+
+    server
+        .post_loosely("/life/step", &json!({"soup": "abc", "symmetry": "D8_2"}))
+        .blames(&["/symmetry"])
+        .mentions("D8_4");
+    server.post("/life/step", &json!({"grid": ["#"], "symmetry": "C1"})).blames(&["/symmetry"]);
+    server
+        .post_loosely("/life/search", &json!({"symmetry": "é".repeat(500), "soups": 0}))
+        .blames(&["/soups", "/symmetry"]);
+}
+
+#[test]
+fn a_replicator_is_listed_and_the_search_goes_on() {
+    let server = Server::start();
+    let search = |first: u64, soups: u64| {
+        server.post("/life/search", &json!({"rule": "HighLife", "seed": "hl", "first": first, "soups": soups})).json()
+    };
+    let around = search(390, 10);
+    assert_eq!(around["unsettled"], json!([395]));
+    assert_has(&around["objects"][0], json!({"apgcode": "xs4_33", "name": "block"}));
+    assert_has(&search(395, 1), json!({"unsettled": [395], "objects": [], "longest_lived": []}));
+}
+
+#[test]
+fn a_search_that_is_too_long_says_how_many_soups_fit() {
+    let server = Server::with(&[("PARLOR_MAX_WORK", "30000000")]);
+    let search = |soups: &Value| server.post("/life/search", &json!({"seed": "k_test", "first": 70, "soups": soups}));
+    let refusal = search(&json!(1_000_000_000));
+    let soups_that_fit = &refusal.problem(422, "work_limit_exceeded")["soups_that_fit"];
+    refusal.mentions(&format!("lower soups to {soups_that_fit},"));
+    assert!(soups_that_fit.as_u64() > Some(100), "{soups_that_fit}");
+    assert_eq!(&search(soups_that_fit).json()["soups"], soups_that_fit);
+
+    let server = Server::with(&[("PARLOR_MAX_WORK", "5000000")]);
+    let refusal = server.post("/life/search", &json!({"rule": "Seeds", "seed": "k_test"}));
+    assert_eq!(refusal.mentions("first soup").problem(422, "work_limit_exceeded").get("soups_that_fit"), None);
 }
 
 #[test]
@@ -56,7 +117,6 @@ fn a_search_refuses_what_it_cannot_do() {
     search(json!({"first": 9_007_199_254_740_991u64, "soups": 2})).blames(&["/first"]);
     search(json!({"rule": "B2/S34H"})).problem(422, "unsupported_rule");
     search(json!({"rule": "B03/S23"})).problem(422, "unsupported_rule");
-    search(json!({"soups": 1_000_000_000})).mentions("lower soups").problem(422, "work_limit_exceeded");
 }
 
 fn emitters(server: &Server, grid: &str, generations: u64) -> Value {

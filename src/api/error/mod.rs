@@ -36,6 +36,9 @@ pub enum ApiError {
     /// A limit was reached. Only the route knows what to lower, so it adds that with [`Self::with_advice`].
     #[error("{0}")]
     OverLimit(String),
+    /// A search reached a limit. It is known to keep within them if it is of so many soups.
+    #[error("{limit}; lower soups to {soups_that_fit}, and go on from first in another request")]
+    TooManySoups { limit: String, soups_that_fit: u64 },
     #[error("{0}")]
     NoGuessUnreachable(GenerateError),
     /// It has the methods that the path does take.
@@ -67,6 +70,10 @@ pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     position: Option<Vec<String>>,
+    /// For a search that is too much work: a number of soups, from the same `first` and `seed`, that will be accepted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    soups_that_fit: Option<u64>,
 }
 
 fn summary(errors: &[FieldError]) -> String {
@@ -103,7 +110,7 @@ impl ApiError {
             Self::Refused(code, _) => *code,
             Self::Invalid(_) => Code::InvalidRequest,
             Self::UnsupportedRule(_) => Code::UnsupportedRule,
-            Self::OverLimit(_) => Code::WorkLimitExceeded,
+            Self::OverLimit(_) | Self::TooManySoups { .. } => Code::WorkLimitExceeded,
             Self::NoGuessUnreachable(_) => Code::NoGuessUnreachable,
             Self::MethodNotAllowed(_) => Code::MethodNotAllowed,
             Self::DatabaseUnavailable { .. } => Code::DatabaseUnavailable,
@@ -129,6 +136,10 @@ impl ApiError {
             Self::NoGuessUnreachable(error) => error.position().map(|position| position.rows()),
             _ => None,
         };
+        let soups_that_fit = match self {
+            Self::TooManySoups { soups_that_fit, .. } => Some(*soups_that_fit),
+            _ => None,
+        };
         Problem {
             r#type: "about:blank",
             title: self.code().title(),
@@ -138,6 +149,7 @@ impl ApiError {
             request_id: request_id::current(),
             errors,
             position,
+            soups_that_fit,
         }
     }
 }

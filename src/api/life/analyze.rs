@@ -12,6 +12,7 @@ use super::formats::GridFormat;
 use super::frames::Frame;
 use super::grid::WrittenGrid;
 use super::start::{self, GridSide, RuleText, SoupName, StartFields};
+use super::symmetry::SymmetryName;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
 use crate::api::middleware::access;
@@ -22,9 +23,11 @@ use crate::api::values::{Choice, Numbers, Whole};
 use crate::engines::budget::Budget;
 use crate::engines::life::analysis::apgcode;
 use crate::engines::life::analysis::cycle::{self, FateKind};
+use crate::engines::life::analysis::figures::{self, CycleFigures};
 use crate::engines::life::analysis::names::name_of;
 use crate::engines::life::area::{DenseLimit, Point};
 use crate::engines::life::edges::Model;
+use crate::engines::life::named_soup::Symmetry;
 use crate::engines::life::setup::DefaultModel;
 use crate::engines::life::universe::Universe;
 
@@ -60,6 +63,9 @@ struct AnalyzeRequest<'a> {
     origin: Option<Numbers<2>>,
     #[schema(inline)]
     soup: Option<SoupName>,
+    #[schema(value_type = Option<Symmetry>)]
+    #[param(value_type = Option<Symmetry>)]
+    symmetry: Option<SymmetryName>,
     /// How long to wait for the pattern to recur: `settles_at + period` is at most this. The default is 10,000.
     #[garde(range(min = 1, max = MAX_INTEGER))]
     #[schema(value_type = Option<u64>, minimum = 1, maximum = 9007199254740991u64)]
@@ -105,9 +111,13 @@ struct Analysis {
     /// lacks some symmetry of the square, and when the period is too long to go through within the limit on work.
     #[schema(required)]
     apgcode: Option<String>,
-    /// Only about a hundred common objects of B3/S23 have one.
+    /// About a hundred common objects of B3/S23 have one, in any rule where they go through the same phases.
     #[schema(required)]
     name: Option<&'static str>,
+    /// It is null unless the pattern is a still life, oscillator or spaceship on the plane, and when the period is too long
+    /// to go through within the limit on work.
+    #[schema(required)]
+    cycle: Option<CycleFigures>,
     model: Model,
     rule: String,
 }
@@ -148,8 +158,8 @@ fn check(
         start::forbid_generations(request.generations, fields);
         start::forbid_format(request.format, fields);
     }
-    let AnalyzeRequest { grid, live_cells, model, rule, width, height, origin, soup, .. } = request;
-    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup };
+    let AnalyzeRequest { grid, live_cells, model, rule, width, height, origin, soup, symmetry, .. } = request;
+    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup, symmetry };
     let universe = start.build(DefaultModel::Plane, limit, fields, budget)?.universe;
     Ok((universe, request.max_generations.map_or(DEFAULT_GENERATIONS, Whole::get)))
 }
@@ -169,6 +179,7 @@ fn analyze(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> 
         population: fate.population,
         name: apgcode.as_deref().and_then(|apgcode| name_of(apgcode, &rule)),
         apgcode,
+        cycle: figures::of_whole(&mut universe, fate, budget)?,
         model,
         rule: rule.to_string(),
     };

@@ -13,6 +13,7 @@ use super::formats::GridFormat;
 use super::frames::Frame;
 use super::grid::WrittenGrid;
 use super::start::{self, GridSide, RuleText, SoupName, StartFields};
+use super::symmetry::SymmetryName;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
 use crate::api::middleware::access;
@@ -26,6 +27,7 @@ use crate::engines::life::analysis::census::{self, RunLength, Tally};
 use crate::engines::life::analysis::names::name_of;
 use crate::engines::life::area::DenseLimit;
 use crate::engines::life::edges::Model;
+use crate::engines::life::named_soup::Symmetry;
 use crate::engines::life::rule::Rule;
 use crate::engines::life::setup::DefaultModel;
 use crate::engines::life::universe::Universe;
@@ -63,6 +65,9 @@ struct CensusRequest<'a> {
     origin: Option<Numbers<2>>,
     #[schema(inline)]
     soup: Option<SoupName>,
+    #[schema(value_type = Option<Symmetry>)]
+    #[param(value_type = Option<Symmetry>)]
+    symmetry: Option<SymmetryName>,
     /// How long to wait for the pattern to settle. The default is 100,000, or fewer if the limit on work allows no more.
     #[garde(range(min = 1, max = MAX_INTEGER))]
     #[schema(value_type = Option<u64>, minimum = 1, maximum = 9007199254740991u64)]
@@ -115,7 +120,7 @@ struct CensusResult {
 struct CensusObject {
     /// The same for every phase and orientation, such as `xq4_153` for the glider.
     apgcode: String,
-    /// Only about a hundred common objects of B3/S23 have one.
+    /// About a hundred common objects of B3/S23 have one, in any rule where they go through the same phases.
     #[schema(required)]
     name: Option<&'static str>,
     kind: ObjectKind,
@@ -174,8 +179,8 @@ fn check(
         start::forbid_format(request.format, fields);
     }
     let rule_field = if request.rule.is_some() { "rule" } else { "grid" };
-    let CensusRequest { grid, live_cells, model, rule, width, height, origin, soup, .. } = request;
-    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup };
+    let CensusRequest { grid, live_cells, model, rule, width, height, origin, soup, symmetry, .. } = request;
+    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup, symmetry };
     let universe = start.build(DefaultModel::Plane, limit, fields, budget)?.universe;
     if universe.bounds().is_some() {
         let advice = "must be the plane for a census; send model=plane, with no width, height or suffix to the rule";

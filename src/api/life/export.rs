@@ -13,6 +13,7 @@ use super::frames::{self, Frame};
 use super::framing::{self, FramingFields, is_power_of_two};
 use super::grid::{self, WrittenGrid};
 use super::start::{self, GridSide, RuleText, SoupName, StartFields};
+use super::symmetry::SymmetryName;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
 use crate::api::middleware::access;
@@ -26,6 +27,7 @@ use crate::engines::life::area::{Area, DenseLimit};
 use crate::engines::life::cells::raster::View;
 use crate::engines::life::edges::Model;
 use crate::engines::life::formats::TextFormat;
+use crate::engines::life::named_soup::Symmetry;
 use crate::engines::life::schedule::Schedule;
 use crate::engines::life::setup::DefaultModel;
 use crate::engines::life::universe::{Extent, Universe};
@@ -69,6 +71,9 @@ struct ExportRequest<'a> {
     origin: Option<Numbers<2>>,
     #[schema(inline)]
     soup: Option<SoupName>,
+    #[schema(value_type = Option<Symmetry>)]
+    #[param(value_type = Option<Symmetry>)]
+    symmetry: Option<SymmetryName>,
     /// The default is the format of the request if that is text, or else `rle`.
     #[garde(dive)]
     #[schema(value_type = Option<FileFormat>)]
@@ -103,6 +108,10 @@ struct ExportRequest<'a> {
     #[garde(range(min = 1, max = 1 << View::MAX_ZOOM), inner(custom(is_power_of_two)))]
     #[schema(value_type = Option<u64>, minimum = 1, maximum = 4503599627370496u64)]
     cells_per_pixel: Option<Whole>,
+    /// For a picture of the plane with no `viewport`: the dead cells to add at every side. The default is 0.
+    #[garde(range(max = 1_000_000))]
+    #[schema(value_type = Option<u32>, maximum = 1000000)]
+    margin: Option<Whole>,
     /// For a `gif`: how long each frame shows, to the nearest 10 ms. The default is 100.
     #[garde(range(min = 20, max = 10_000))]
     #[schema(value_type = Option<u16>, minimum = 20, maximum = 10000)]
@@ -214,15 +223,16 @@ fn check(
         forbid_other_options(&request, format, fields);
     }
     let [first, last] = generations_shown(&request, format, fields);
-    let ExportRequest { viewport, cell_size, cells_per_pixel, .. } = request;
-    let style = FramingFields { viewport, cell_size, cells_per_pixel }.style(limits.pixels, fields);
-    let ExportRequest { grid, live_cells, model, rule, width, height, origin, soup, .. } = request;
-    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup };
+    let ExportRequest { viewport, cell_size, cells_per_pixel, margin, .. } = request;
+    let style = FramingFields { viewport, cell_size, cells_per_pixel, margin }.style(limits.pixels, fields);
+    let ExportRequest { grid, live_cells, model, rule, width, height, origin, soup, symmetry, .. } = request;
+    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup, symmetry };
     let start = start.build(DefaultModel::Torus, limits.dense(), fields, budget)?;
     let text_format = match format {
         Some(format) => format.text(),
         None => Some(start.format.text().unwrap_or(TextFormat::Rle)),
     };
+    framing::check_margin(style.margin, &start.universe, fields)?;
     if let Some(viewport) = style.viewport {
         framing::check_viewport(viewport, &start.universe, fields)?;
     } else if let Some(format) = text_format {
@@ -282,6 +292,7 @@ fn forbid_other_options(request: &ExportRequest, format: Option<FileFormat>, fie
         let only_for_pictures = "is only for png, svg and gif";
         fields.forbid("cell_size", request.cell_size.is_some(), only_for_pictures);
         fields.forbid("cells_per_pixel", request.cells_per_pixel.is_some(), only_for_pictures);
+        fields.forbid("margin", request.margin.is_some(), only_for_pictures);
     }
 }
 

@@ -18,6 +18,7 @@ pub struct FramingFields {
     pub viewport: Option<Numbers<4>>,
     pub cell_size: Option<Whole>,
     pub cells_per_pixel: Option<Whole>,
+    pub margin: Option<Whole>,
 }
 
 pub fn is_power_of_two(number: &Whole, _: &()) -> garde::Result {
@@ -44,9 +45,20 @@ impl FramingFields {
         if viewport.is_some_and(|area| !area.is_on_the_plane()) {
             fields.add("viewport", format_args!("must lie within ±{MAX_COORDINATE}"));
         }
+        let margin = fields.if_valid("margin", self.margin).map_or(0, Whole::get);
+        if margin > 0 && self.viewport.is_some() {
+            fields.add("margin", "cannot be given together with viewport; widen the viewport instead");
+        }
         let zoom = cells_per_pixel.map(|cells| cells.ilog2() as u8);
-        Style { viewport, cell_size, zoom, max_pixels }
+        Style { viewport, margin, cell_size, zoom, max_pixels }
     }
+}
+
+pub fn check_margin(margin: u64, universe: &Universe, fields: &Fields) -> Result<(), ApiError> {
+    if margin == 0 || universe.bounds().is_none() {
+        return Ok(());
+    }
+    Err(fields.error("margin", "is only for the plane; send model=plane, or a larger width and height").into())
 }
 
 pub fn check_viewport(viewport: Area, universe: &Universe, fields: &Fields) -> Result<(), ApiError> {

@@ -14,6 +14,7 @@ mod random;
 mod search;
 mod start;
 mod step;
+mod symmetry;
 
 use utoipa_actix_web::service_config::ServiceConfig;
 

@@ -12,6 +12,7 @@ use super::formats::GridFormat;
 use super::frames::{self, Frame};
 use super::grid::WrittenGrid;
 use super::start::{self, GridSide, RuleText, SoupName, StartFields};
+use super::symmetry::SymmetryName;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
 use crate::api::middleware::access;
@@ -22,6 +23,7 @@ use crate::api::values::{Choice, Numbers, Whole};
 use crate::engines::budget::Budget;
 use crate::engines::life::area::{DenseLimit, Point};
 use crate::engines::life::edges::Model;
+use crate::engines::life::named_soup::Symmetry;
 use crate::engines::life::schedule::Schedule;
 use crate::engines::life::setup::DefaultModel;
 use crate::engines::life::universe::{Extent, Universe};
@@ -63,6 +65,9 @@ struct PopulationRequest<'a> {
     origin: Option<Numbers<2>>,
     #[schema(inline)]
     soup: Option<SoupName>,
+    #[schema(value_type = Option<Symmetry>)]
+    #[param(value_type = Option<Symmetry>)]
+    symmetry: Option<SymmetryName>,
     /// How many generations to run. The default is 100.
     #[garde(range(max = MAX_INTEGER))]
     #[schema(value_type = Option<u64>, maximum = 9007199254740991u64)]
@@ -143,8 +148,8 @@ fn check(
     }
     let generations = request.generations.map_or(DEFAULT_GENERATIONS, Whole::get);
     let schedule = Schedule { generations, every: request.every.map_or(1, Whole::get) };
-    let PopulationRequest { grid, live_cells, model, rule, width, height, origin, soup, .. } = request;
-    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup };
+    let PopulationRequest { grid, live_cells, model, rule, width, height, origin, soup, symmetry, .. } = request;
+    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup, symmetry };
     Ok((start.build(DefaultModel::Torus, limit, fields, budget)?.universe, schedule))
 }
 

@@ -9,6 +9,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::census::check_rule;
 use super::start::{RuleText, read_rule};
+use super::symmetry::{SymmetryName, read_symmetry};
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonBody};
 use crate::api::middleware::access;
@@ -20,13 +21,14 @@ use crate::engines::budget::Budget;
 use crate::engines::life::analysis::apgcode::ObjectKind;
 use crate::engines::life::analysis::census::Tally;
 use crate::engines::life::analysis::names::name_of;
-use crate::engines::life::analysis::search::{self, Finding};
+use crate::engines::life::analysis::search::{Finding, Findings, Methuselah, Search};
+use crate::engines::life::named_soup::Symmetry;
 use crate::engines::life::placement::PlacementError;
 use crate::engines::life::rule::Rule;
 use crate::engines::life::setup::Setup;
 use crate::engines::seed::Seed;
 
-const ADVICE: &str = "lower soups, and go on from first in another request";
+const ADVICE: &str = "not even the first soup fits the limits that this server has";
 const DEFAULT_SOUPS: u64 = 1000;
 
 #[derive(Deserialize, Validate, Merge, ToSchema, IntoParams)]
@@ -41,13 +43,17 @@ struct SearchRequest {
     #[garde(range(max = MAX_INTEGER))]
     #[schema(value_type = Option<u64>, maximum = 9007199254740991u64)]
     first: Option<Whole>,
-    /// How many soups to run. The default is 1,000, and the default limits allow at least 25,000 of B3/S23.
+    /// How many soups to run. The default is 1,000, and the default limits allow at least 25,000 of B3/S23, 5,000 of
+    /// HighLife, and 2,000 with any symmetry. A search that is too much work is refused with `soups_that_fit`.
     #[garde(range(min = 1, max = MAX_INTEGER))]
     #[schema(value_type = Option<u64>, minimum = 1, maximum = 9007199254740991u64)]
     soups: Option<Whole>,
     /// A rule with all the symmetries of the square. The default is `B3/S23`.
     #[schema(value_type = Option<String>, max_length = 1000)]
     rule: Option<RuleText>,
+    #[schema(value_type = Option<Symmetry>)]
+    #[param(value_type = Option<Symmetry>)]
+    symmetry: Option<SymmetryName>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -56,8 +62,11 @@ struct SearchResult {
     first: u64,
     soups: u64,
     rule: String,
-    /// The numbers of the soups that did not settle, and so are not counted.
+    symmetry: Symmetry,
+    /// The numbers of the soups that were not proven to settle within the work that each is allowed. They are not counted.
     unsettled: Vec<u64>,
+    /// The three other soups with the greatest lifespan, the lower number first among equals.
+    longest_lived: Vec<Methuselah>,
     /// The sum of the other soups' censuses, by falling count and then by code.
     objects: Vec<FoundObject>,
 }
@@ -66,7 +75,7 @@ struct SearchResult {
 #[derive(Serialize, ToSchema)]
 struct FoundObject {
     apgcode: String,
-    /// Only about a hundred common objects of B3/S23 have one.
+    /// About a hundred common objects of B3/S23 have one, in any rule where they go through the same phases.
     #[schema(required)]
     name: Option<&'static str>,
     kind: ObjectKind,
@@ -85,13 +94,14 @@ impl FoundObject {
 
 /// Search soups
 ///
-/// Takes the census of many 16x16 soups, which are named as in Catagolue, and adds up what they leave. Ranges of soups
+/// Takes the census of many soups, which are named as in Catagolue, and adds up what they leave. Ranges of soups
 /// add up too, so a long search can be spread over requests and replicas. Every field is optional, and so is the body.
 #[utoipa::path(
     tag = "Life",
     params(SearchRequest),
     request_body(content = Option<SearchRequest>, examples(
         ("a hundred soups" = (value = json!({"seed": "k_test", "soups": 100}))),
+        ("symmetric soups" = (value = json!({"seed": "k_test", "soups": 100, "symmetry": "D8_1"}))),
     )),
     responses(
         (status = OK, description = "What the soups leave", body = SearchResult),
@@ -105,20 +115,39 @@ pub async fn search_life(jobs: Jobs, body: JsonBody) -> Result<impl Responder, A
 }
 
 fn search(body: &JsonBody, drawn_seed: &Seed, budget: &mut Budget) -> Result<Content, ApiError> {
-    let (seed, first, soups, rule) =
+    let (seed, numbers, rule, symmetry) =
         body.unpack(budget)?.optional().read_with_query(|given: SearchRequest, fields| {
             let first = given.first.map_or(0, Whole::get);
             let soups = fields.if_valid("soups", given.soups).map_or(DEFAULT_SOUPS, Whole::get);
             if first + soups - 1 > MAX_INTEGER {
                 fields.add("first", format_args!("makes the last soup's number more than {MAX_INTEGER}"));
             }
+            let symmetry = read_symmetry(given.symmetry.as_ref(), fields);
             let rule = given.rule.map_or(Ok(Rule::LIFE), |rule| read_plane_rule(&rule, fields))?;
-            Ok((given.seed, first, soups, rule))
+            Ok((given.seed, first..first + soups, rule, symmetry))
         })?;
     let seed = seed.and_then(SeedValue::get).as_ref().unwrap_or(drawn_seed).to_string();
-    let findings = search::run(&seed, first..first + soups, rule, budget)?;
-    let objects = findings.objects.into_iter().map(|finding| FoundObject::new(finding, &rule)).collect();
-    let result = SearchResult { seed, first, soups, rule: rule.to_string(), unsettled: findings.unsettled, objects };
+    let mut soups_that_fit = 0;
+    respond(&Search { seed: &seed, numbers, rule, symmetry }, &mut soups_that_fit, budget).map_err(
+        |error| match error {
+            ApiError::OverLimit(limit) if soups_that_fit > 0 => ApiError::TooManySoups { limit, soups_that_fit },
+            other => other,
+        },
+    )
+}
+
+fn respond(search: &Search, soups_that_fit: &mut u64, budget: &mut Budget) -> Result<Content, ApiError> {
+    let Findings { objects, unsettled, longest_lived } = search.run(soups_that_fit, budget)?;
+    let result = SearchResult {
+        seed: search.seed.into(),
+        first: search.numbers.start,
+        soups: search.numbers.end - search.numbers.start,
+        rule: search.rule.to_string(),
+        symmetry: search.symmetry,
+        unsettled,
+        longest_lived,
+        objects: objects.into_iter().map(|finding| FoundObject::new(finding, &search.rule)).collect(),
+    };
     Content::json(&result, budget)
 }
 

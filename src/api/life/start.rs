@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 
 use super::formats::GridFormat;
 use super::pattern::{self, refuse_rule};
+use super::symmetry::{SymmetryName, read_symmetry};
 use crate::api::drawing::Drawing;
 use crate::api::error::ApiError;
 use crate::api::extract::{Fields, Input, JsonOrFile, List};
@@ -49,6 +50,7 @@ pub struct RuleText(String);
 pub struct GridSide(Whole);
 
 /// The name of a 16x16 soup, as in Catagolue and `/life/search`: its cells are the bits of the name's SHA-256.
+/// With a `symmetry`, it is made of up to four copies of those.
 #[derive(Deserialize, ToSchema)]
 #[schema(min_length = 1, max_length = 1000)]
 pub struct SoupName(String);
@@ -63,6 +65,7 @@ pub struct StartFields<'a> {
     pub height: Option<GridSide>,
     pub origin: Option<Numbers<2>>,
     pub soup: Option<SoupName>,
+    pub symmetry: Option<SymmetryName>,
 }
 
 /// A request that names a soup in its query needs no body.
@@ -173,8 +176,10 @@ impl StartFields<'_> {
                 let detail = format_args!("must be 1 to {LONGEST_SOUP_NAME} characters long");
                 return Err(fields.fail(fields.error("soup", detail)));
             }
-            return Ok((named_soup::pattern(name, budget)?, GridFormat::Rle));
+            let symmetry = read_symmetry(self.symmetry.as_ref(), fields);
+            return Ok((named_soup::pattern(name, symmetry, budget)?, GridFormat::Rle));
         }
+        fields.forbid("symmetry", self.symmetry.is_some(), "is only for a soup");
         if let Some(cells) = self.live_cells {
             let on_grid = |side: u64| 0..=side.saturating_sub(1).min(MAX_COORDINATE as u64) as i64;
             let ranges = setup.bounded_size().map_or(ANY_POINT, |size| size.map(on_grid));

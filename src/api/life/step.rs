@@ -12,6 +12,7 @@ use super::formats::GridFormat;
 use super::frames::{self, Frame};
 use super::grid::{self, WrittenGrid};
 use super::start::{self, GridSide, RuleText, SoupName, Start, StartFields};
+use super::symmetry::SymmetryName;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
 use crate::api::json::Stream;
@@ -23,6 +24,7 @@ use crate::api::values::{Choice, Flag, Numbers, Whole};
 use crate::engines::budget::Budget;
 use crate::engines::life::area::{DenseLimit, Point};
 use crate::engines::life::edges::Model;
+use crate::engines::life::named_soup::Symmetry;
 use crate::engines::life::schedule::Schedule;
 use crate::engines::life::setup::DefaultModel;
 
@@ -58,6 +60,9 @@ struct StepRequest<'a> {
     origin: Option<Numbers<2>>,
     #[schema(inline)]
     soup: Option<SoupName>,
+    #[schema(value_type = Option<Symmetry>)]
+    #[param(value_type = Option<Symmetry>)]
+    symmetry: Option<SymmetryName>,
     /// How many generations to run. The default is 1, and 0 only converts.
     #[garde(range(max = MAX_INTEGER))]
     #[schema(value_type = Option<u64>, maximum = 9007199254740991u64)]
@@ -157,8 +162,8 @@ fn check(request: StepRequest, limit: DenseLimit, fields: &mut Fields, budget: &
     let generations = request.generations.map_or(1, Whole::get);
     let schedule = Schedule { generations, every: request.every.map_or(1, Whole::get) };
 
-    let StepRequest { grid, live_cells, model, rule, width, height, origin, soup, .. } = request;
-    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup };
+    let StepRequest { grid, live_cells, model, rule, width, height, origin, soup, symmetry, .. } = request;
+    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup, symmetry };
     let start = start.build(DefaultModel::Torus, limit, fields, budget)?;
     let format = request.format.and_then(Choice::get).unwrap_or(start.format);
     start.check_format(format, fields)?;

@@ -21,6 +21,8 @@ const LARGEST_DEFAULT_CELL: u64 = 24;
 #[derive(Clone, Copy)]
 pub struct Style {
     pub viewport: Option<Area>,
+    /// Dead cells at every side. It is 0 with a viewport, and off the plane.
+    pub margin: u64,
     pub cell_size: Option<u64>,
     pub zoom: Option<u8>,
     pub max_pixels: u64,
@@ -104,6 +106,7 @@ impl Canvas {
     /// An empty plane is drawn as one dead cell, since a picture cannot be empty.
     pub(super) fn new(area: Area, style: Style, limit: PixelLimit) -> Result<Self, TooManyPixels> {
         let area = if area.is_empty() { Area::sized(1, 1) } else { area };
+        let area = area.widened(style.margin as i64);
         let view = View::covering(area, style.zoom.unwrap_or(0));
         let largest = limit.largest_cell_size(view);
         let suited = (ENLARGED_SIDE / area.longest_side()).min(largest).clamp(1, LARGEST_DEFAULT_CELL);

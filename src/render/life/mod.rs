@@ -1,4 +1,4 @@
-//! Life as a picture: exactly the grid or the viewport, with no margin.
+//! Life as a picture: exactly the grid or the viewport, with no margin unless one is asked for.
 
 pub mod canvas;
 

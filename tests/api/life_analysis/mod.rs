@@ -36,3 +36,20 @@ fn what_does_not_recur_in_time_is_unsettled() {
         .blames(&["/generations"])
         .mentions("max_generations");
 }
+
+#[test]
+fn an_object_on_the_plane_has_figures_of_its_cycle() {
+    let server = Server::start();
+    let cycle =
+        |query: &str, file: &str| server.post_file(&format!("/life/analyze?{query}"), file).json()["cycle"].take();
+    let figures = |[least, most]: [u64; 2], [width, height]: [u64; 2], heat: f64, volatility: Option<f64>| json!({"min_population": least, "max_population": most, "width": width, "height": height, "heat": heat, "volatility": volatility});
+    let pulsar = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
+    assert_eq!(cycle("", pulsar), figures([48, 72], [15, 15], 128.0 / 3.0, Some(64.0 / 88.0)));
+    assert_eq!(cycle("", GLIDER), figures([5, 5], [3, 3], 4.0, None));
+    // Three cells become a block, and only the block counts.
+    assert_eq!(cycle("", "2o$o!"), figures([4, 4], [2, 2], 0.0, Some(0.0)));
+    assert_eq!(cycle("rule=B2/S34H", "2o!")["max_population"], 2);
+    for (query, file) in [("", "o!"), ("", "b2o$2o$bo!"), ("width=8&height=8", GLIDER)] {
+        assert_eq!(cycle(query, file), json!(null), "{query} {file}");
+    }
+}

@@ -136,3 +136,23 @@ fn each_fault_is_pointed_to() {
         server.post_file(&format!("/life/export?{query}"), GLIDER).blames(&[field]).mentions(words);
     }
 }
+
+#[test]
+fn a_margin_goes_round_a_picture_of_the_plane() {
+    let server = Server::start();
+    let export = |query: &str, file: &str| server.post_file(&format!("/life/export?cell_size=1&{query}"), file);
+    let block = export("format=png&margin=1", "2o$2o!");
+    assert_eq!(view_of(&block), ["-1,-1,4,4", "1"]);
+    assert_eq!(shown(block), ["....", ".##.", ".##.", "...."]);
+    assert_eq!(shown(export("format=png&margin=1&generations=1", "o!")), ["..."; 3]);
+    assert_eq!(view_of(&export("format=svg&margin=3", "2o$2o!")), ["-3,-3,8,8", "1"]);
+    let blinker = export("format=gif&margin=1&generations=1", "3o!").ok();
+    assert_eq!(frames_of(&blinker.bytes)[1], [".....", "..#..", "..#..", "..#..", "....."]);
+    let at_the_edge = export("format=png&margin=1&origin=1000000000000000,-1000000000000000", "o!");
+    assert_eq!(shown(at_the_edge), ["...", ".#.", "..."]);
+
+    for query in ["format=png&margin=1&viewport=0,0,2,2", "format=png&margin=1&model=torus", "format=png&margin=-1"] {
+        export(query, "2o$2o!").blames(&["margin"]);
+    }
+    server.post_file("/life/export?margin=1", "2o$2o!").blames(&["margin"]);
+}

@@ -6,6 +6,7 @@ use super::window::Window;
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::cost;
 use crate::engines::life::area::{Area, Point};
+use crate::engines::life::cells::Strip;
 use crate::engines::life::rule::Rule;
 use crate::engines::life::universe::Universe;
 
@@ -14,6 +15,9 @@ pub const STEPPED_CELL_COST: u64 = 100;
 
 /// At most nine cells come of a live one.
 const STEPPED_CELL_BYTES: u64 = 9 * size_of::<Point>() as u64;
+
+/// Room for so many cells saves most objects from growing their lists.
+const USUAL_OBJECT_CELLS: usize = 8;
 
 pub fn plus([x, y]: Point, [dx, dy]: Point) -> Point {
     [x + dx, y + dy]
@@ -44,6 +48,14 @@ impl Shape {
         Ok(universe.cells(budget)?.points().collect())
     }
 
+    pub fn of_strips(strips: impl Iterator<Item = Strip>) -> Self {
+        let mut cells = Vec::with_capacity(USUAL_OBJECT_CELLS);
+        for strip in strips {
+            cells.extend(strip.columns().map(|x| [x, strip.y]));
+        }
+        cells.into_iter().collect()
+    }
+
     pub fn cells(&self) -> &[Point] {
         &self.0
     }
@@ -72,6 +84,11 @@ impl Shape {
 
     pub fn moved(&self, offset: Point) -> Self {
         Self(self.0.iter().map(|&cell| plus(cell, offset)).collect())
+    }
+
+    /// The same shape with its anchor at zero.
+    pub fn moved_to_zero(&self) -> Self {
+        self.moved(self.anchor().map(|at| -at))
     }
 
     /// How far it has moved, if `later` is the same shape.

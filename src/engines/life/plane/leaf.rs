@@ -2,25 +2,31 @@
 
 use fearless_simd::{Level, Simd};
 
-use super::patch::Patch;
+use super::patch::{Patch, lane_of};
 use crate::engines::life::kernel::{Circuit, Gates, Sweep};
 use crate::engines::life::rule::Rule;
 
 pub const LEVEL: u8 = 5;
 pub const SIDE: usize = 1 << LEVEL;
 
-/// Rows are stored in the order 0, 8, 16, 24, 1, 9, 17, 25, … so that the kernel's lanes each get
-/// a band of eight rows without shuffling. Bit `x` of a row is the cell in column `x`.
+/// Rows are stored in the order 0, 16, 8, 24, 1, 17, 9, 25, … so that they go into a [`Patch`] in
+/// pairs, without shuffling. Bit `x` of a row is the cell in column `x`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Leaf([u32; SIDE]);
 
+#[inline(always)]
+fn index_of(y: usize) -> usize {
+    let band = y / 8;
+    y % 8 * 4 + band % 2 * 2 + band / 2
+}
+
 impl Leaf {
     pub fn row(&self, y: usize) -> u32 {
-        self.0[y % 8 * 4 + y / 8]
+        self.0[index_of(y)]
     }
 
     pub fn add(&mut self, y: usize, bits: u32) {
-        self.0[y % 8 * 4 + y / 8] |= bits;
+        self.0[index_of(y)] |= bits;
     }
 
     #[inline(always)]
@@ -104,9 +110,9 @@ fn joined([nw, ne, sw, se]: [&Leaf; 4]) -> Patch {
     let mut patch = Patch::default();
     for (line, rows) in patch.0.iter_mut().enumerate() {
         for band in 0..4 {
-            let at = line * 4 + band;
-            rows[band] = u64::from(nw.0[at]) | u64::from(ne.0[at]) << 32;
-            rows[band + 4] = u64::from(sw.0[at]) | u64::from(se.0[at]) << 32;
+            let at = index_of(8 * band + line);
+            rows[lane_of(band)] = u64::from(nw.0[at]) | u64::from(ne.0[at]) << 32;
+            rows[lane_of(band + 4)] = u64::from(sw.0[at]) | u64::from(se.0[at]) << 32;
         }
     }
     patch
@@ -117,7 +123,7 @@ fn middle_of(patch: &Patch) -> Leaf {
     let mut middle = Leaf::default();
     for (line, rows) in patch.0.iter().enumerate() {
         for band in 0..4 {
-            middle.0[line * 4 + band] = (rows[band + 2] >> 16) as u32;
+            middle.0[index_of(8 * band + line)] = (rows[lane_of(band + 2)] >> 16) as u32;
         }
     }
     middle

@@ -15,8 +15,8 @@ const LEAST_LEAVES: u64 = 16;
 /// A twelfth of a leaf. Ash has about a third of this, and so have the things that people build.
 const LEAST_MEAN_POPULATION: u64 = (SIDE * SIDE / 12) as u64;
 
-/// Below this many changed columns a tile, what moves is mostly gliders, at which HashLife is far better.
-const LEAST_MEAN_CHANGE: usize = 12;
+/// Below this many changed columns for each tile that changes, what moves is mostly gliders, at which HashLife is far better.
+const LEAST_MEAN_CHANGE: usize = 16;
 
 /// The change is counted once in so many generations.
 const CHECK_INTERVAL: u64 = 4 * ROUND;

@@ -15,7 +15,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::links::Links;
-use super::orbit::{Island, Orbit, REACH};
+use super::orbit::{Island, KEPT_CELL_BYTES, Orbit, REACH};
 use crate::engines::budget::{Budget, BudgetError, Reservation};
 use crate::engines::life::analysis::shape::{STEPPED_CELL_COST, Shape, plus};
 use crate::engines::life::area::Point;
@@ -45,19 +45,20 @@ pub enum AshVerdict {
     MayMeet,
 }
 
-/// Two islands that were, or may have been, within reach at these times, which are all in the past.
+/// Two islands that were, or may have been, within reach at these times. Only those in the past count.
 pub struct Encounter {
     pub islands: [usize; 2],
     pub times: RangeInclusive<i128>,
 }
 
 /// What a settled pattern consists of.
+#[derive(Default)]
 pub struct Ash {
     pub islands: Vec<Island>,
     /// Each distinct orbit, and how many islands have it.
     pub orbits: Vec<(Rc<Orbit>, u64)>,
     pub encounters: Vec<Encounter>,
-    _memory: [Reservation; 2],
+    memory: Reservation,
 }
 
 /// `earlier` is the pattern `lead` generations before the window. Those are watched too, so that a
@@ -72,49 +73,88 @@ pub fn examine(
     let mut memory = Reservation::default();
     let generations = watch(earlier, rule, lead + window, &mut memory, budget)?;
 
-    let mut islands = Vec::new();
-    let mut orbits: Vec<(Rc<Orbit>, u64)> = Vec::new();
-    let mut known: HashMap<Shape, usize> = HashMap::default();
+    let mut ash = Ash { memory, ..Ash::default() };
+    let mut known = HashMap::default();
     for history in part_into_islands(&generations, REACH, budget)? {
         let history = &history[lead as usize..];
         if history[0].population() == 0 {
             continue;
         }
-        let anchor = history[0].anchor();
-        let index = match known.entry(history[0].moved(anchor.map(|at| -at))) {
+        let index = match known.entry(history[0].moved_to_zero()) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
                 let Some(orbit) = Orbit::find(history) else { return Ok(AshVerdict::NotSeenToRecur) };
-                orbits.push((Rc::new(orbit), 0));
-                *entry.insert(orbits.len() - 1)
+                *entry.insert(ash.add_orbit(orbit))
             }
         };
-        let (orbit, count) = &mut orbits[index];
-        *count += 1;
-        islands.push(Island { orbit: orbit.clone(), anchor });
+        ash.add_island(index, history[0].anchor());
+    }
+    let objection = ash.find_encounters(budget, |[ship, other], times, budget| {
+        if ship.has_velocity_of(other) {
+            return Ok((!share_a_period_within(ship, other, window, budget)?).then_some(AshVerdict::NotSeenToRecur));
+        }
+        Ok((*times.end() >= 0).then_some(AshVerdict::MayMeet))
+    })?;
+    Ok(objection.unwrap_or(AshVerdict::Settled(ash)))
+}
+
+impl Ash {
+    /// Each of `islands` is known to recur, and never to meet another.
+    pub fn of_proven(islands: &[Shape], rule: &Rule, budget: &mut Budget) -> Result<Self, BudgetError> {
+        let mut ash = Self::default();
+        let mut known = HashMap::default();
+        for island in islands {
+            budget.spend(island.population() * SORTED_CELL_COST)?;
+            let index = match known.entry(island.moved_to_zero()) {
+                Entry::Occupied(entry) => *entry.get(),
+                Entry::Vacant(entry) => {
+                    let orbit = Orbit::of(island, rule, budget)?;
+                    ash.memory
+                        .add(orbit.phases.iter().map(Shape::population).sum::<u64>() * KEPT_CELL_BYTES, budget)?;
+                    *entry.insert(ash.add_orbit(orbit))
+                }
+            };
+            ash.add_island(index, island.anchor());
+        }
+        ash.find_encounters(budget, |_, _, _| Ok(None))?;
+        Ok(ash)
     }
 
-    // With the ships first, each pair that has a ship in it comes up once.
-    islands.sort_by_key(|island| !island.orbit.is_moving());
-    let mut encounters = Vec::new();
-    let mut encounters_memory = Reservation::default();
-    for (index, ship) in islands.iter().enumerate().take_while(|(_, island)| island.orbit.is_moving()) {
-        budget.spend((islands.len() - index) as u64 * PAIR_COST)?;
-        for (other_index, other) in islands.iter().enumerate().skip(index + 1) {
-            let Some(times) = ship.times_near(other) else { continue };
-            if ship.orbit.has_velocity_of(&other.orbit) {
-                if !share_a_period_within(&ship.orbit, &other.orbit, window, budget)? {
-                    return Ok(AshVerdict::NotSeenToRecur);
+    /// Gives its index.
+    fn add_orbit(&mut self, orbit: Orbit) -> usize {
+        self.orbits.push((Rc::new(orbit), 0));
+        self.orbits.len() - 1
+    }
+
+    fn add_island(&mut self, orbit_index: usize, anchor: Point) {
+        let (orbit, count) = &mut self.orbits[orbit_index];
+        *count += 1;
+        self.islands.push(Island { orbit: orbit.clone(), anchor });
+    }
+
+    /// Stops at the first pair that may be within reach at times to which `object` objects, and gives the objection.
+    fn find_encounters(
+        &mut self,
+        budget: &mut Budget,
+        object: impl Fn([&Orbit; 2], &RangeInclusive<i128>, &mut Budget) -> Result<Option<AshVerdict>, BudgetError>,
+    ) -> Result<Option<AshVerdict>, BudgetError> {
+        // With the ships first, each pair that has a ship in it comes up once.
+        self.islands.sort_by_key(|island| !island.orbit.is_moving());
+        for (index, ship) in self.islands.iter().enumerate().take_while(|(_, island)| island.orbit.is_moving()) {
+            budget.spend((self.islands.len() - index) as u64 * PAIR_COST)?;
+            for (other_index, other) in self.islands.iter().enumerate().skip(index + 1) {
+                let Some(times) = ship.times_near(other) else { continue };
+                if let Some(objection) = object([&ship.orbit, &other.orbit], &times, budget)? {
+                    return Ok(Some(objection));
                 }
-            } else if *times.end() >= 0 {
-                return Ok(AshVerdict::MayMeet);
-            } else {
-                encounters_memory.grow_to((2 * encounters.len() * size_of::<Encounter>()) as u64, budget)?;
-                encounters.push(Encounter { islands: [index, other_index], times });
+                if !ship.orbit.has_velocity_of(&other.orbit) {
+                    self.memory.add(2 * size_of::<Encounter>() as u64, budget)?;
+                    self.encounters.push(Encounter { islands: [index, other_index], times });
+                }
             }
         }
+        Ok(None)
     }
-    Ok(AshVerdict::Settled(Ash { islands, orbits, encounters, _memory: [memory, encounters_memory] }))
 }
 
 /// The same with no lead, for common periods alone.

@@ -3,12 +3,17 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+use crate::engines::budget::{Budget, BudgetError, Reservation};
 use crate::engines::life::analysis::apgcode::ObjectKind;
 use crate::engines::life::analysis::shape::{Shape, plus};
 use crate::engines::life::area::Point;
+use crate::engines::life::rule::Rule;
 
 /// Cells that differ by more than this in x or in y share no neighbour.
 pub const REACH: i64 = 2;
+
+/// A cell of a phase, with its list's spare room.
+pub const KEPT_CELL_BYTES: u64 = 2 * size_of::<Point>() as u64;
 
 pub struct Orbit {
     /// One for each generation of the least period.
@@ -27,7 +32,10 @@ impl Orbit {
             later.iter().enumerate().find_map(|(index, shape)| Some((index, first.shift_to(shape)?)))?;
         let to_zero = first.anchor().map(|at| -at);
         let phases: Vec<Shape> = generations[..=index].iter().map(|shape| shape.moved(to_zero)).collect();
+        Some(Self::new(phases, displacement))
+    }
 
+    fn new(phases: Vec<Shape>, displacement: Point) -> Self {
         let period = phases.len() as i64;
         let mut spans = [[i64::MAX, i64::MIN]; 2];
         for (time, phase) in phases.iter().enumerate() {
@@ -38,7 +46,21 @@ impl Orbit {
                 *high = ((bounds.end()[axis] - 1) * period - travelled).max(*high);
             }
         }
-        Some(Self { phases, displacement, spans })
+        Self { phases, displacement, spans }
+    }
+
+    /// `island` is known to recur.
+    pub fn of(island: &Shape, rule: &Rule, budget: &mut Budget) -> Result<Self, BudgetError> {
+        let mut memory = Reservation::default();
+        let mut phases = vec![island.moved_to_zero()];
+        loop {
+            let next = phases[phases.len() - 1].stepped(rule, budget)?;
+            if let Some(displacement) = phases[0].shift_to(&next) {
+                return Ok(Self::new(phases, displacement));
+            }
+            memory.add(next.population() * KEPT_CELL_BYTES, budget)?;
+            phases.push(next);
+        }
     }
 
     pub fn period(&self) -> u64 {

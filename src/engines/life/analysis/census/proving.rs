@@ -55,10 +55,8 @@ pub fn run(
     reached: &mut Stop,
     budget: &mut Budget,
 ) -> Result<Option<Ash>, RunError> {
-    // The other half is for the lifespan or the growth. It is half of the whole allowance, so that a soup is given as
-    // long in a search as it is alone.
-    let most_work = if length.may_end_sooner { budget.allowance().work / 2 } else { u64::MAX };
-    let work_to_leave = budget.work_left().saturating_sub(most_work);
+    // The other half is for the lifespan or the growth.
+    let work_to_leave = if length.may_end_sooner { budget.work_left() / 2 } else { 0 };
     let mut stops: Vec<Stop> = Vec::new();
     let mut stride = FIRST_STRIDE;
     let mut next_thorough_try = FIRST_THOROUGH_TRY;

@@ -61,6 +61,8 @@ pub fn forms(rule: &Rule, budget: &mut Budget) -> Result<Vec<Form>, BudgetError>
 pub struct Glider {
     form: Form,
     top_left: Point,
+    /// In so many rounds it may be near one of the gliders that were out when it last looked. `None` is never.
+    rounds_to_company: Option<u64>,
 }
 
 impl Glider {
@@ -76,7 +78,8 @@ impl Glider {
             let cells = strip.bounds();
             rows[(strip.y - bounds.top) as usize] |= strip.bits >> (cells.left - strip.x) << (cells.left - bounds.left);
         });
-        let glider = Self { form: *forms.iter().find(|form| form.rows == rows)?, top_left: bounds.origin() };
+        let form = *forms.iter().find(|form| form.rows == rows)?;
+        let glider = Self { form, top_left: bounds.origin(), rounds_to_company: Some(0) };
         (glider.cells_near(tiles) == POPULATION).then_some(glider)
     }
 
@@ -87,9 +90,10 @@ impl Glider {
 
     pub fn fly_a_round(&mut self) {
         self.top_left = plus(self.top_left, self.form.direction.map(|step| step * TRAVEL));
+        self.rounds_to_company = self.rounds_to_company.map(|rounds| rounds.saturating_sub(1));
     }
 
-    fn surroundings(self) -> Area {
+    pub fn surroundings(self) -> Area {
         Area::sized(SIDE as u64, SIDE as u64).moved(self.top_left).widened(CLEARANCE)
     }
 
@@ -104,19 +108,38 @@ impl Glider {
         minus(other.top_left, self.top_left).iter().all(|gap| gap.abs() < SPACING)
     }
 
-    pub fn never_comes_near(self, other: Self) -> bool {
-        (0..2).any(|axis| {
+    /// The least number of rounds until it is near the other, if it ever may be.
+    fn rounds_until_near(self, other: Self) -> Option<u64> {
+        let mut rounds = 0;
+        for axis in 0..2 {
             let gap = other.top_left[axis] - self.top_left[axis];
             let widening = (other.form.direction[axis] - self.form.direction[axis]) * gap.signum();
-            gap.abs() >= SPACING && widening >= 0
-        })
+            if gap.abs() < SPACING {
+                continue;
+            }
+            if widening >= 0 {
+                return None;
+            }
+            rounds = rounds.max((gap.abs() - SPACING) / (2 * TRAVEL) + 1);
+        }
+        Some(rounds as u64)
     }
 
+    pub fn may_have_company(self) -> bool {
+        self.rounds_to_company == Some(0)
+    }
+
+    pub fn look_for_company<'a>(&mut self, others: impl Iterator<Item = &'a Self>) {
+        self.rounds_to_company = others.filter_map(|&other| self.rounds_until_near(other)).min();
+    }
+
+    /// Whether it will never come near this area, nor any glider that it has looked at.
     pub fn has_left(self, area: Area) -> bool {
         let own = self.surroundings();
-        (0..2).any(|axis| match self.form.direction[axis] {
-            1 => own.origin()[axis] >= area.end()[axis],
-            _ => own.end()[axis] <= area.origin()[axis],
-        })
+        self.rounds_to_company.is_none()
+            && (0..2).any(|axis| match self.form.direction[axis] {
+                1 => own.origin()[axis] >= area.end()[axis],
+                _ => own.end()[axis] <= area.origin()[axis],
+            })
     }
 }

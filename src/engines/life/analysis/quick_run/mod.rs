@@ -1,50 +1,59 @@
-//! Runs a small pattern on tiles until it is quiet, with its gliders taken out.
+//! Runs a small pattern on tiles until it is proven to have settled, with its gliders taken out.
 //!
 //! No glider is assumed to escape. One that is out is followed round by round, and is put back before anything can
 //! touch it. So the tiles and the gliders together are always exactly the pattern.
 
 mod gliders;
+mod populations;
+mod proof;
 
 use self::gliders::{Form, Glider};
+use self::populations::{Populations, Repetition};
+use self::proof::{Islands, Watch};
+use super::shape::Shape;
 use crate::engines::budget::{Budget, BudgetError};
-use crate::engines::life::area::Point;
 use crate::engines::life::cells::{Cells, Strip};
+use crate::engines::life::plane::tiles::trails::Trails;
 use crate::engines::life::plane::tiles::{self, ROUND, Tiles};
 use crate::engines::life::rule::Rule;
 
-/// 120 generations, a multiple of all the common periods.
-const COMMON_PERIOD_IN_ROUNDS: usize = 15;
+/// The work that a run is worth. It is hundreds of times what the usual soup needs, so that what passes it has nearly always
+/// begun to grow for ever.
+pub const ALLOWANCE: u64 = 20_000_000;
 
-/// A population that has had that period for so many rounds is probably ash.
-const ROUNDS_TO_SEEM_STEADY: usize = 45;
+/// The population is searched for a period once in so many rounds.
+const CHECK_INTERVAL: usize = 8;
 
-/// Beyond any of these, HashLife does better.
-const MOST_ROUNDS: usize = 5000;
-const MOST_GLIDERS: usize = 100;
-const MOST_STEPPED_TILES: usize = 200_000;
+/// A pattern's period may be a multiple of its population's. It is looked for up to this share of the time for which that
+/// has repeated.
+const PERIODS_PER_REPETITION: usize = 4;
 
-const ROUND_COST: u64 = 20;
-const GLIDER_COST: u64 = 20;
-const GLIDER_PAIR_COST: u64 = 1;
+/// A ship's smoke is given this share of that period to die.
+const LEADS_PER_PERIOD: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// Proven: the tiles have a period that divides 8, and no glider that is out will ever meet anything.
-    Quiet,
-    /// The population repeats, though something still changes, such as a pulsar or another ship.
-    Steady,
-    TooLong,
+const ROUND_COST: u64 = 30;
+const GLIDER_COST: u64 = 4;
+const GLIDER_PAIR_COST: u64 = 3;
+
+/// Looking at the cells round a glider.
+const SURROUNDINGS_COST: u64 = 20;
+
+pub struct Settled {
+    /// The pattern at `generation`, where the tiles hold it.
+    pub islands: Islands,
+    pub generation: u64,
+    /// The lifespan is at most this.
+    pub most_lifespan: u64,
+    /// The lifespan is probably soon after this, when the population did not yet repeat.
+    pub unsteady_at: u64,
 }
 
 pub struct QuickRun {
     tiles: Tiles,
     forms: Vec<Form>,
     gliders: Vec<Glider>,
-    /// It moves the pattern into the middle of a tile, so that fewer tiles are stepped.
-    offset: Point,
-    /// At the start, and after each round.
-    populations: Vec<u64>,
-    stepped_tiles: usize,
+    populations: Populations,
+    trails: Trails,
 }
 
 impl QuickRun {
@@ -54,103 +63,111 @@ impl QuickRun {
             tiles: Tiles::new(rule),
             forms: gliders::forms(&rule, budget)?,
             gliders: Vec::new(),
-            offset: [0, 0],
-            populations: Vec::new(),
-            stepped_tiles: 0,
+            populations: Populations::default(),
+            trails: Trails::new(rule),
         })
     }
 
-    /// Forgets the last pattern.
+    /// Forgets the last pattern. The new one is moved into the middle of a tile, so that fewer tiles are stepped.
     pub fn start(&mut self, strips: &[Strip], budget: &mut Budget) -> Result<(), BudgetError> {
         self.tiles.clear();
         self.gliders.clear();
-        self.stepped_tiles = 0;
         let bounds =
             strips.iter().map(|strip| strip.bounds()).reduce(|all, strip| all.union(strip)).unwrap_or_default();
-        self.offset = [0, 1].map(|axis| (tiles::SIDE as i64 - bounds.origin()[axis] - bounds.end()[axis]) / 2);
+        let [dx, dy] = bounds.offset_to(bounds.size().map(|side| (tiles::SIDE as i64 - side as i64) / 2));
         for &Strip { x, y, bits } in strips {
-            self.tiles.toggle(Strip { x: x + self.offset[0], y: y + self.offset[1], bits }, budget)?;
+            self.tiles.toggle(Strip { x: x + dx, y: y + dy, bits }, budget)?;
         }
-        self.populations.clear();
-        self.populations.push(self.tiles.population());
+        self.populations.start(self.tiles.population());
         Ok(())
     }
 
-    /// What is left when the gliders are out. It has been moved.
-    pub fn tiles(&self) -> &Tiles {
-        &self.tiles
+    fn generation(&self) -> u64 {
+        self.populations.rounds() as u64 * ROUND
     }
 
-    pub fn gliders_out(&self) -> u64 {
-        self.gliders.len() as u64
-    }
-
-    pub fn generation(&self) -> u64 {
-        (self.populations.len() as u64 - 1) * ROUND
-    }
-
-    /// The whole pattern, in its own place.
+    /// The whole pattern, where the tiles hold it.
     pub fn cells(&self, budget: &mut Budget) -> Result<Cells, BudgetError> {
         let on_tiles = self.tiles.cells(budget)?;
         let out = self.gliders.iter().flat_map(|glider| glider.strips());
-        let cells = Cells::from_strips(on_tiles.strips().iter().copied().chain(out), budget)?;
-        Ok(cells.moved(self.offset.map(|at| -at)))
+        Cells::from_strips(on_tiles.strips().iter().copied().chain(out), budget)
     }
 
-    /// After [`Ending::Steady`] it can be called again.
-    pub fn run(&mut self, most_generations: u64, budget: &mut Budget) -> Result<Ending, BudgetError> {
-        let mut steady_rounds = 0;
-        while !self.is_quiet() {
-            let is_too_much = self.populations.len() > MOST_ROUNDS
-                || self.gliders.len() > MOST_GLIDERS
-                || self.stepped_tiles > MOST_STEPPED_TILES;
-            if is_too_much || self.generation() >= most_generations {
-                return Ok(Ending::TooLong);
+    /// `generation` is the end of a round.
+    pub fn go_to(&mut self, generation: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        while self.generation() < generation {
+            self.run_round(budget)?;
+        }
+        Ok(())
+    }
+
+    /// Gives nothing if there is no proof by generation `most`. Nothing that it does depends on the work that is left.
+    pub fn settle(&mut self, most: u64, budget: &mut Budget) -> Result<Option<Settled>, BudgetError> {
+        let mut next_check = CHECK_INTERVAL;
+        let mut last_change = 0;
+        while self.generation() <= most {
+            let is_quiet = self.tiles.due() == 0;
+            if is_quiet && self.gliders.iter().all(|glider| glider.has_left(self.tiles.bounds())) {
+                return self.settle_quietly(last_change, budget);
+            }
+            if !is_quiet && self.populations.rounds() >= next_check {
+                next_check = self.populations.rounds() + CHECK_INTERVAL;
+                if let Some(repetition) = self.populations.repetition(budget)? {
+                    if let Some(settled) = self.try_to_prove(repetition, budget)? {
+                        return Ok(Some(settled).filter(|settled| settled.generation <= most));
+                    }
+                    next_check += repetition.length / 2;
+                }
             }
             self.run_round(budget)?;
-            let earlier = self.populations.iter().rev().nth(COMMON_PERIOD_IN_ROUNDS);
-            let is_steady = self.tiles.due() > 0 && earlier == self.populations.last();
-            steady_rounds = if is_steady { steady_rounds + 1 } else { 0 };
-            if steady_rounds == ROUNDS_TO_SEEM_STEADY {
-                return Ok(Ending::Steady);
+            if !is_quiet || self.tiles.due() > 0 {
+                last_change = self.generation();
             }
         }
-        Ok(Ending::Quiet)
+        Ok(None)
     }
 
-    /// The last generation of a round at which the population did not yet repeat, if there is one.
-    pub fn last_unsteady_generation(&self, ending: Ending) -> Option<u64> {
-        let for_ever = self.populations.last().filter(|_| ending == Ending::Quiet);
-        let is_unsteady = |&round: &usize| {
-            let later = self.populations.get(round + COMMON_PERIOD_IN_ROUNDS).or(for_ever);
-            later.is_some_and(|&later| later != self.populations[round])
-        };
-        (0..self.populations.len()).rfind(is_unsteady).map(|round| round as u64 * ROUND)
+    /// The tiles are as they were a round ago, and no glider that is out will ever meet anything.
+    fn settle_quietly(&mut self, last_change: u64, budget: &mut Budget) -> Result<Option<Settled>, BudgetError> {
+        self.trails.start(&self.tiles, std::iter::empty(), budget)?;
+        let watch = Watch { lead: 0, shortest_period: 1, longest_period: 1 };
+        let Some(mut islands) = proof::attempt(&mut self.trails, watch, budget)? else { return Ok(None) };
+        for glider in &self.gliders {
+            islands.add(Shape::of_strips(glider.strips()), budget)?;
+        }
+        let unsteady_at = self.populations.last_unsteady_round(1) as u64 * ROUND;
+        Ok(Some(Settled { islands, generation: self.generation(), most_lifespan: last_change, unsteady_at }))
     }
 
-    fn is_quiet(&self) -> bool {
-        let is_gone = |(index, &glider): (usize, &Glider)| {
-            glider.has_left(self.tiles.bounds())
-                && self.gliders[..index].iter().all(|&other| glider.never_comes_near(other))
+    /// Something still changes, such as a pulsar or another ship.
+    fn try_to_prove(&mut self, repetition: Repetition, budget: &mut Budget) -> Result<Option<Settled>, BudgetError> {
+        self.trails.start(&self.tiles, self.gliders.iter().flat_map(|glider| glider.strips()), budget)?;
+        let longest_period = repetition.period.max(repetition.length / PERIODS_PER_REPETITION);
+        let watch = Watch {
+            lead: longest_period.div_ceil(LEADS_PER_PERIOD),
+            shortest_period: repetition.period,
+            longest_period,
         };
-        self.tiles.due() == 0 && self.gliders.iter().enumerate().all(is_gone)
+        let Some(islands) = proof::attempt(&mut self.trails, watch, budget)? else { return Ok(None) };
+        let generation = self.generation() + watch.lead as u64 * ROUND;
+        let unsteady_at = self.populations.last_unsteady_round(repetition.period) as u64 * ROUND;
+        Ok(Some(Settled { islands, generation, most_lifespan: generation, unsteady_at }))
     }
 
     fn run_round(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
-        budget.spend(ROUND_COST)?;
-        self.stepped_tiles += self.tiles.due();
+        budget.spend(ROUND_COST + self.gliders.len() as u64 * GLIDER_COST)?;
         self.tiles.run_round(ROUND, budget)?;
         self.gliders.iter_mut().for_each(Glider::fly_a_round);
         self.take_out_gliders(budget)?;
         self.put_back_gliders(budget)?;
-        self.populations.push(self.tiles.population() + self.gliders_out() * gliders::POPULATION);
+        self.populations.push(self.tiles.population() + self.gliders.len() as u64 * gliders::POPULATION);
         Ok(())
     }
 
     fn take_out_gliders(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
         let already_out = self.gliders.len();
         for area in self.tiles.small_changes(gliders::SWEPT_WIDTH) {
-            budget.spend(GLIDER_COST)?;
+            budget.spend(SURROUNDINGS_COST)?;
             // The changes in two tiles may lead to one glider.
             let is_new = |found: &Glider| self.gliders[already_out..].iter().all(|other| !other.is_near(*found));
             let found = Glider::find_alone(&self.tiles, area, &self.forms).filter(is_new);
@@ -162,17 +179,36 @@ impl QuickRun {
 
     /// One that is put back may be near another, so the search starts again.
     fn put_back_gliders(&mut self, budget: &mut Budget) -> Result<(), BudgetError> {
-        loop {
-            let count = self.gliders_out();
-            budget.spend(count * (GLIDER_COST + count * GLIDER_PAIR_COST))?;
-            let is_crowded = |&index: &usize| {
-                let glider = self.gliders[index];
-                glider.cells_near(&self.tiles) > 0 || self.gliders[..index].iter().any(|&other| glider.is_near(other))
-            };
-            let Some(index) = (0..self.gliders.len()).find(is_crowded) else { return Ok(()) };
+        let mut index = 0;
+        while index < self.gliders.len() {
+            if !self.is_crowded(index, budget)? {
+                index += 1;
+                continue;
+            }
+            budget.spend(self.gliders.len() as u64 * GLIDER_COST)?;
             for strip in self.gliders.swap_remove(index).strips() {
                 self.tiles.toggle(strip, budget)?;
             }
+            index = 0;
         }
+        Ok(())
+    }
+
+    fn is_crowded(&mut self, index: usize, budget: &mut Budget) -> Result<bool, BudgetError> {
+        let count = self.gliders.len() as u64;
+        let (before, rest) = self.gliders.split_at_mut(index);
+        let Some((glider, after)) = rest.split_first_mut() else { return Ok(false) };
+        if glider.may_have_company() {
+            budget.spend(count * GLIDER_PAIR_COST)?;
+            glider.look_for_company(before.iter().chain(&*after));
+            if glider.may_have_company() {
+                return Ok(true);
+            }
+        }
+        if glider.surroundings().intersection(self.tiles.bounds()).is_empty() {
+            return Ok(false);
+        }
+        budget.spend(SURROUNDINGS_COST)?;
+        Ok(glider.cells_near(&self.tiles) > 0)
     }
 }

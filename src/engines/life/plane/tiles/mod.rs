@@ -1,19 +1,24 @@
 //! The plane as 48x48 tiles, which go up to eight generations a round and remember nothing.
 //!
-//! A tile is the inside of a [`super::patch::Patch`], whose margin is filled from the neighbours for each round. Where a whole patch
-//! is as it was a round ago, its tile is not stepped. So all the rounds of a run must have the same length.
+//! A tile is the inside of a [`super::patch::Patch`], whose margin is filled from the neighbours for each round.
+//!
+//! Two generations of a tile follow from its own cells and those within two of it. A neighbour touches the tile if it changes
+//! any of those, from one even generation to another. So a tile that the last round left as it was goes through the same
+//! generations again, and is not stepped, unless a neighbour that is stepped touches it in this round or did in the last.
+//! For that, all the rounds of a run must have the same length.
 
 mod reading;
 mod round;
 #[cfg(test)]
 mod tests;
 mod tile;
+pub mod trails;
 
 use foldhash::HashMap;
 
 use self::round::Round;
-pub use self::tile::SIDE;
-use self::tile::{ABSENT, BandColumns, COLUMNS, MARGIN, Tile, in_any_band, place_around, place_of, readers};
+use self::tile::{ABSENT, COLUMNS, Directions, MARGIN, Tile, in_any_band, neighbours_near, place_around, place_of};
+pub use self::tile::{REACH, SIDE};
 use super::leaf::LeafKernel;
 use super::patch::BAND_HEIGHT;
 use crate::engines::bits::set_bits;
@@ -41,10 +46,12 @@ pub struct Tiles {
     kernel: LeafKernel,
     tiles: Vec<Tile>,
     numbers: HashMap<Point, u32>,
-    /// The tiles that the next round steps.
+    /// The tiles that have changed since the last round began. The next starts with them.
     due: Vec<u32>,
     /// The tiles that the last round stepped.
-    last_due: Vec<u32>,
+    stepped: Vec<u32>,
+    /// For each of those, the neighbours that it touched.
+    touched: Vec<Directions>,
     bounds: Area,
     population: u64,
     memory: Reservation,
@@ -62,7 +69,8 @@ impl Tiles {
             tiles: vec![Tile::default()],
             numbers: HashMap::default(),
             due: Vec::new(),
-            last_due: Vec::new(),
+            stepped: Vec::new(),
+            touched: Vec::new(),
             bounds: Area::default(),
             population: 0,
             memory: Reservation::default(),
@@ -74,9 +82,22 @@ impl Tiles {
         self.tiles.truncate(1);
         self.numbers.clear();
         self.due.clear();
-        self.last_due.clear();
+        self.stepped.clear();
         self.bounds = Area::default();
         self.population = 0;
+    }
+
+    /// Makes this a copy of `other`, which has the same rule.
+    fn copy_from(&mut self, other: &Self, budget: &mut Budget) -> Result<(), BudgetError> {
+        budget.spend(other.tiles.len() as u64 * NEW_TILE_COST)?;
+        self.memory.grow_to(other.tiles.len() as u64 * TILE_BYTES, budget)?;
+        self.clear();
+        self.tiles.extend_from_slice(&other.tiles[1..]);
+        self.numbers.extend(&other.numbers);
+        self.due.extend(&other.due);
+        self.bounds = other.bounds;
+        self.population = other.population;
+        Ok(())
     }
 
     pub fn population(&self) -> u64 {
@@ -88,7 +109,7 @@ impl Tiles {
         self.bounds
     }
 
-    /// How many tiles the next round steps. With none, the pattern's period divides the round.
+    /// How many tiles have changed since the last round began. With none, the pattern's period divides the round.
     pub fn due(&self) -> usize {
         self.due.len()
     }
@@ -101,7 +122,7 @@ impl Tiles {
             let part = bits << column & COLUMNS;
             if part != 0 {
                 let number = self.find_or_add(place_of([x, y]), budget)?;
-                self.toggle_in_tile(number, row, part, budget)?;
+                self.toggle_in_tile(number, row, part);
             }
             let columns_done = MARGIN + SIDE - column;
             bits >>= columns_done;
@@ -110,7 +131,7 @@ impl Tiles {
         Ok(())
     }
 
-    fn toggle_in_tile(&mut self, number: u32, row: usize, bits: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+    fn toggle_in_tile(&mut self, number: u32, row: usize, bits: u64) {
         let tile = &mut self.tiles[number as usize];
         let band = row / BAND_HEIGHT;
         let killed = (tile.cells().row(row) & bits).count_ones();
@@ -120,9 +141,13 @@ impl Tiles {
         tile.population = tile.population + born - killed;
         self.population = self.population + u64::from(born) - u64::from(killed);
 
-        let mut changes = BandColumns::default();
-        changes[band] = bits;
-        self.wake(number, readers(&changes), budget)
+        let if_within = |rows: usize| if rows < REACH { bits } else { 0 };
+        let [at_top, at_bottom] = [row - MARGIN, MARGIN + SIDE - 1 - row].map(if_within);
+        tile.touched |= neighbours_near([at_top, bits, at_bottom]);
+
+        if !std::mem::replace(&mut tile.is_due, true) {
+            self.due.push(number);
+        }
     }
 
     fn find_or_add(&mut self, place: Point, budget: &mut Budget) -> Result<u32, BudgetError> {
@@ -144,43 +169,63 @@ impl Tiles {
         Ok(number)
     }
 
-    /// Makes some of the nine tiles round this one due.
-    #[inline(always)]
-    fn wake(&mut self, number: u32, directions: u64, budget: &mut Budget) -> Result<(), BudgetError> {
-        for direction in set_bits(directions) {
-            let tile = &self.tiles[number as usize];
-            let reader = match tile.around[direction] {
-                ABSENT => self.find_or_add(place_around(tile.place, direction), budget)?,
-                reader => reader,
-            };
-            if !std::mem::replace(&mut self.tiles[reader as usize].is_due, true) {
-                self.due.push(reader);
+    /// Goes at most [`ROUND`] generations. After an error the tiles mean nothing.
+    pub fn run_round(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        self.work_out_round(generations, budget)?;
+        self.finish_round();
+        Ok(())
+    }
+
+    /// Steps the tiles that have changed, then those that they touch, and so on. All still show their old cells.
+    fn work_out_round(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
+        std::mem::swap(&mut self.due, &mut self.stepped);
+        self.due.clear();
+        self.touched.clear();
+        while self.touched.len() < self.stepped.len() {
+            let wave = self.touched.len()..self.stepped.len();
+            budget.spend(wave.len() as u64 * self.stepping_cost(generations))?;
+            let numbers = &self.stepped[wave.clone()];
+            let round = Round { tiles: &mut self.tiles, numbers, generations, touched: &mut self.touched };
+            let gain = self.kernel.circuit.run(self.kernel.vectors, round);
+            self.population = self.population.wrapping_add_signed(gain);
+            for index in wave {
+                self.wake_touched(self.stepped[index], self.touched[index], budget)?;
             }
         }
         Ok(())
     }
 
-    /// Goes at most [`ROUND`] generations. After an error the tiles mean nothing.
-    pub fn run_round(&mut self, generations: u64, budget: &mut Budget) -> Result<(), BudgetError> {
-        std::mem::swap(&mut self.due, &mut self.last_due);
-        self.due.clear();
-        let count = self.last_due.len();
-        budget.spend(count as u64 * (TILE_COST + generations * VECTORS_CHARGED * self.kernel.circuit.cost()))?;
-        let round = Round { tiles: &mut self.tiles, due: &self.last_due, generations };
-        let gain = self.kernel.circuit.run(self.kernel.vectors, round);
-        self.population = self.population.wrapping_add_signed(gain);
-        for index in 0..count {
-            let number = self.last_due[index];
-            let tile = &mut self.tiles[number as usize];
-            tile.finish_round();
-            let readers = readers(&tile.changes);
-            self.wake(number, readers, budget)?;
+    fn stepping_cost(&self, generations: u64) -> u64 {
+        TILE_COST + generations * VECTORS_CHARGED * self.kernel.circuit.cost()
+    }
+
+    #[inline(always)]
+    fn wake_touched(&mut self, number: u32, touched: Directions, budget: &mut Budget) -> Result<(), BudgetError> {
+        for direction in set_bits(touched) {
+            let tile = &self.tiles[number as usize];
+            let neighbour = match tile.around[direction] {
+                ABSENT => self.find_or_add(place_around(tile.place, direction), budget)?,
+                neighbour => neighbour,
+            };
+            if !std::mem::replace(&mut self.tiles[neighbour as usize].is_due, true) {
+                self.stepped.push(neighbour);
+            }
         }
         Ok(())
     }
 
+    fn finish_round(&mut self) {
+        for &number in &self.stepped {
+            let tile = &mut self.tiles[number as usize];
+            tile.finish_round();
+            if tile.is_due {
+                self.due.push(number);
+            }
+        }
+    }
+
     fn last_stepped(&self) -> impl Iterator<Item = &Tile> {
-        self.last_due.iter().map(|&number| &self.tiles[number as usize])
+        self.stepped.iter().map(|&number| &self.tiles[number as usize])
     }
 
     /// How much the last round changed: the changed columns of each band, added up.

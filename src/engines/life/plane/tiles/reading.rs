@@ -1,7 +1,6 @@
 //! The ways to get cells out of [`Tiles`].
 
 use super::Tiles;
-use super::round::OtherPhase;
 use super::tile::{ABSENT, MARGIN, SIDE, Tile, place_of};
 use crate::engines::bits::set_bits;
 use crate::engines::budget::{Budget, BudgetError};
@@ -67,39 +66,16 @@ impl Tiles {
         }
     }
 
-    /// The live cells of the tiles that the next round steps.
+    /// The live cells of the tiles that are due, and of those that they have touched. A cell may come twice.
     pub fn cells_of_due_tiles(&self) -> impl Iterator<Item = Point> {
-        self.due.iter().map(|&number| &self.tiles[number as usize]).flat_map(|tile| {
+        let due = self.due.iter().map(|&number| &self.tiles[number as usize]);
+        let touched = due.clone().flat_map(|tile| set_bits(tile.touched).map(|direction| tile.around[direction]));
+        let only_touched = touched.map(|number| &self.tiles[number as usize]).filter(|tile| !tile.is_due);
+        due.chain(only_touched).flat_map(|tile| {
             let [x, y] = tile.patch_origin();
             let rows =
                 (MARGIN..MARGIN + SIDE).map(move |row| Strip { x, y: y + row as i64, bits: tile.cells().row(row) });
             rows.flat_map(|strip| strip.columns().map(move |x| [x, strip.y]))
         })
-    }
-
-    /// Shows each cell that is alive now or next, with bit 0 set for now and bit 1 for next. It stops, and returns
-    /// false, on finding that the pattern's period is not 1 or 2.
-    pub fn each_cell_of_two_phases(
-        &self,
-        mut see: impl FnMut(Point, u8),
-        budget: &mut Budget,
-    ) -> Result<bool, BudgetError> {
-        // A tile that is empty now may have cells in the other phase.
-        for tile in &self.tiles[1..] {
-            budget.spend(LISTED_TILE_COST)?;
-            let sweep = OtherPhase { tiles: &self.tiles, tile };
-            let Some(next) = self.kernel.circuit.run(self.kernel.vectors, sweep) else { return Ok(false) };
-            let [x, y] = tile.patch_origin();
-            let is_in_use = |row: usize| tile.cells().row(row) | next.row(row) != 0;
-            let rows_in_use = (MARGIN..MARGIN + SIDE).fold(0, |rows, row| rows | u64::from(is_in_use(row)) << row);
-            for row in set_bits(rows_in_use) {
-                let [now, next] = [tile.cells().row(row), next.row(row)];
-                for column in set_bits(now | next) {
-                    let phases = (now >> column & 1) | (next >> column & 1) << 1;
-                    see([x + column as i64, y + row as i64], phases as u8);
-                }
-            }
-        }
-        Ok(true)
     }
 }

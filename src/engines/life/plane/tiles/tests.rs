@@ -1,6 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::engines::life::bounded::Bounded;
+use crate::engines::life::edges::{Bounds, Edges};
 use crate::engines::life::kernel::Circuit;
 use crate::engines::life::reference::{self, Live, any_rule_without_b0, moved, soup, to_cells};
 
@@ -25,6 +27,32 @@ fn check(start: &Live, rule: Rule, rounds: u64, generations: u64) {
         let mut within = Live::new();
         tiles.each_strip_within(area, |strip| within.extend(strip.columns().map(|x| [x, strip.y])));
         assert!(within.iter().eq(expected.iter().filter(|&&cell| area.contains(Area::sized(1, 1).moved(cell)))));
+    }
+}
+
+/// Whatever is skipped, every round must be right. In ash, most tiles rest beside others that do not.
+#[test]
+fn long_runs_with_cells_toggled_on_the_way_agree_with_a_wide_box() {
+    const SIDE: u64 = 700;
+    let budget = &mut Budget::ample();
+    for (seed, generations) in (0..12).zip([ROUND, ROUND, 1].into_iter().cycle()) {
+        let mut expected = to_cells(&moved(&soup(70, 70, seed), [304, 304 + seed as i64]));
+        let mut tiles = Tiles::new(Rule::LIFE);
+        expected.strips().iter().for_each(|&strip| tiles.toggle(strip, budget).unwrap());
+        for round in 0..60 {
+            let bounds = Bounds { edges: Edges::Box, width: SIDE, height: SIDE };
+            let mut grid = Bounded::new(bounds, Rule::LIFE, &expected, budget).unwrap();
+            grid.advance(generations, budget).unwrap();
+            tiles.run_round(generations, budget).unwrap();
+            let mut live = reference::from_cells(&grid.cells(budget).unwrap());
+            assert_eq!(reference::from_cells(&tiles.cells(budget).unwrap()), live, "{seed}, {round}");
+
+            // These lie along the edges of tiles.
+            let strip = Strip { x: 332 + round % 7, y: 286 + round % 4 + round % 3 * 48, bits: 0b111 };
+            tiles.toggle(strip, budget).unwrap();
+            live = &live ^ &strip.columns().map(|x| [x, strip.y]).collect();
+            expected = to_cells(&live);
+        }
     }
 }
 

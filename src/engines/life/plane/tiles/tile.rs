@@ -11,8 +11,8 @@ const FIRST_BAND: usize = 1;
 const LAST_BAND: usize = BANDS - 2;
 pub const COLUMNS: u64 = ((1 << SIDE) - 1) << MARGIN;
 
-/// The columns that the tile to the west reads, that the tile itself does, and the one to the east.
-const COLUMNS_READ: [u64; 3] = [COLUMNS & !(COLUMNS << MARGIN), COLUMNS, COLUMNS & !(COLUMNS >> MARGIN)];
+/// Cells that differ by more than this in x or in y share no neighbour. It is also how far a change goes in two generations.
+pub const REACH: usize = 2;
 
 /// Stands for every tile that is not there. It stays dead.
 pub const ABSENT: u32 = 0;
@@ -20,7 +20,11 @@ pub const ABSENT: u32 = 0;
 /// For each band, some of its columns.
 pub type BandColumns = [u64; BANDS];
 
-#[derive(Default)]
+/// A bit for each of [`Tile::around`].
+pub type Directions = u64;
+const OWN_DIRECTION: Directions = 1 << 4;
+
+#[derive(Clone, Default)]
 pub struct Tile {
     /// The present cells, and room for those of the next round. Their margins are dead.
     patches: [Patch; 2],
@@ -33,6 +37,8 @@ pub struct Tile {
     /// The numbers of the nine tiles that have this one in the middle, in reading order.
     pub around: [u32; 9],
     pub population: u32,
+    /// The neighbours that it touched in the last round that stepped it, or since.
+    pub touched: Directions,
     pub is_due: bool,
     is_second_present: bool,
 }
@@ -58,6 +64,7 @@ impl Tile {
     }
 
     pub fn finish_round(&mut self) {
+        self.is_due = in_any_band(&self.changes) != 0;
         self.is_second_present = !self.is_second_present;
     }
 
@@ -72,16 +79,18 @@ pub fn in_any_band(bands: &BandColumns) -> u64 {
     bands[FIRST_BAND..=LAST_BAND].iter().fold(0, |all, band| all | band)
 }
 
-/// A bit for each of the nine tiles whose patch has a part of these changes.
-#[inline]
-pub fn readers(changes: &BandColumns) -> u64 {
+/// The neighbours that are within [`REACH`] of some cells of a tile. The cells are given by their columns: of those that are
+/// so near the top, of them all, and of those that are so near the bottom.
+#[inline(always)]
+pub fn neighbours_near(cells: [u64; 3]) -> Directions {
+    const NEAR_SIDES: [u64; 3] = [COLUMNS & !(COLUMNS << REACH), COLUMNS, COLUMNS & !(COLUMNS >> REACH)];
     let mut directions = 0;
-    for (y, changed) in [changes[FIRST_BAND], in_any_band(changes), changes[LAST_BAND]].into_iter().enumerate() {
-        for (x, columns) in COLUMNS_READ.into_iter().enumerate() {
-            directions |= u64::from(changed & columns != 0) << (3 * y + x);
+    for (y, columns) in cells.into_iter().enumerate() {
+        for (x, near_side) in NEAR_SIDES.into_iter().enumerate() {
+            directions |= u64::from(columns & near_side != 0) << (3 * y + x);
         }
     }
-    directions
+    directions & !OWN_DIRECTION
 }
 
 /// The tile that a cell is in.

@@ -10,7 +10,7 @@ use crate::engines::life::cells::Strip;
 use crate::engines::life::plane::tiles::Tiles;
 use crate::engines::life::rule::Rule;
 
-const LISTED_TILE_COST: u64 = 60;
+const LISTED_TILE_COST: u64 = 100;
 const LOOKUP_COST: u64 = 10;
 const SORTED_CELL_COST: u64 = 100;
 
@@ -55,7 +55,7 @@ pub fn run(
     Ok(None)
 }
 
-/// The part's active cell was about to change, so wherever it is now, its tile is due.
+/// The part's active cell was about to change, so wherever it is now, its tile is due or touched.
 fn find_again(part: &Part, tiles: &Tiles, period: u64, budget: &mut Budget) -> Result<Option<Point>, BudgetError> {
     budget.spend(tiles.due() as u64 * LISTED_TILE_COST)?;
     for cell in tiles.cells_of_due_tiles() {

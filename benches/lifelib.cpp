@@ -104,9 +104,10 @@ template <typename Work> double milliseconds(Work work) {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count();
 }
 
-template <int Height>
-double time_tiles(Tiles<Height> &tiles, std::vector<apg::bitworld> cells, const std::string &rule, uint64_t generations) {
+template <int Height> double time_plane(apg::pattern soup, const std::string &rule, uint64_t generations) {
+  std::vector<apg::bitworld> cells{soup.flatlayer(0)};
   return milliseconds([&] {
+    Tiles<Height> tiles;
     tiles.insertPattern(cells);
     tiles.advance(apg::rule2int(rule), 0, generations);
     tiles.extractPattern(cells);
@@ -114,18 +115,21 @@ double time_tiles(Tiles<Height> &tiles, std::vector<apg::bitworld> cells, const 
 }
 
 // A torus is made of whole tiles, in pairs of rows. So this one is a little smaller than Parlor's, and its time is
-// scaled by the number of cells.
+// scaled by the number of cells. Only the stepping is timed.
 template <int Height> double time_torus(apg::pattern soup, const std::string &rule, uint64_t generations) {
   constexpr int WIDTH = TORUS_SIDE - TORUS_SIDE % TILE_WIDTH;
   constexpr int HEIGHT = TORUS_SIDE - TORUS_SIDE % (2 * Height);
-  apg::bitworld cells;
+  std::vector<apg::bitworld> cells(1);
   for (const auto &cell : soup.flatlayer(0).getcells()) {
-    if (cell.first < WIDTH && cell.second < HEIGHT) {
-      cells.setcell(cell.first, cell.second, 1);
+    if (0 <= cell.first && cell.first < WIDTH && 0 <= cell.second && cell.second < HEIGHT) {
+      cells[0].setcell(cell.first, cell.second, 1);
     }
   }
   Tiles<Height> torus(WIDTH, HEIGHT);
-  return time_tiles(torus, {cells}, rule, generations) * TORUS_SIDE * TORUS_SIDE / (WIDTH * HEIGHT);
+  torus.insertPattern(cells);
+  const double time = milliseconds([&] { torus.advance(apg::rule2int(rule), 0, generations); });
+  std::cerr << torus.totalPopulation() << " cells\n";
+  return time * TORUS_SIDE * TORUS_SIDE / (WIDTH * HEIGHT);
 }
 
 template <int Height> double time_mode(const std::vector<std::string> &arguments) {
@@ -147,8 +151,7 @@ template <int Height> double time_mode(const std::vector<std::string> &arguments
   if (mode == "torus") {
     return time_torus<Height>(apg::pattern(&tree, input), rule, count);
   }
-  Tiles<Height> plane;
-  return time_tiles(plane, {apg::pattern(&tree, input).flatlayer(0)}, rule, count);
+  return time_plane<Height>(apg::pattern(&tree, input), rule, count);
 }
 
 } // namespace

@@ -73,7 +73,7 @@ pub fn grades() {
     for difficulty in ["easy", "medium", "hard", "evil"] {
         let options = json!({"difficulty": difficulty});
         let [parlor, peer] =
-            medians(3, [&|| mean_preview(&server, EXPERT, &options, 100), &|| mean_tatham(EXPERT, 100)]);
+            medians(3, [&|| mean_preview(&server, EXPERT, &options, 300), &|| mean_tatham(EXPERT, 300)]);
         let (_, rim) = shape_of_expert_boards(&server, &options, 500);
         let large = mean_preview(&server, [100, 100, 2000], &options, 10);
         println!("| {difficulty} | {parlor:.2} ms | {peer:.1} ms | {:.1} | {rim:.2} | {large:.0} ms |", peer / parlor);

@@ -7,9 +7,33 @@ use crate::harness::Server;
 use crate::life::{PATTERNS, soup};
 use crate::measure::{medians, milliseconds, output, race, table};
 
+/// A rule in Parlor's spelling, and in lifelib's.
+const LIFE: [&str; 2] = ["B3/S23", "b3s23"];
+const HIGH_LIFE: [&str; 2] = ["B36/S23", "b36s23"];
+
 /// The driver times itself, so its start does not count against it.
-fn lifelib(mode: &str, input: &str, count: u64) -> f64 {
-    output("lifelib", &[mode, input, &count.to_string()]).trim().parse().unwrap()
+fn lifelib(arguments: &[&str]) -> f64 {
+    output("lifelib", arguments).trim().parse().unwrap()
+}
+
+/// Saves a pattern file of the plane as a macrocell file, and gives its path.
+fn as_macrocell(server: &Server, file: &[u8], folder: &TempDir) -> String {
+    let path = folder.path().join("start.mc");
+    std::fs::write(&path, server.post_file("/life/export?format=macrocell", file).ok().bytes).unwrap();
+    path.display().to_string()
+}
+
+pub fn torus() {
+    let (server, folder) = (Server::start(), TempDir::new().unwrap());
+    table(&["1,000 generations of a soup", "Parlor", "lifelib", "Times faster"]);
+    for [rule, peers_rule] in [LIFE, HIGH_LIFE] {
+        let (body, _) = soup(&server, 1024, "torus", rule, &folder);
+        let (_, on_plane) = soup(&server, 1024, "plane", rule, &folder);
+        let macrocell = as_macrocell(&server, &std::fs::read(on_plane).unwrap(), &folder);
+        let parlor = || milliseconds(|| server.send("POST", "/life/step?generations=1000", &[], &body).ok());
+        let [parlor, peer] = medians(11, [&parlor, &|| lifelib(&["torus", peers_rule, &macrocell, "1000"])]);
+        race(&format!("1024x1024 torus, {rule}"), parlor, peer);
+    }
 }
 
 pub fn run() {
@@ -24,22 +48,30 @@ pub fn run() {
     table(&["On the plane", "Parlor", "lifelib", "Times faster"]);
     for (name, file, generations, mode, rounds) in runs {
         let body = std::fs::read(&file).unwrap();
-        let macrocell = folder.path().join("start.mc");
-        std::fs::write(&macrocell, server.post_file("/life/export?format=macrocell", &body).ok().bytes).unwrap();
+        let macrocell = as_macrocell(&server, &body, &folder);
         let format = if mode == "tiles" { "rle" } else { "macrocell" };
         let path = format!("/life/step?generations={generations}&format={format}");
         let parlor = || milliseconds(|| server.post_file(&path, &body).ok());
-        let [parlor, peer] = medians(rounds, [&parlor, &|| lifelib(mode, macrocell.to_str().unwrap(), generations)]);
+        let peer = || lifelib(&[mode, LIFE[1], &macrocell, &generations.to_string()]);
+        let [parlor, peer] = medians(rounds, [&parlor, &peer]);
         race(name, parlor, peer);
     }
 }
 
 pub fn soups() {
-    const SOUPS: u64 = 25_000;
+    const SEED: &str = "k_test";
     let server = Server::start();
-    let search = || milliseconds(|| server.post("/life/search", &json!({"seed": "k_test", "soups": SOUPS})).ok());
-    let [parlor, peer] = medians(5, [&search, &|| lifelib("soups", "k_test", SOUPS)]);
     table(&["On one core", "Parlor", "lifelib", "Times faster"]);
-    race("25,000 soups", parlor, peer);
-    println!("\nParlor does {:.0} soups a second.", SOUPS as f64 / parlor * 1000.0);
+    for (name, soups, [rule, peers_rule], symmetry) in [
+        ("25,000 soups", 25_000, LIFE, "C1"),
+        ("5,000 soups of HighLife", 5000, HIGH_LIFE, "C1"),
+        ("2,000 soups of D8_1", 2000, LIFE, "D8_1"),
+        ("2,000 soups of C2_4", 2000, LIFE, "C2_4"),
+    ] {
+        let request = json!({"seed": SEED, "soups": soups, "rule": rule, "symmetry": symmetry});
+        let search = || milliseconds(|| server.post("/life/search", &request).ok());
+        let [parlor, peer] =
+            medians(3, [&search, &|| lifelib(&["soups", peers_rule, SEED, &soups.to_string(), symmetry])]);
+        race(name, parlor, peer);
+    }
 }

@@ -25,6 +25,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const GROUPS: &[(&str, fn())] = &[
     ("bounded", life::bounded),
     ("plane", life::plane),
+    ("torus", lifelib::torus),
     ("lifelib", lifelib::run),
     ("soups", lifelib::soups),
     ("pictures", pictures::run),
@@ -45,6 +46,7 @@ const GROUPS: &[(&str, fn())] = &[
 fn main() {
     harness::document::IS_CHECKING.store(false, std::sync::atomic::Ordering::Relaxed);
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    println!("Vector instructions: {}", measure::vector_instructions());
     for (name, run) in GROUPS {
         if wanted.is_empty() || wanted.iter().any(|group| group == name) {
             println!("\n## {name}\n");

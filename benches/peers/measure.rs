@@ -35,10 +35,17 @@ pub fn wrk(url: &str, script: &str) -> f64 {
     report.lines().find_map(|line| line.strip_prefix("Requests/sec:")).unwrap().trim().parse().unwrap()
 }
 
+/// What Parlor and lifelib use. `benches/run` holds both to AVX2 if `VECTORS` says so.
+pub fn vector_instructions() -> String {
+    let level = format!("{:?}", fearless_simd::Level::new());
+    let best: String = level.chars().take_while(|&character| character != '(').collect();
+    if std::env::var("VECTORS").is_ok_and(|vectors| vectors == "avx2") { "Avx2".into() } else { best }
+}
+
 pub fn table(columns: &[&str]) {
     println!("| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
 }
 
 pub fn race(work: &str, parlor: f64, peer: f64) {
-    println!("| {work} | {parlor:.2} ms | {peer:.1} ms | {:.1} |", peer / parlor);
+    println!("| {work} | {parlor:.2} ms | {peer:.1} ms | {:.2} |", peer / parlor);
 }

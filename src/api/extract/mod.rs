@@ -19,5 +19,4 @@ pub use self::fields::Fields;
 pub use self::input::Input;
 pub use self::jobs::Jobs;
 pub use self::list::{List, visit_items};
-pub use self::parse::reworded;
 pub use self::query::{NoParameters, Query};

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde::de::value::{self, StrDeserializer};
 
-use crate::api::extract::{Fields, reworded};
+use crate::api::error::wording::reworded;
+use crate::api::extract::Fields;
 use crate::engines::life::named_soup::Symmetry;
 use crate::engines::text::Excerpt;
 

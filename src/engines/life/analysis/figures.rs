@@ -136,6 +136,7 @@ impl History {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engines::grid::GridText;
     use crate::engines::life::analysis::cycle;
     use crate::engines::life::formats;
     use crate::engines::life::reference::{Live, moved, step_plane, to_cells};
@@ -162,7 +163,8 @@ mod tests {
     fn agrees_with_keeping_every_phase_wherever_the_object_lies() {
         let budget = &mut Budget::ample();
         for code in ["xs4_33", "xp2_318c", "xp8_gk2gb3z11", "xp14_j9d0d9j", "xp15_4r4z4r4", "xq4_153", "xq4_27dee6"] {
-            let cells = formats::read(code, None, budget).unwrap().pattern.cells.into_list(budget).unwrap();
+            let text = GridText { text: code.into(), is_array: false };
+            let cells = formats::read(&text, None, budget).unwrap().pattern.cells.into_list(budget).unwrap();
             for place in [[0, 0], [-3, 30], [62, -2], [20, 20]] {
                 let live = moved(&cells.points().collect(), place);
                 let mut universe = Universe::on_plane(&to_cells(&live), Rule::LIFE, budget).unwrap();

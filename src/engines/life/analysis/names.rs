@@ -2,6 +2,7 @@
 
 use super::shape::Shape;
 use crate::engines::budget::{Allowance, Budget};
+use crate::engines::grid::GridText;
 use crate::engines::life::formats;
 use crate::engines::life::formats::error::ReadError;
 use crate::engines::life::rule::Rule;
@@ -22,7 +23,8 @@ pub fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
 /// `apgcode` is that of an object of B3/S23.
 fn behaves_as_in_life(apgcode: &str, rule: &Rule) -> Result<bool, ReadError> {
     let budget = &mut Budget::new(ALLOWANCE, None);
-    let first: Shape = formats::read(apgcode, None, budget)?.pattern.cells.into_list(budget)?.points().collect();
+    let text = GridText { text: apgcode.into(), is_array: false };
+    let first: Shape = formats::read(&text, None, budget)?.pattern.cells.into_list(budget)?.points().collect();
     let mut phase = first.clone();
     loop {
         let next = phase.stepped(&Rule::LIFE, budget)?;

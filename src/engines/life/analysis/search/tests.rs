@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use strum::VariantArray;
 
 use super::*;
+use crate::engines::grid::GridText;
 use crate::engines::life::analysis::census::{Census, RunLength};
 use crate::engines::life::formats;
 use crate::engines::life::reference::{Live, moved, step_plane, to_cells};
@@ -97,7 +98,8 @@ fn ash_of_several_rare_periods_settles() {
     let codes = ["xp14_j9d0d9j", "xp15_4r4z4r4", "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "xq4_27dee6"];
     let mut live = glider(0, [-1, -1]);
     for (code, place) in codes.into_iter().zip([[30, 0], [60, 0], [30, 40], [120, 120]]) {
-        let cells = formats::read(code, None, budget).unwrap().pattern.cells.into_list(budget).unwrap();
+        let text = GridText { text: code.into(), is_array: false };
+        let cells = formats::read(&text, None, budget).unwrap().pattern.cells.into_list(budget).unwrap();
         live.extend(moved(&cells.points().collect(), place));
     }
     let counts = check(&mut searcher(), &live);

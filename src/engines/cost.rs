@@ -12,6 +12,9 @@ pub const BYTE_WRITTEN: u64 = 2;
 /// Splitting a line into words and reading two or three numbers from it.
 pub const LINE_OF_NUMBERS: u64 = 100;
 
+/// Finding a run of cells in one state, and writing or comparing it.
+pub const RUN_OF_STATES: u64 = 10;
+
 /// One comparison and move, while sorting small items.
 const SORT_STEP: u64 = 4;
 

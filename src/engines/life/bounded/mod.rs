@@ -1,7 +1,7 @@
 //! The torus and the box: a dense grid, stepped 512 cells at a time.
 
-mod bands;
-mod sweep;
+pub mod bands;
+pub mod sweep;
 
 use std::hash::BuildHasher;
 

@@ -48,7 +48,7 @@ const fn series<const N: usize>(first: u64, factor: Option<u64>) -> [u64; N] {
 }
 
 /// What moving by `offset` multiplies a hash by. The bases are odd, so exponents may wrap.
-fn factor(offset: Point) -> u64 {
+pub fn factor(offset: Point) -> u64 {
     let mut product = 1u64;
     for (squares, distance) in SQUARES.iter().zip(offset) {
         for bit in set_bits(distance as u64) {

@@ -4,9 +4,10 @@ use thiserror::Error;
 
 use super::hensel;
 use super::neighbours::Neighbourhood;
+use super::{MOST_RANGE, MOST_STATES};
 use crate::engines::text::Excerpt;
 
-const WHAT_RUNS: &str = "Parlor runs two-state rules on the 3x3 neighbourhood";
+const HOW_TO_SEND_A_TABLE: &str = "send its .rule file as rule_table, or after the pattern in the same text";
 
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum RuleError {
@@ -27,18 +28,33 @@ pub enum RuleError {
         if *has_spaces { "; in a query string, write + as %2B" } else { "" }
     )]
     BadMap { rule: Excerpt, has_spaces: bool },
-    #[error("\"{0}\" is {1}; {WHAT_RUNS}")]
+    #[error("\"{0}\" must have from 2 to {MOST_STATES} states")]
+    StatesOutOfRange(Excerpt),
+    #[error("\"{0}\" has B0, which Parlor does not run in Generations rules")]
+    GenerationsWithB0(Excerpt),
+    #[error("\"{0}\" {1}")]
+    LargerThanLife(Excerpt, LargerError),
+    #[error("\"{rule}\" is not the name of the rule table that was sent, which is \"{table}\"")]
+    NotTheTable { rule: Excerpt, table: Excerpt },
+    #[error("\"{0}\" is {1}, which Parlor does not run")]
     OtherFamily(Excerpt, Family),
     #[error("\"{0}\" is {1}; Parlor runs the torus, the box and the plane")]
     OtherTopology(Excerpt, Topology),
-    #[error("\"{0}\" is no rule that Parlor knows, and may be a rule table; {WHAT_RUNS}")]
+    #[error("\"{0}\" is no rule that Parlor knows; if it is a rule table, {HOW_TO_SEND_A_TABLE}")]
     UnknownName(Excerpt),
 }
 
 impl RuleError {
     /// Whether the rule is a real one that cannot be run, and so no mistake.
     pub fn is_unsupported(&self) -> bool {
-        matches!(self, Self::OtherFamily(..) | Self::OtherTopology(..) | Self::UnknownName(_))
+        matches!(
+            self,
+            Self::OtherFamily(..)
+                | Self::OtherTopology(..)
+                | Self::UnknownName(_)
+                | Self::GenerationsWithB0(_)
+                | Self::LargerThanLife(_, LargerError::OtherNeighbourhood(_))
+        )
     }
 }
 
@@ -47,21 +63,30 @@ fn letters_of(count: usize) -> String {
     if letters.is_empty() { "no letters".into() } else { format!("only the letters {letters}") }
 }
 
+/// What is wrong with a Larger than Life rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+pub enum LargerError {
+    #[error("is not a rule; write one like R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45")]
+    Notation,
+    #[error("must have a range from 1 to {MOST_RANGE}")]
+    Range,
+    #[error("must have the lower count first in each span")]
+    Backwards,
+    #[error("has a count over {0}, which is all that a cell can have there")]
+    CountTooHigh(u32),
+    #[error("has the {0} neighbourhood; Parlor runs NM, NN and NC")]
+    OtherNeighbourhood(&'static str),
+}
+
 /// The kinds of rule that Golly has and Parlor does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 pub enum Family {
     #[error("a rule for a triangular grid")]
     Triangular,
-    #[error("a Larger than Life rule")]
-    LargerThanLife,
-    #[error("a Generations rule")]
-    Generations,
-    #[error("a non-totalistic hexagonal rule, which is read only as a MAP")]
+    #[error("a non-totalistic hexagonal rule that is not written as a MAP")]
     HexagonalWithLetters,
     #[error("one of Wolfram's one-dimensional rules")]
     OneDimensional,
-    #[error("a rule table, or a name that Parlor does not know")]
-    Table,
 }
 
 /// The grids that Golly has and Parlor does not.

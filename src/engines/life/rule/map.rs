@@ -47,12 +47,13 @@ fn entries(neighbourhood: Neighbourhood) -> impl Iterator<Item = (bool, Neighbou
     })
 }
 
+pub fn has_prefix(text: &str) -> bool {
+    text.get(..PREFIX.len()).is_some_and(|start| start.eq_ignore_ascii_case(PREFIX))
+}
+
 /// `text` has no spaces.
 pub fn parse(text: &str) -> Option<Rule> {
-    let (prefix, symbols) = text.split_at_checked(PREFIX.len())?;
-    if !prefix.eq_ignore_ascii_case(PREFIX) {
-        return None;
-    }
+    let symbols = text.get(PREFIX.len()..).filter(|_| has_prefix(text))?;
     let symbols = symbols.strip_suffix("==").unwrap_or(symbols);
     let table = BASE64.decode(symbols).ok()?;
     let neighbourhood = Neighbourhood::ALL.into_iter().find(|&one| table_bytes(one) == table.len())?;

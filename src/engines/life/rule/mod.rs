@@ -1,16 +1,20 @@
-//! What a rule is. Its submodules read and write the ways in which people spell one.
+//! What a two-state rule is. Its submodules read and write the ways in which people spell one.
 
 mod error;
 mod families;
 mod hensel;
-mod map;
-mod names;
+pub mod map;
+pub mod names;
 pub mod neighbours;
 pub mod notation;
 pub mod suffix;
 
-pub use self::error::RuleError;
+pub use self::error::{LargerError, RuleError};
 use self::neighbours::{Arrangements, Neighbourhood, Neighbours};
+
+/// The limits of the families that have more states, or a wider neighbourhood.
+pub const MOST_STATES: usize = 256;
+pub const MOST_RANGE: usize = 500;
 
 /// Any two-state rule on the 3x3 neighbourhood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,9 @@
 
 use crate::engines::spelling;
 
+/// It stands in the list in place of a notation, since the rule has none.
+pub const WIREWORLD: &str = "wireworld";
+
 /// Each notation is in lower case.
 const NAMES: &[(&str, &str)] = &[
     ("Life", "b3/s23"),
@@ -50,6 +53,10 @@ const NAMES: &[(&str, &str)] = &[
     ("tlife", "b3/s2-i34q"),
     ("Vote", "b5678/s45678"),
     ("Walled Cities", "b45678/s2345"),
+    ("Brian's Brain", "/2/3"),
+    ("Star Wars", "345/2/4"),
+    ("Bosco's Rule", "5,34,45,34,58"),
+    ("WireWorld", WIREWORLD),
 ];
 
 /// Symbols that may join the words of a name.

@@ -44,6 +44,7 @@ pub fn parse(text: &str) -> Result<Rule, RuleError> {
         (Some(family), _) => RuleError::OtherFamily(rule, family),
         (None, NotationError::NoSuchLetter(count, letter)) => RuleError::NoSuchLetter { rule, count, letter },
         _ if unspaced.starts_with(map::PREFIX) => RuleError::BadMap { rule, has_spaces: text.trim().contains(' ') },
+        _ if families::is_a_name(&plain) => RuleError::UnknownName(rule),
         _ => RuleError::NotARule(rule),
     })
 }
@@ -188,22 +189,22 @@ mod tests {
     #[test]
     fn real_rules_of_other_kinds_are_named() {
         for (texts, family) in [
-            (&["345/2/4", "B2/S/C3", "g4b2s345", "12/2-a/3", "g3b2-as12", "MAPAAD//w/3"][..], Family::Generations),
-            (&["B2o/S2m34H", "B2-p/S2H"], Family::HexagonalWithLetters),
+            (&["B2o/S2m34H", "B2-p/S2H"][..], Family::HexagonalWithLetters),
             (&["B45/S34L"], Family::Triangular),
             (&["W30"], Family::OneDimensional),
-            (&["R5,C0,M1,S34..58,B34..45,NM"], Family::LargerThanLife),
-            (&["WireWorld", "B3/S23Investigator", "Varlife"], Family::Table),
         ] {
             for text in texts {
                 assert_eq!(parse(text), Err(RuleError::OtherFamily(Excerpt::of(text), family)));
             }
         }
+        for text in ["Langtons-Loops", "B3/S23Investigator", "Varlife", "JvN29", "2xLoop"] {
+            assert_eq!(parse(text), Err(RuleError::UnknownName(Excerpt::of(text))));
+        }
     }
 
     #[test]
     fn mistakes_are_told_apart() {
-        for text in ["", "23", "B39/S23", "B3/B2", "banana", "B3/S2x", "é/ß", "B2-/S", "B2a-c/S", "Ba/S", "B2e/SV"] {
+        for text in ["", "23", "B39/S23", "B3/B2", "B3/S2x", "é/ß", "B2-/S", "B2a-c/S", "Ba/S", "B2e/SV"] {
             assert!(matches!(parse(text), Err(RuleError::NotARule(_))), "{text}");
         }
         for text in ["B1k/S23", "B3/S8c", "B3-z/S"] {

@@ -1,7 +1,7 @@
 //! The nodes and leaves of a quadtree, in which equal squares are stored once.
 
 pub mod bookmark;
-mod index;
+pub mod index;
 pub mod populations;
 
 use std::hint::black_box;

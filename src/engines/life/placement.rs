@@ -2,11 +2,12 @@
 
 use thiserror::Error;
 
+use super::any_rule::AnyRule;
 use super::area::{Area, DenseLimit, MAX_COORDINATE, Point};
 use super::edges::{Bounds, Edges};
 use super::pattern::{LiveCells, Pattern, PatternKind};
-use super::plane::quadtree::Quadtree;
-use super::rule::Rule;
+use super::states::rule::StateRule;
+use super::states::tree::StateTree;
 use super::universe::Universe;
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::grid::Mistake;
@@ -30,8 +31,10 @@ pub enum PlacementError {
         live.origin()
     )]
     DoesNotFit { bounds: Bounds, live: Area },
-    #[error("{0} has B0, which would fill the plane; run it on a torus or box")]
-    B0OnPlane(Rule),
+    #[error("{0} brings empty space to life (B0), which would fill the plane; run it on a torus or box")]
+    B0OnPlane(AnyRule),
+    #[error("makes the torus {}x{}, but under a rule of range {range} its sides must be over {}", bounds.width, bounds.height, 2 * range)]
+    TorusTooSmall { bounds: Bounds, range: u64 },
     #[error("can only repeat the grid's own size on the plane: {}x{}", own[0], own[1])]
     SizeOnPlane { given: [u64; 2], own: [u64; 2] },
     #[error("puts live cells beyond ±{MAX_COORDINATE}")]
@@ -43,7 +46,7 @@ pub enum PlacementError {
 /// With no `size`, the grid is as large as the pattern was drawn.
 pub(super) fn on_grid(
     pattern: Pattern,
-    rule: Rule,
+    rule: AnyRule,
     edges: Edges,
     size: Option<[u64; 2]>,
     limit: DenseLimit,
@@ -64,6 +67,13 @@ pub(super) fn on_grid(
     if bounds.area().is_empty() || !limit.allows(bounds.area()) {
         return Err(PlacementError::SizeOutOfRange { bounds, limit });
     }
+    // On a smaller torus a cell would be its own neighbour.
+    if let AnyRule::States(StateRule::LargerThanLife(larger)) = &rule
+        && edges == Edges::Torus
+        && width.min(height) <= 2 * larger.range as u64
+    {
+        return Err(PlacementError::TorusTooSmall { bounds, range: larger.range as u64 });
+    }
 
     let offset = match pattern.kind {
         PatternKind::CellList => [0, 0],
@@ -75,8 +85,14 @@ pub(super) fn on_grid(
     if !live.is_empty() && !bounds.area().contains(live) {
         return Err(PlacementError::DoesNotFit { bounds, live });
     }
-    let cells = pattern.cells.into_list(budget)?.moved(offset);
-    Ok(Universe::on_grid(&cells, rule, bounds, budget)?)
+    Ok(match rule {
+        AnyRule::TwoState(rule) => {
+            Universe::on_grid(&pattern.cells.into_list(budget)?.moved(offset), rule, bounds, budget)?
+        }
+        AnyRule::States(rule) => {
+            Universe::on_grid_with_states(&pattern.cells.into_states(budget)?.moved(offset), rule, bounds, budget)?
+        }
+    })
 }
 
 /// Golly does not centre a bounded RLE file whose header gives no size that could be centred.
@@ -93,12 +109,12 @@ fn offset_to_centre(area: Area, bounds: Bounds) -> Point {
 
 pub(super) fn on_plane(
     pattern: Pattern,
-    rule: Rule,
+    rule: AnyRule,
     size: Option<[u64; 2]>,
     origin: Option<Point>,
     budget: &mut Budget,
 ) -> Result<Universe, PlacementError> {
-    if rule.has_b0() {
+    if rule.fills_empty_space() {
         return Err(PlacementError::B0OnPlane(rule));
     }
     let own = pattern.area.size();
@@ -110,15 +126,17 @@ pub(super) fn on_plane(
         Some(origin) => pattern.area.offset_to(origin),
         None => [0, 0],
     };
-    let tree = match pattern.cells {
-        LiveCells::Tree(tree) if offset == [0, 0] => *tree,
-        cells => {
-            let cells = cells.into_list(budget)?.moved(offset);
-            if !cells.bounds().is_on_the_plane() {
-                return Err(PlacementError::BeyondPlane);
-            }
-            Quadtree::from_cells(&cells, budget)?
+    let live = pattern.live_bounds();
+    if !live.is_empty() && !live.moved(offset).is_on_the_plane() {
+        return Err(PlacementError::BeyondPlane);
+    }
+    let cells = if offset == [0, 0] { pattern.cells } else { pattern.cells.moved(offset, budget)? };
+    Ok(match (cells, rule) {
+        (LiveCells::Tree(tree), AnyRule::TwoState(rule)) => Universe::from_tree(*tree, rule),
+        (cells, AnyRule::TwoState(rule)) => Universe::on_plane(&cells.into_list(budget)?, rule, budget)?,
+        (LiveCells::StateTree(tree), AnyRule::States(rule)) => Universe::from_state_tree(*tree, rule),
+        (cells, AnyRule::States(rule)) => {
+            Universe::from_state_tree(StateTree::from_cells(&cells.into_states(budget)?, budget)?, rule)
         }
-    };
-    Ok(Universe::from_tree(tree, rule))
+    })
 }

@@ -2,13 +2,17 @@
 //!
 //! The caller overrides the file, and the file overrides the defaults.
 
+use std::sync::Arc;
+
 use thiserror::Error;
 
+use super::any_rule::AnyRule;
 use super::area::{DenseLimit, Point};
 use super::edges::{Bounds, Edges, Model};
 use super::pattern::{Pattern, PatternKind};
 use super::placement::{self, PlacementError};
 use super::rule::{Rule, RuleError, suffix};
+use super::states::rule::table::RuleTable;
 use super::universe::Universe;
 use crate::engines::budget::Budget;
 use crate::engines::text::TextPosition;
@@ -22,10 +26,12 @@ pub enum DefaultModel {
 }
 
 /// What the caller says, beside the pattern.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Setup {
     pub model: Option<Model>,
-    pub rule: Option<Rule>,
+    pub rule: Option<AnyRule>,
+    /// A table that was sent. It is the rule, and `rule` can only name it.
+    pub table: Option<Arc<RuleTable>>,
     pub suffix: Option<Bounds>,
     pub size: Option<[u64; 2]>,
     pub origin: Option<Point>,
@@ -49,7 +55,7 @@ pub enum SetupError {
 }
 
 impl Setup {
-    pub fn build(self, pattern: Pattern, limit: DenseLimit, budget: &mut Budget) -> Result<Universe, SetupError> {
+    pub fn build(&self, pattern: Pattern, limit: DenseLimit, budget: &mut Budget) -> Result<Universe, SetupError> {
         let rule = self.rule_in_force(&pattern)?;
         let suffix = self.suffix_in_force(&pattern)?;
         let size = self.size.or(suffix.map(|suffix| suffix.area().size()));
@@ -74,12 +80,18 @@ impl Setup {
         size.filter(|_| self.model != Some(Model::Plane))
     }
 
-    fn rule_in_force(&self, pattern: &Pattern) -> Result<Rule, SetupError> {
-        match (self.rule, &pattern.rule) {
-            (Some(rule), _) => Ok(rule),
-            (None, Some(file)) => file.rule.clone().map_err(|error| SetupError::FileRule(file.at, error)),
-            (None, None) => Ok(Rule::LIFE),
-        }
+    /// The rule, where the caller gives it or sends its table. A file's states are read by it.
+    pub fn callers_rule(&self) -> Option<AnyRule> {
+        self.rule.clone().or_else(|| self.table.clone().map(AnyRule::from))
+    }
+
+    fn rule_in_force(&self, pattern: &Pattern) -> Result<AnyRule, SetupError> {
+        let Some(file) = pattern.rule.as_ref().filter(|file| self.rule.is_none() && !file.name.is_empty()) else {
+            return Ok(self.callers_rule().unwrap_or(Rule::LIFE.into()));
+        };
+        let rule =
+            if self.table.is_some() { AnyRule::parse(&file.name, self.table.as_ref()) } else { file.rule.clone() };
+        rule.map_err(|error| SetupError::FileRule(file.at, error))
     }
 
     fn suffix_in_force(&self, pattern: &Pattern) -> Result<Option<Bounds>, SetupError> {

@@ -89,7 +89,7 @@ impl ApgcodeWriter {
 /// The code of a whole pattern, which is in its cycle if it has one. It is only an extra, so it is
 /// left out where it would break a limit.
 pub fn of_whole(universe: &mut Universe, fate: Fate, budget: &mut Budget) -> Result<Option<String>, BudgetError> {
-    let has_codes = universe.bounds().is_none() && universe.rule.is_isotropic();
+    let has_codes = universe.bounds().is_none() && universe.rule.two_state().is_some_and(|rule| rule.is_isotropic());
     let Some(cycle) = fate.cycle.filter(|_| has_codes) else { return Ok(None) };
     let kind = ObjectKind::of(cycle.period, cycle.displacement);
     match consider_phases(universe, cycle.period, budget) {

@@ -248,7 +248,7 @@ mod tests {
     fn check(live: Live, rule: Rule, suffix: Option<Bounds>, max_generations: u64) {
         let budget = &mut Budget::ample();
         let pattern = Pattern::scattered(PatternKind::CellList, to_cells(&live));
-        let setup = Setup { rule: Some(rule), suffix, ..Setup::default() };
+        let setup = Setup { rule: Some(rule.into()), suffix, ..Setup::default() };
         let mut universe = setup.build(pattern, DenseLimit { cells: 100, side: 10 }, budget).unwrap();
         assert_eq!(
             analyze(&mut universe, max_generations, budget).unwrap(),

@@ -127,6 +127,11 @@ impl Cells {
         })
     }
 
+    pub fn row(&self, y: i64) -> &[Strip] {
+        let rest = &self.strips[self.strips.partition_point(|strip| strip.y < y)..];
+        &rest[..rest.partition_point(|strip| strip.y == y)]
+    }
+
     /// The strips of each row of `area`, which holds all the cells.
     pub fn rows(&self, area: Area) -> impl Iterator<Item = &[Strip]> {
         let mut rest = &self.strips[..];

@@ -17,7 +17,9 @@ pub enum ReadError {
     #[error("{0}: {1}")]
     Rule(TextPosition, RuleError),
     /// With such a cell, a History or Super rule is no longer the rule beneath.
-    #[error("{0}: this is a boundary cell (state 6); Parlor runs History and Super rules only without them")]
+    #[error(
+        "{0}: this is a boundary cell (state 6); Parlor runs History and Super rules with them only if their rule table is sent"
+    )]
     BoundaryCell(TextPosition),
     /// Golly saves such a rule's cells as they differ from a background, which may be live.
     #[error(
@@ -113,6 +115,8 @@ pub enum SyntaxError {
     BadLevel { most: u8 },
     #[error("state {0} is neither dead nor live")]
     BadState(usize),
+    #[error("the rule has no state {state}, only 0 to {last}")]
+    StateNotInRule { state: usize, last: usize },
     #[error("node {node} has level {found}, not {wanted}")]
     WrongLevel { node: usize, found: u8, wanted: u8 },
     #[error("node {0} has not been defined yet")]

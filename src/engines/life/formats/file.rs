@@ -3,9 +3,9 @@
 use super::error::{Alphabet, ReadError, SyntaxError};
 use super::states::{BOUNDARY_STATE, States};
 use crate::engines::grid::fence;
+use crate::engines::life::any_rule::AnyRule;
 use crate::engines::life::area::{MAX_COORDINATE, Point};
 use crate::engines::life::pattern::FileRule;
-use crate::engines::life::rule::Rule;
 use crate::engines::text::{Excerpt, SourceText, TextPosition};
 
 /// A file being read. Every `part` that its methods take is a slice of its text.
@@ -16,7 +16,7 @@ pub struct OpenFile<'a> {
     sent: SourceText<'a>,
     /// The last rule that it has stated so far.
     rule: Option<StatedRule<'a>>,
-    callers_rule: Option<Rule>,
+    callers_rule: Option<AnyRule>,
 }
 
 enum StatedRule<'a> {
@@ -26,7 +26,7 @@ enum StatedRule<'a> {
 }
 
 impl<'a> OpenFile<'a> {
-    pub fn new(text: &'a str, callers_rule: Option<Rule>) -> Self {
+    pub fn new(text: &'a str, callers_rule: Option<AnyRule>) -> Self {
         let sent = SourceText::new(text);
         Self { source: SourceText::new(fence::unwrapped(sent.text)), sent, rule: None, callers_rule }
     }
@@ -52,20 +52,29 @@ impl<'a> OpenFile<'a> {
         })
     }
 
-    /// The states of the file's rule so far, or of the caller's. It parses the rule, so ask once.
+    /// The states of the caller's rule, or else of the file's so far. It parses the rule, so ask once.
     pub fn states(&self) -> States {
         let own_rule = self.rule().and_then(|stated| stated.rule.ok());
-        let has_extra_states = own_rule.iter().chain(&self.callers_rule).any(|rule| rule.has_extra_states);
-        if has_extra_states { States::History } else { States::Two }
+        let rules = || self.callers_rule.iter().chain(&own_rule);
+        let states = rules().next().map_or(2, AnyRule::states);
+        if states == 2 && rules().filter_map(AnyRule::two_state).any(|rule| rule.has_extra_states) {
+            return States::History;
+        }
+        if rules().any(|rule| rule.two_state().is_none()) { States::Numbered(states) } else { States::Two }
     }
 
-    /// `part` is where the file gives the state.
-    pub fn is_live(&self, states: States, state: usize, part: &str) -> Result<bool, ReadError> {
+    /// The state that the file's `number` stands for. `part` is where the file gives it.
+    #[inline]
+    pub fn state(&self, states: States, number: usize, part: &str) -> Result<u8, ReadError> {
         match states {
-            States::Two if state > 1 => Err(self.error(part, SyntaxError::BadState(state))),
-            States::Two | States::Ages => Ok(state > 0),
-            States::History if state == BOUNDARY_STATE => Err(ReadError::BoundaryCell(self.position_of(part))),
-            States::History => Ok(state % 2 == 1),
+            States::Two if number > 1 => Err(self.error(part, SyntaxError::BadState(number))),
+            States::Numbered(count) if number >= count => {
+                Err(self.error(part, SyntaxError::StateNotInRule { state: number, last: count - 1 }))
+            }
+            States::Ages(count) if number >= count => Ok(1),
+            States::Two | States::Numbered(_) | States::Ages(_) => Ok(number as u8),
+            States::History if number == BOUNDARY_STATE => Err(ReadError::BoundaryCell(self.position_of(part))),
+            States::History => Ok((number % 2) as u8),
         }
     }
 

@@ -4,10 +4,10 @@ use super::error::ReadError;
 use super::file::OpenFile;
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::cost;
+use crate::engines::life::any_rule::AnyRule;
 use crate::engines::life::cells::{Cells, CellsBuilder};
 use crate::engines::life::edges::Bounds;
 use crate::engines::life::pattern::{Pattern, PatternKind};
-use crate::engines::life::rule::Rule;
 use crate::engines::output::Output;
 use crate::engines::text::filled_lines;
 
@@ -29,7 +29,7 @@ pub fn read(file: &mut OpenFile, budget: &mut Budget) -> Result<Pattern, ReadErr
 
 pub fn write(
     cells: Cells,
-    rule: Rule,
+    rule: &AnyRule,
     bounds: Option<Bounds>,
     out: &mut Output,
     budget: &mut Budget,

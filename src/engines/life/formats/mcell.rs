@@ -30,18 +30,19 @@ struct McellSettings<'a> {
 pub fn read(file: &mut OpenFile, budget: &mut Budget) -> Result<Pattern, ReadError> {
     let settings = McellSettings::read(file, budget)?;
     let rule = settings.file_rule(file);
-    let has_two_states = rule.rule.is_ok();
+    let has_known_states = rule.rule.is_ok();
     file.set_rule(rule);
     let states = match file.states() {
-        States::Two if has_two_states => States::Ages,
+        States::Two if has_known_states => States::Ages(2),
+        States::Numbered(count) => States::Ages(count),
         states => states,
     };
     let lines = filled_lines(file.source.text).map(key_and_value);
     let lines = lines.filter(|&(key, runs)| key == "#L" && !runs.is_empty()).map(|(_, runs)| runs);
     let cells = rle::read_runs(file, lines, Some(states), 0, budget)?;
     let Some((board, _)) = settings.board else { return Ok(Pattern::from_top_left(cells, [0, 0])) };
-    let offset = offset_on_board(cells.bounds(), board);
-    Ok(Pattern::scattered(PatternKind::PositionedFile, cells.moved(offset)))
+    let offset = offset_on_board(cells.bounds().unwrap_or_default(), board);
+    Ok(Pattern::scattered(PatternKind::PositionedFile, cells.moved(offset, budget)?))
 }
 
 fn key_and_value(line: &str) -> (&str, &str) {
@@ -99,6 +100,7 @@ impl<'a> McellSettings<'a> {
         let is_usual = |game: &str| GAMES_IN_USUAL_NOTATION.iter().any(|usual| usual.eq_ignore_ascii_case(game));
         if let Some(game) = self.game.filter(|&game| !is_usual(game) && self.golly_rule.is_none()) {
             rule.at = file.position_of(game);
+            rule.name = Excerpt::of(game).to_string();
             rule.rule = Err(RuleError::UnknownName(Excerpt::of(game)));
         }
         rule

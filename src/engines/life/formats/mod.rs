@@ -32,6 +32,8 @@ use crate::engines::output::Output;
 pub enum WriteError {
     #[error("cannot be macrocell, which is only for the plane; ask for rle")]
     MacrocellNeedsPlane,
+    #[error("cannot hold more than two states")]
+    NoStates,
     #[error(transparent)]
     Budget(#[from] BudgetError),
 }
@@ -44,19 +46,24 @@ pub fn write(
     out: &mut Output,
     budget: &mut Budget,
 ) -> Result<(), WriteError> {
-    if format == TextFormat::Macrocell {
-        let rule = universe.rule;
-        let plane = universe.plane().ok_or(WriteError::MacrocellNeedsPlane)?;
-        return Ok(macrocell::write(plane.tree(), rule, out, budget)?);
+    let rule = &universe.rule.clone();
+    let bounds = universe.bounds();
+    if !format.holds(rule.states()) {
+        return Err(WriteError::NoStates);
     }
-    let cells = universe.cells(budget)?;
-    if format == TextFormat::Plaintext && !universe.rule.is_life() {
-        out.text(&format!("!Rule: {}", universe.rule)).end_line();
+    if format == TextFormat::Plaintext && !rule.is_life() {
+        out.text(&format!("!Rule: {rule}")).end_line();
     }
-    match format.symbols() {
-        Some(symbols) => dense::write(&cells, area, symbols, out, budget)?,
-        None if format == TextFormat::Life106 => life106::write(cells, universe.rule, universe.bounds(), out, budget)?,
-        None => rle::write(&cells, area, universe.rule, universe.bounds(), out, budget)?,
+    match (format, format.symbols()) {
+        (_, Some(symbols)) => dense::write(&universe.cells(budget)?, area, symbols, out, budget)?,
+        (TextFormat::Life106, _) => life106::write(universe.cells(budget)?, rule, bounds, out, budget)?,
+        (TextFormat::Macrocell, _) => match universe.state_tree(budget)? {
+            Some(tree) => macrocell::write_with_states(tree, rule, out, budget)?,
+            None => {
+                macrocell::write(universe.plane().ok_or(WriteError::MacrocellNeedsPlane)?.tree(), rule, out, budget)?
+            }
+        },
+        _ => rle::write(&universe.any_cells(budget)?, area, rule, bounds, out, budget)?,
     }
     Ok(())
 }

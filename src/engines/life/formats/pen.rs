@@ -6,7 +6,9 @@ use super::error::{ReadError, SyntaxError};
 use super::file::OpenFile;
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::life::area::PLANE_SIDE;
-use crate::engines::life::cells::{Cells, CellsBuilder, Strip};
+use crate::engines::life::cells::{CellsBuilder, Strip};
+use crate::engines::life::pattern::LiveCells;
+use crate::engines::life::states::cells::StateCellsBuilder;
 
 /// The digits read so far, and the text from the first of them on.
 #[derive(Clone, Copy)]
@@ -21,6 +23,8 @@ pub struct Pen<'a> {
     cells: CellsBuilder,
     /// The latest cells, which are not in `cells` yet. It may have none.
     strip: Strip,
+    /// The cells that were drawn with a state. The others are in state 1.
+    states: StateCellsBuilder,
     x: u64,
     y: u64,
     count: Option<Count<'a>>,
@@ -28,7 +32,15 @@ pub struct Pen<'a> {
 
 impl<'a> Pen<'a> {
     pub fn new(file: &'a OpenFile<'a>) -> Self {
-        Self { file, cells: CellsBuilder::default(), strip: Strip { x: 0, y: 0, bits: 0 }, x: 0, y: 0, count: None }
+        Self {
+            file,
+            cells: CellsBuilder::default(),
+            strip: Strip { x: 0, y: 0, bits: 0 },
+            states: StateCellsBuilder::default(),
+            x: 0,
+            y: 0,
+            count: None,
+        }
     }
 
     #[inline]
@@ -52,6 +64,15 @@ impl<'a> Pen<'a> {
         if is_live {
             self.cells.add_run([x, y], length, budget)?;
         }
+        Ok(())
+    }
+
+    /// `state` is not 0.
+    #[inline]
+    pub fn draw_state(&mut self, state: u8, here: &'a str, budget: &mut Budget) -> Result<(), ReadError> {
+        let length = self.take_count(self.x, here)?;
+        self.states.add_run([self.x as i64, self.y as i64], length, state, budget)?;
+        self.x += length;
         Ok(())
     }
 
@@ -128,9 +149,14 @@ impl<'a> Pen<'a> {
         self.count.map_or(Ok(()), |count| Err(self.file.error(count.start, SyntaxError::DanglingCount)))
     }
 
-    pub fn finish(mut self, budget: &mut Budget) -> Result<Cells, ReadError> {
+    pub fn finish(mut self, budget: &mut Budget) -> Result<LiveCells, ReadError> {
         self.check_no_count_is_left()?;
         self.start_a_strip(budget)?;
-        Ok(self.cells.finish(budget)?)
+        let live = self.cells.finish(budget)?;
+        if self.states.is_empty() {
+            return Ok(live.into());
+        }
+        self.states.add_live(&live, budget)?;
+        Ok(self.states.finish(budget)?.into())
     }
 }

@@ -7,9 +7,9 @@ use super::{apgcode, dblife, life105, life106, macrocell, mcell, picture, rle, t
 use crate::engines::budget::Budget;
 use crate::engines::cost;
 use crate::engines::grid::{self, GridText, symbols};
+use crate::engines::life::any_rule::AnyRule;
 use crate::engines::life::cells::Cells;
 use crate::engines::life::pattern::{FileRule, Pattern};
-use crate::engines::life::rule::Rule;
 use crate::engines::text::{SourceText, filled_lines};
 
 const RECOGNISING_BYTE_COST: u64 = 2;
@@ -39,10 +39,10 @@ enum Syntax {
 }
 
 /// The caller's rule may give a meaning to state letters. A file that states a rule with B0 is read only with one.
-pub fn read(sent: &GridText, callers_rule: Option<Rule>, budget: &mut Budget) -> Result<PatternFile, ReadError> {
+pub fn read(sent: &GridText, callers_rule: Option<AnyRule>, budget: &mut Budget) -> Result<PatternFile, ReadError> {
     let text = &*sent.text;
     budget.spend(RECOGNISING_BYTE_COST * text.len() as u64)?;
-    let file = &mut OpenFile::new(text, callers_rule);
+    let file = &mut OpenFile::new(text, callers_rule.clone());
     let syntax = recognise(file)?;
     if syntax != Syntax::Picture {
         budget.spend((cost::BYTE_READ - RECOGNISING_BYTE_COST) * text.len() as u64)?;
@@ -68,11 +68,15 @@ pub fn read(sent: &GridText, callers_rule: Option<Rule>, budget: &mut Budget) ->
         }
     };
     match (pattern, file.rule()) {
-        (Ok(_), Some(FileRule { at, rule: Ok(rule), .. })) if rule.has_b0() && callers_rule.is_none() => {
+        (Ok(_), Some(FileRule { at, rule: Ok(AnyRule::TwoState(rule)), .. }))
+            if rule.has_b0() && callers_rule.is_none() =>
+        {
             Err(ReadError::StatesB0(at))
         }
         (Ok(pattern), rule) => Ok(PatternFile { pattern: Pattern { rule, ..pattern }, format, needs_line_breaks }),
-        (Err(ReadError::Syntax(..)), Some(FileRule { at, rule: Err(cause), .. })) if cause.is_unsupported() => {
+        (Err(ReadError::Syntax(..)), Some(FileRule { at, rule: Err(cause), .. }))
+            if cause.is_unsupported() && callers_rule.is_none() =>
+        {
             Err(ReadError::Rule(at, cause))
         }
         (Err(error), _) => Err(error),

@@ -1,7 +1,10 @@
-//! Which of a file's numbered states are live.
+//! What the numbered states of a file mean.
 
 /// In History and Super rules it kills its neighbours, so the rule beneath would run otherwise.
 pub const BOUNDARY_STATE: usize = 6;
+
+/// `A` to `X` are the states from 1, and each prefix to them adds as many again.
+pub const STATE_LETTERS: usize = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum States {
@@ -9,8 +12,10 @@ pub enum States {
     Two,
     /// The states of History and Super rules, of which the odd ones are live.
     History,
-    /// MCell may colour live cells by their age, so all but 0 are live.
-    Ages,
+    /// Each is itself, in a rule that has so many.
+    Numbered(usize),
+    /// The same in MCell. It may colour live cells by their age, so a state that the rule lacks is 1.
+    Ages(usize),
 }
 
 impl States {
@@ -19,8 +24,8 @@ impl States {
     pub fn prefix_number(self, character: char) -> Option<usize> {
         let letters = match self {
             Self::Two => return None,
-            Self::History => 'p'..='y',
-            Self::Ages => 'a'..='j',
+            Self::History | Self::Numbered(_) => 'p'..='y',
+            Self::Ages(_) => 'a'..='j',
         };
         letters.contains(&character).then(|| character as usize - *letters.start() as usize + 1)
     }

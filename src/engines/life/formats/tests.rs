@@ -107,15 +107,15 @@ proptest! {
         rule in any_rule_without_b0(),
     ) {
         let live = moved(&soup(width, height, seed), place);
-        let (text, extent) = written(&live, Setup { rule: Some(rule), ..Setup::default() }, format);
+        let (text, extent) = written(&live, Setup { rule: Some(rule.into()), ..Setup::default() }, format);
         let states_position = matches!(format, TextFormat::Rle | TextFormat::Life106 | TextFormat::Macrocell);
         let origin = (!states_position).then_some(extent.area.origin());
         let universe = loaded(&text, Setup { model: Some(Model::Plane), origin, ..Setup::default() }).unwrap();
         if matches!(format, TextFormat::Plaintext | TextFormat::Life106) && !rule.is_life() {
-            prop_assert_eq!(universe.rule, rule);
+            prop_assert_eq!(&universe.rule, &rule.into());
         }
         if matches!(format, TextFormat::Rle | TextFormat::Macrocell) {
-            prop_assert_eq!(universe.rule, rule);
+            prop_assert_eq!(&universe.rule, &rule.into());
             prop_assert!(format == TextFormat::Macrocell || text.lines().all(|line| line.len() <= 70 || line.starts_with("x = ")));
         }
         prop_assert_eq!(live_in(universe), live);
@@ -125,8 +125,8 @@ proptest! {
     fn every_text_reads_back_in_a_box(format in select(&TEXTS[..6]), width in 1..140u64, height in 1..9u64, seed: u64) {
         let live = soup(width, height, seed);
         let setup = Setup { suffix: Some(Bounds { edges: Edges::Box, width, height }), ..Setup::default() };
-        let (text, _) = written(&live, setup, format);
-        let universe = loaded(&text, if format == TextFormat::Rle { Setup::default() } else { setup }).unwrap();
+        let (text, _) = written(&live, setup.clone(), format);
+        let universe = loaded(&text, if format == TextFormat::Rle { Setup::default() } else { setup.clone() }).unwrap();
         prop_assert_eq!(universe.bounds(), setup.suffix);
         prop_assert_eq!(live_in(universe), live);
     }

@@ -26,6 +26,11 @@ impl TextFormat {
         }
     }
 
+    /// Whether it can be written under a rule of so many states.
+    pub fn holds(self, states: usize) -> bool {
+        states == 2 || matches!(self, Self::Rle | Self::Macrocell)
+    }
+
     /// For a format that shows every cell, how many bytes each takes.
     pub fn bytes_per_cell(self) -> Option<u64> {
         self.symbols().map(|symbols| symbols.bytes_per_cell())

@@ -4,6 +4,8 @@ mod part;
 
 use thiserror::Error;
 
+use super::any_cells::AnyCells;
+use super::any_rule::AnyRule;
 use super::area::{Area, MAX_COORDINATE, Point};
 use super::bounded::Bounded;
 use super::cells::Cells;
@@ -11,6 +13,10 @@ use super::edges::{Bounds, Model};
 use super::plane::Plane;
 use super::plane::quadtree::Quadtree;
 use super::rule::Rule;
+use super::states::StateEngine;
+use super::states::cells::StateCells;
+use super::states::rule::StateRule;
+use super::states::tree::StateTree;
 use crate::engines::budget::{Budget, BudgetError};
 
 /// The largest count that a float holds exactly.
@@ -22,10 +28,11 @@ const COPY_COST: u64 = 500;
 enum Engine {
     Bounded(Bounded),
     Plane(Plane),
+    States(Box<StateEngine>),
 }
 
 pub struct Universe {
-    pub rule: Rule,
+    pub rule: AnyRule,
     engine: Engine,
 }
 
@@ -54,19 +61,46 @@ impl Universe {
 
     /// `rule` has no B0.
     pub(super) fn from_tree(tree: Quadtree, rule: Rule) -> Self {
-        Self { rule, engine: Engine::Plane(Plane::new(tree, rule)) }
+        Self { rule: rule.into(), engine: Engine::Plane(Plane::new(tree, rule)) }
     }
 
     /// The cells lie within `bounds`.
     pub(super) fn on_grid(cells: &Cells, rule: Rule, bounds: Bounds, budget: &mut Budget) -> Result<Self, BudgetError> {
-        Ok(Self { rule, engine: Engine::Bounded(Bounded::new(bounds, rule, cells, budget)?) })
+        Ok(Self { rule: rule.into(), engine: Engine::Bounded(Bounded::new(bounds, rule, cells, budget)?) })
     }
 
-    /// The engine of a pattern on the plane.
+    /// The tree has only states of `rule`, under which empty space stays empty.
+    pub(super) fn from_state_tree(tree: StateTree, rule: StateRule) -> Self {
+        Self::with_states(StateEngine::on_plane(tree, rule))
+    }
+
+    /// The cells lie within `bounds`, and have only states of `rule`.
+    pub(super) fn on_grid_with_states(
+        cells: &StateCells,
+        rule: StateRule,
+        bounds: Bounds,
+        budget: &mut Budget,
+    ) -> Result<Self, BudgetError> {
+        Ok(Self::with_states(StateEngine::on_grid(cells, rule, bounds, budget)?))
+    }
+
+    fn with_states(engine: StateEngine) -> Self {
+        Self { rule: AnyRule::States(engine.rule.clone()), engine: Engine::States(Box::new(engine)) }
+    }
+
+    /// The quadtree of a pattern on the plane, under a rule that is not a two-state one.
+    pub(super) fn state_tree(&mut self, budget: &mut Budget) -> Result<Option<&StateTree>, BudgetError> {
+        match &mut self.engine {
+            Engine::States(engine) => engine.tree(budget),
+            Engine::Bounded(_) | Engine::Plane(_) => Ok(None),
+        }
+    }
+
+    /// The engine of a pattern on the plane, under a two-state rule.
     pub(super) fn plane(&mut self) -> Option<&mut Plane> {
         match &mut self.engine {
             Engine::Plane(plane) => Some(plane),
-            Engine::Bounded(_) => None,
+            Engine::Bounded(_) | Engine::States(_) => None,
         }
     }
 
@@ -74,6 +108,7 @@ impl Universe {
         match &self.engine {
             Engine::Bounded(grid) => Some(grid.bounds()),
             Engine::Plane(_) => None,
+            Engine::States(engine) => engine.bounds(),
         }
     }
 
@@ -85,6 +120,7 @@ impl Universe {
         match &mut self.engine {
             Engine::Bounded(grid) => grid.advance(generations, budget),
             Engine::Plane(plane) => plane.advance(generations, budget),
+            Engine::States(engine) => engine.advance(generations, budget),
         }
     }
 
@@ -95,6 +131,10 @@ impl Universe {
             Engine::Plane(plane) => {
                 let summary = plane.summary(budget)?;
                 Extent { area: summary.bounds, population: summary.population }
+            }
+            Engine::States(engine) => {
+                let (live, population) = engine.live_extent(budget)?;
+                Extent { area: engine.bounds().map_or(live, Bounds::area), population }
             }
         };
         if !extent.area.is_on_the_plane() {
@@ -109,16 +149,29 @@ impl Universe {
     /// As [`Universe::extent`], but on a torus or box too the area is the live cells' bounding box.
     pub fn live_extent(&mut self, budget: &mut Budget) -> Result<Extent, RunError> {
         let extent = self.extent(budget)?;
-        match &self.engine {
+        match &mut self.engine {
             Engine::Bounded(grid) => Ok(Extent { area: grid.live_area(budget)?, ..extent }),
-            Engine::Plane(_) => Ok(extent),
+            Engine::States(engine) if engine.bounds().is_some() => {
+                Ok(Extent { area: engine.live_extent(budget)?.0, ..extent })
+            }
+            Engine::Plane(_) | Engine::States(_) => Ok(extent),
         }
     }
 
+    /// The cells that are not in state 0.
     pub fn cells(&mut self, budget: &mut Budget) -> Result<Cells, BudgetError> {
         match &mut self.engine {
             Engine::Bounded(grid) => grid.cells(budget),
             Engine::Plane(plane) => plane.cells(budget),
+            Engine::States(engine) => engine.cells(budget)?.live(budget),
+        }
+    }
+
+    /// The cells with their states, if the rule has more than two.
+    pub fn any_cells(&mut self, budget: &mut Budget) -> Result<AnyCells, BudgetError> {
+        match &mut self.engine {
+            Engine::States(engine) if self.rule.states() > 2 => Ok(AnyCells::States(engine.cells(budget)?)),
+            _ => Ok(AnyCells::TwoState(self.cells(budget)?)),
         }
     }
 
@@ -128,8 +181,9 @@ impl Universe {
         let engine = match &self.engine {
             Engine::Bounded(grid) => Engine::Bounded(grid.saved(budget)?),
             Engine::Plane(plane) => Engine::Plane(plane.compacted(budget)?),
+            Engine::States(engine) => Engine::States(Box::new(engine.saved(budget)?)),
         };
-        Ok(Self { rule: self.rule, engine })
+        Ok(Self { rule: self.rule.clone(), engine })
     }
 
     /// Equal for equal patterns; on the plane, wherever they lie.
@@ -137,6 +191,7 @@ impl Universe {
         match &mut self.engine {
             Engine::Bounded(grid) => grid.fingerprint(budget),
             Engine::Plane(plane) => Ok(plane.summary(budget)?.fingerprint()),
+            Engine::States(engine) => engine.fingerprint(budget),
         }
     }
 
@@ -155,6 +210,7 @@ impl Universe {
                 let is_the_same = moved.runs().eq(later.cells(budget)?.runs());
                 Ok(is_the_same.then_some(shift))
             }
+            (Engine::States(engine), Engine::States(later)) => engine.shift_to(later, budget),
             _ => Ok(None),
         }
     }

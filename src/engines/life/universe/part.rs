@@ -2,12 +2,14 @@
 
 use super::{Engine, RunError, Universe};
 use crate::engines::budget::{Budget, BudgetError};
+use crate::engines::life::any_cells::AnyCells;
 use crate::engines::life::area::Area;
 use crate::engines::life::bounded::Bounded;
 use crate::engines::life::cells::raster::{Raster, View};
 use crate::engines::life::cells::{Cells, CellsBuilder, Strip};
 use crate::engines::life::plane::quadtree::Quadtree;
 use crate::engines::life::plane::summary::Summaries;
+use crate::engines::life::rule::Rule;
 
 /// Fetching a word of a torus or box, whose rows do not lie together in memory.
 const WORD_COST: u64 = 10;
@@ -18,6 +20,10 @@ impl Universe {
         let area = match &mut self.engine {
             Engine::Bounded(grid) => grid.bounds().area(),
             Engine::Plane(plane) => plane.summary(budget)?.bounds,
+            Engine::States(engine) => match engine.bounds() {
+                Some(bounds) => bounds.area(),
+                None => engine.live_extent(budget)?.0,
+            },
         };
         if area.is_on_the_plane() { Ok(area) } else { Err(RunError::BeyondPlane) }
     }
@@ -27,28 +33,33 @@ impl Universe {
         let tree = match &self.engine {
             Engine::Bounded(grid) => Quadtree::from_cells(&cells_within(grid, area, budget)?, budget)?,
             Engine::Plane(plane) => plane.cropped(area, budget)?,
+            Engine::States(engine) => return Ok(Self::with_states(engine.part(area, budget)?)),
         };
-        Ok(Self::from_tree(tree, self.rule))
+        Ok(Self::from_tree(tree, self.rule.two_state().unwrap_or(Rule::LIFE)))
     }
 
-    /// The live pixels of a view, as if each were a cell.
-    pub fn pixels(&mut self, view: View, budget: &mut Budget) -> Result<Cells, BudgetError> {
-        if view.zoom == 0 {
-            return match &self.engine {
-                Engine::Bounded(grid) => cells_within(grid, view.pixels, budget),
-                Engine::Plane(plane) => plane.cropped(view.pixels, budget)?.cells(&mut Summaries::default(), budget),
-            };
-        }
-        let mut raster = Raster::new(view, budget)?;
-        match &mut self.engine {
+    /// The pixels of a view, as if each were a cell.
+    pub fn pixels(&mut self, view: View, budget: &mut Budget) -> Result<AnyCells, BudgetError> {
+        let live = match &mut self.engine {
+            Engine::States(engine) => return Ok(AnyCells::States(engine.pixels(view, budget)?)),
+            Engine::Bounded(grid) if view.zoom == 0 => cells_within(grid, view.pixels, budget)?,
+            Engine::Plane(plane) if view.zoom == 0 => {
+                plane.cropped(view.pixels, budget)?.cells(&mut Summaries::default(), budget)?
+            }
             Engine::Bounded(grid) => {
+                let mut raster = Raster::new(view, budget)?;
                 for &strip in cells_within(grid, view.area(), budget)?.strips() {
                     raster.mark_strip(strip, budget)?;
                 }
+                raster.finish(budget)?
             }
-            Engine::Plane(plane) => plane.draw(&mut raster, budget)?,
-        }
-        raster.finish(budget)
+            Engine::Plane(plane) => {
+                let mut raster = Raster::new(view, budget)?;
+                plane.draw(&mut raster, budget)?;
+                raster.finish(budget)?
+            }
+        };
+        Ok(AnyCells::TwoState(live))
     }
 }
 
@@ -105,7 +116,8 @@ mod tests {
             let view = View::covering(area, zoom);
             prop_assert!(view.area().contains(area));
             let expected: Live = within(view.area()).map(|cell| cell.map(|at| at.div_euclid(1 << zoom))).collect();
-            prop_assert_eq!(from_cells(&universe.pixels(view, budget).unwrap()), expected);
+            let AnyCells::TwoState(pixels) = universe.pixels(view, budget).unwrap() else { panic!("states") };
+            prop_assert_eq!(from_cells(&pixels), expected);
         }
     }
 }

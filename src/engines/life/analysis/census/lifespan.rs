@@ -26,7 +26,7 @@ pub fn find(
 ) -> Result<Stop, RunError> {
     let Stop { generation: found_at, mut population } = found;
     let mut leap = first_leap;
-    let rule = timeline.universe.rule;
+    let rule = timeline.rule;
     let mut earliest = found_at - undisturbed_generations(ash, &rule, found_at, budget)?;
     let mut latest = found_at;
     while earliest < latest {

@@ -51,10 +51,9 @@ pub struct Census {
     pub emitters: Vec<Emitter>,
 }
 
-/// `universe` is a plane, under an isotropic rule.
-pub fn take(mut universe: Universe, length: RunLength, budget: &mut Budget) -> Result<Census, RunError> {
+/// `universe` is a plane, under `rule`, which is isotropic.
+pub fn take(mut universe: Universe, rule: Rule, length: RunLength, budget: &mut Budget) -> Result<Census, RunError> {
     budget.expect_long_work()?;
-    let rule = universe.rule;
     let first = universe.extent(budget)?;
     if first.area.longest_side() <= LARGEST_QUICK_SIDE {
         let share = quick_run::ALLOWANCE.min(budget.work_left() / QUICK_WORK_SHARE);
@@ -65,16 +64,17 @@ pub fn take(mut universe: Universe, length: RunLength, budget: &mut Budget) -> R
             Ok(None) | Err(_) => {}
         }
     }
-    take_on_hashlife(universe, first.population, length, budget)
+    take_on_hashlife(universe, rule, first.population, length, budget)
 }
 
 pub(super) fn take_on_hashlife(
     universe: Universe,
+    rule: Rule,
     population: u64,
     length: RunLength,
     budget: &mut Budget,
 ) -> Result<Census, RunError> {
-    let mut timeline = Timeline::new(universe, budget)?;
+    let mut timeline = Timeline::new(universe, rule, budget)?;
     let mut reached = Stop { generation: 0, population };
     match settle(&mut timeline, length, &mut reached, budget) {
         Ok(Some(census)) => Ok(census),
@@ -91,7 +91,7 @@ fn settle(
     budget: &mut Budget,
 ) -> Result<Option<Census>, RunError> {
     let Some(ash) = proving::run(timeline, length, reached, budget)? else { return Ok(None) };
-    let objects = tally::of_ash(&ash, &timeline.universe.rule, budget)?;
+    let objects = tally::of_ash(&ash, &timeline.rule, budget)?;
     let Stop { generation: lifespan, population } = lifespan::find(timeline, &ash, *reached, u64::MAX, budget)?;
     Ok(Some(Census {
         generations: reached.generation,

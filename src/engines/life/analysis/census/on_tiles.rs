@@ -24,7 +24,7 @@ pub fn take(pattern: &[Strip], rule: Rule, most: u64, budget: &mut Budget) -> Re
     let mut lifespan_from = |skipped: u64, budget: &mut Budget| -> Result<Stop, RunError> {
         run.start(pattern, budget)?;
         run.go_to(skipped, budget)?;
-        let mut timeline = Timeline::new(Universe::on_plane(&run.cells(budget)?, rule, budget)?, budget)?;
+        let mut timeline = Timeline::new(Universe::on_plane(&run.cells(budget)?, rule, budget)?, rule, budget)?;
         let found = Stop { generation: settled.generation - skipped, population };
         let stop = lifespan::find(&mut timeline, &ash, found, ROUND, budget)?;
         Ok(Stop { generation: skipped + stop.generation, ..stop })

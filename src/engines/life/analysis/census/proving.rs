@@ -122,7 +122,7 @@ fn try_to_prove(
         let wants_a_lead = window > USUAL_WINDOW || (window > FIRST_WINDOW && timeline.goes_back_freely());
         let lead = if wants_a_lead { timeline.generation.min(window / 2) } else { 0 };
         let earlier = shape_before(timeline, lead, budget)?;
-        match ash::examine(&earlier, &timeline.universe.rule, lead, window, budget)? {
+        match ash::examine(&earlier, &timeline.rule, lead, window, budget)? {
             AshVerdict::Settled(ash) => return Ok(Some(ash)),
             AshVerdict::NotSeenToRecur if window < longest_window => {
                 window = longest_window.min(window * WINDOW_GROWTH)

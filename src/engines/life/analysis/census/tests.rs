@@ -20,9 +20,9 @@ const WATCHED: usize = 60;
 fn census_of(live: &Live, rule: Rule, most: u64) -> Census {
     let budget = &mut Budget::ample();
     let pattern = Pattern::scattered(PatternKind::CellList, to_cells(live));
-    let setup = Setup { rule: Some(rule), ..Setup::default() };
+    let setup = Setup { rule: Some(rule.into()), ..Setup::default() };
     let universe = setup.build(pattern, DenseLimit { cells: 100, side: 10 }, budget).unwrap();
-    take(universe, RunLength { most, may_end_sooner: false }, budget).unwrap()
+    take(universe, rule, RunLength { most, may_end_sooner: false }, budget).unwrap()
 }
 
 fn history(live: &Live, rule: Rule, generations: usize) -> Vec<Live> {

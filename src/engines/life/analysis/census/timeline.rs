@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::life::plane::nodes::bookmark::Bookmark;
+use crate::engines::life::rule::Rule;
 use crate::engines::life::universe::Universe;
 
 /// The engine keeps every generation that it has stopped at, until it runs short of memory. So going
 /// back is mostly free, and a copy is there for when it is not.
 pub struct Timeline {
     pub universe: Universe,
+    pub rule: Rule,
     pub generation: u64,
     bookmarks: BTreeMap<u64, Bookmark>,
     copy: Universe,
@@ -17,9 +19,9 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(universe: Universe, budget: &mut Budget) -> Result<Self, BudgetError> {
+    pub fn new(universe: Universe, rule: Rule, budget: &mut Budget) -> Result<Self, BudgetError> {
         let copy = universe.saved(budget)?;
-        let mut timeline = Self { universe, generation: 0, bookmarks: BTreeMap::new(), copy, copy_generation: 0 };
+        let mut timeline = Self { universe, rule, generation: 0, bookmarks: BTreeMap::new(), copy, copy_generation: 0 };
         timeline.add_bookmark();
         Ok(timeline)
     }

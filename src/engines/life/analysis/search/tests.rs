@@ -18,7 +18,7 @@ fn census_on_hashlife(live: &Live, rule: Rule) -> Census {
     let budget = &mut Budget::ample();
     let universe = Universe::on_plane(&to_cells(live), rule, budget).unwrap();
     let length = RunLength { most: USUAL_GENERATIONS, may_end_sooner: true };
-    census::take_on_hashlife(universe, live.len() as u64, length, budget).unwrap()
+    census::take_on_hashlife(universe, rule, live.len() as u64, length, budget).unwrap()
 }
 
 fn check(searcher: &mut Searcher, live: &Live) -> Counts {

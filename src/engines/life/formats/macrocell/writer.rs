@@ -2,12 +2,12 @@
 
 use foldhash::HashMap;
 
-use super::reader::PICTURE_LEVEL;
+use super::lines::PICTURE_LEVEL;
 use crate::engines::budget::{Budget, BudgetError, Reservation};
+use crate::engines::life::any_rule::AnyRule;
 use crate::engines::life::plane::leaf::{self, Leaf};
 use crate::engines::life::plane::nodes::{EMPTY, Id, NodeStore, quarter_offsets};
 use crate::engines::life::plane::quadtree::Quadtree;
-use crate::engines::life::rule::Rule;
 use crate::engines::output::Output;
 
 const PART_COST: u64 = 20;
@@ -16,7 +16,7 @@ const LONGEST_LINE_BYTES: u64 = 80;
 /// A line's entry in the table of numbers. Two tables exist while it grows, each with spare room.
 const ENTRY_BYTES: u64 = 3 * size_of::<(LineKey, u32)>() as u64;
 
-pub fn write(tree: &Quadtree, rule: Rule, out: &mut Output, budget: &mut Budget) -> Result<(), BudgetError> {
+pub fn write(tree: &Quadtree, rule: &AnyRule, out: &mut Output, budget: &mut Budget) -> Result<(), BudgetError> {
     out.text("[M2] (parlor)").end_line().text(&format!("#R {rule}")).end_line();
     let memory = Reservation::default();
     let mut writer = LineWriter { store: &tree.store, out, budget, numbers: HashMap::default(), written: 0, memory };

@@ -1,18 +1,20 @@
 //! What stands before an RLE file's runs: comments, the size, the rule and the position.
 
 use crate::engines::budget::Budget;
+use crate::engines::life::any_rule::AnyRule;
 use crate::engines::life::area::{PLANE_SIDE, Point};
 use crate::engines::life::formats::error::{ReadError, SyntaxError};
 use crate::engines::life::formats::file::OpenFile;
 use crate::engines::life::pattern::FileRule;
-use crate::engines::life::rule::{RuleError, notation, suffix};
+use crate::engines::life::rule::{RuleError, suffix};
 use crate::engines::text::{Excerpt, filled_lines};
 
 const COMMENT_COST: u64 = 100;
 const SETTING_COST: u64 = 100;
 
 /// Trying a comment as a rule, of every family.
-const RULE_COST: u64 = 3000;
+const RULE_COST: u64 = 10_000;
+const RULE_BYTE_COST: u64 = 30;
 
 #[derive(Default)]
 pub struct RleHeader<'a> {
@@ -75,7 +77,7 @@ fn read_comment<'a>(file: &mut OpenFile<'a>, line: &'a str, budget: &mut Budget)
     let is_numeric =
         rest.trim_start().starts_with(|character: char| character.is_ascii_digit() || "+-".contains(character));
     if mark.eq_ignore_ascii_case("#R") {
-        budget.spend(RULE_COST)?;
+        budget.spend(RULE_COST + RULE_BYTE_COST * rest.len().min(FileRule::LONGEST) as u64)?;
     }
     match mark {
         "#C" if rest.starts_with("XRLE") => return read_extended_comment(file, rest),
@@ -103,7 +105,7 @@ fn starts_like_a_rule(text: &str) -> bool {
     let first_word = start.split_whitespace().next().unwrap_or_default();
     let has_counts = first_word.contains(|character: char| character.is_ascii_digit());
     let (rule, _) = suffix::split(start);
-    has_counts && !matches!(notation::parse(rule), Err(RuleError::NotARule(_)))
+    has_counts && !matches!(AnyRule::parse(rule, None), Err(RuleError::NotARule(_) | RuleError::UnknownName(_)))
 }
 
 /// Reads `x = 3`, and gives what follows it too.

@@ -24,10 +24,11 @@ pub fn read(file: &mut OpenFile, budget: &mut Budget) -> Result<Pattern, ReadErr
 
     let pattern = Pattern::from_top_left(cells, header.size.unwrap_or_default());
     Ok(match header.position {
-        Some(position) => {
-            let cells = pattern.cells.into_list(budget)?;
-            Pattern::new(PatternKind::PositionedFile, cells.moved(position), pattern.area.moved(position))
-        }
+        Some(position) => Pattern::new(
+            PatternKind::PositionedFile,
+            pattern.cells.moved(position, budget)?,
+            pattern.area.moved(position),
+        ),
         None => Pattern { header_size: header.size, ..pattern },
     })
 }

@@ -1,14 +1,14 @@
 //! The runs of an RLE file, such as `bo$2bo$3o!`.
 
 use crate::engines::budget::Budget;
-use crate::engines::life::cells::Cells;
 use crate::engines::life::formats::error::{Alphabet, ReadError, SyntaxError};
 use crate::engines::life::formats::file::OpenFile;
 use crate::engines::life::formats::pen::Pen;
-use crate::engines::life::formats::states::States;
+use crate::engines::life::formats::states::{STATE_LETTERS, States};
+use crate::engines::life::pattern::LiveCells;
 
-/// `A` to `X` are the states from 1, and each prefix to them adds as many again.
-const STATE_LETTERS: usize = 24;
+/// Beside the cost of its bytes, since no processor could predict which state comes next.
+const STATE_RUN_COST: u64 = 12;
 
 pub fn is_runs(text: &str) -> bool {
     !text.is_empty()
@@ -25,14 +25,14 @@ pub fn read<'a>(
     states: Option<States>,
     promised_rows: u64,
     budget: &mut Budget,
-) -> Result<Cells, ReadError> {
+) -> Result<LiveCells, ReadError> {
     let mut pen = Pen::new(file);
     let mut lines = lines.peekable();
     let mut prefix = 0;
     while let Some(mut rest) = lines.next() {
         loop {
             // Among ages, `b` may be a prefix.
-            let here = if states == Some(States::Ages) { rest } else { pen.draw_short_runs(rest) };
+            let here = if matches!(states, Some(States::Ages(_))) { rest } else { pen.draw_short_runs(rest) };
             let Some(character) = here.chars().next() else { break };
             rest = &here[character.len_utf8()..];
             if let Some(number) = states.and_then(|states| states.prefix_number(character))
@@ -48,9 +48,15 @@ pub fn read<'a>(
                 // Some collections mark a part of the pattern with x or y.
                 ('x' | 'y', _) => pen.draw(true, here, budget)?,
                 ('A', Some(States::Two)) => pen.draw(true, here, budget)?,
-                ('A'..='X', Some(states @ (States::History | States::Ages))) => {
-                    let state = STATE_LETTERS * std::mem::take(&mut prefix) + (character as usize - 'A' as usize) + 1;
-                    pen.draw(file.is_live(states, state, here)?, here, budget)?;
+                ('A'..='X', Some(states @ (States::History | States::Numbered(_) | States::Ages(_)))) => {
+                    let number = STATE_LETTERS * std::mem::take(&mut prefix) + (character as usize - 'A' as usize) + 1;
+                    let state = file.state(states, number, here)?;
+                    if matches!(states, States::Numbered(3..) | States::Ages(3..)) {
+                        budget.spend(STATE_RUN_COST)?;
+                        pen.draw_state(state, here, budget)?;
+                    } else {
+                        pen.draw(state == 1, here, budget)?;
+                    }
                 }
                 ('$', _) => pen.end_row(here)?,
                 ('!', _) => {
@@ -115,7 +121,7 @@ mod tests {
                 [x, y] = if letter == '$' { [0, y + count] } else { [x + count, y] };
             }
             let cells = read(&OpenFile::new(&text, None), filled_lines(&text), None, 0, &mut Budget::ample());
-            prop_assert_eq!(from_cells(&cells.unwrap()), expected);
+            prop_assert_eq!(from_cells(&cells.unwrap().into_list(&mut Budget::ample()).unwrap()), expected);
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Writes RLE that carries its rule, and its bounds or its position.
 
 use crate::engines::budget::{Budget, BudgetError};
-use crate::engines::life::area::Area;
-use crate::engines::life::cells::Cells;
+use crate::engines::life::any_cells::AnyCells;
+use crate::engines::life::any_rule::AnyRule;
+use crate::engines::life::area::{Area, Point};
 use crate::engines::life::edges::Bounds;
-use crate::engines::life::rule::{Rule, suffix};
+use crate::engines::life::formats::states::STATE_LETTERS;
+use crate::engines::life::rule::suffix;
 use crate::engines::output::Output;
 
 const LINE_LENGTH: usize = 70;
@@ -14,9 +16,9 @@ const HEADER_BYTES: u64 = 200;
 const USUAL_RUN_BYTES: u64 = 8;
 
 pub fn write(
-    cells: &Cells,
+    cells: &AnyCells,
     area: Area,
-    rule: Rule,
+    rule: &AnyRule,
     bounds: Option<Bounds>,
     out: &mut Output,
     budget: &mut Budget,
@@ -28,21 +30,29 @@ pub fn write(
     }
     let suffix = bounds.map(suffix::write).unwrap_or_default();
     out.text(&format!("x = {width}, y = {height}, rule = {rule}{suffix}")).end_line();
-    let mut text = WrappedLines { line_start: out.bytes.len(), out };
-    let mut x = left;
-    let mut y = top;
-    for run in cells.runs() {
-        text.out.charge(USUAL_RUN_BYTES, budget)?;
-        if run.y > y {
-            text.add(run.y - y, b'$');
-            x = left;
-            y = run.y;
+    let mut text = WrappedLines { line_start: out.bytes.len(), out, left, x: left, y: top };
+    match cells {
+        AnyCells::TwoState(cells) => {
+            for run in cells.runs() {
+                text.out.charge(USUAL_RUN_BYTES, budget)?;
+                text.skip_to([run.x, run.y], run.length, b'b');
+                text.add(run.length, [b'o']);
+            }
         }
-        text.add(run.x - x, b'b');
-        text.add(run.length, b'o');
-        x = run.x + run.length;
+        AnyCells::States(cells) => {
+            for run in cells.runs() {
+                text.out.charge(USUAL_RUN_BYTES, budget)?;
+                text.skip_to([run.x, run.y], run.length, b'.');
+                let index = usize::from(run.state) - 1;
+                let letter = b'A' + (index % STATE_LETTERS) as u8;
+                match (index / STATE_LETTERS) as u8 {
+                    0 => text.add(run.length, [letter]),
+                    prefix => text.add(run.length, [b'p' + prefix - 1, letter]),
+                }
+            }
+        }
     }
-    text.add(1, b'!');
+    text.add(1, [b'!']);
     out.end_line();
     Ok(())
 }
@@ -51,16 +61,32 @@ pub fn write(
 struct WrappedLines<'a> {
     out: &'a mut Output,
     line_start: usize,
+    left: i64,
+    /// Where the last run ended.
+    x: i64,
+    y: i64,
 }
 
 impl WrappedLines<'_> {
+    /// Writes the ends of rows and the `dead` cells before a run of `length`.
     #[inline]
-    fn add(&mut self, count: i64, character: u8) {
+    fn skip_to(&mut self, [x, y]: Point, length: i64, dead: u8) {
+        if y > self.y {
+            self.add(y - self.y, [b'$']);
+            self.x = self.left;
+            self.y = y;
+        }
+        self.add(x - self.x, [dead]);
+        self.x = x + length;
+    }
+
+    #[inline]
+    fn add<const N: usize>(&mut self, count: i64, letters: [u8; N]) {
         if count == 0 {
             return;
         }
         let digits = if count < 10 { usize::from(count > 1) } else { count.ilog10() as usize + 1 };
-        if self.out.bytes.len() - self.line_start + digits >= LINE_LENGTH {
+        if self.out.bytes.len() - self.line_start + digits + N > LINE_LENGTH {
             self.out.end_line();
             self.line_start = self.out.bytes.len();
         }
@@ -71,6 +97,6 @@ impl WrappedLines<'_> {
         } else {
             self.out.number(count);
         }
-        self.out.bytes.push(character);
+        self.out.bytes.extend_from_slice(&letters);
     }
 }

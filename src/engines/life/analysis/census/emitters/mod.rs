@@ -61,7 +61,7 @@ pub fn find(timeline: &mut Timeline, end: u64, budget: &mut Budget) -> Result<Ve
 }
 
 fn look(timeline: &mut Timeline, end: u64, emitters: &mut Vec<Emitter>, budget: &mut Budget) -> Result<(), RunError> {
-    let rule = timeline.universe.rule;
+    let rule = timeline.rule;
     let Some((seen_at, pattern)) = late_pattern(timeline, end, budget)? else { return Ok(()) };
     let mut pieces = Pieces::of(&pattern, &rule, budget)?;
     let mut run = RealRun { timeline, seen_at, end };
@@ -101,7 +101,7 @@ impl RealRun<'_> {
         let Some((whole, period)) = self.emitter_of(part, longest, budget)? else { return Ok(None) };
         // Guns and oscillators that only stand near each other recur together, at a common multiple.
         let may_separate = whole.displacement == [0, 0] && part.cells.len() as u64 * period <= MOST_SEPARATED_CELLS;
-        let rule = self.timeline.universe.rule;
+        let rule = self.timeline.rule;
         let parts = if may_separate { part.separated(period, &rule, budget)? } else { Vec::new() };
         if parts.len() < 2 && !pieces.is_any_explained(part) {
             return Ok(Some(vec![whole]));
@@ -120,7 +120,7 @@ impl RealRun<'_> {
         longest: u64,
         budget: &mut Budget,
     ) -> Result<Option<(Emitter, u64)>, RunError> {
-        let rule = self.timeline.universe.rule;
+        let rule = self.timeline.rule;
         let Some(first) = trial::run(part, rule, 1..=longest, budget)? else { return Ok(None) };
         if let Some(emitter) = self.emitter_if_borne_out(part, &first, budget)? {
             return Ok(Some((emitter, first.period)));
@@ -140,7 +140,7 @@ impl RealRun<'_> {
         recurrence: &Recurrence,
         budget: &mut Budget,
     ) -> Result<Option<Emitter>, RunError> {
-        let rule = self.timeline.universe.rule;
+        let rule = self.timeline.rule;
         let AshVerdict::Settled(ash) = ash::examine_usual(&recurrence.spare, &rule, budget)? else { return Ok(None) };
         let watch = Watch { part: &part.cells, recurrence, ash: &ash, seen_at: self.seen_at };
         if ash.islands.is_empty() || !watch.is_borne_out(self.timeline, self.end, budget)? {

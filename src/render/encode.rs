@@ -28,7 +28,7 @@ pub fn open_svg([width, height]: [u64; 2], cell_size: u64, background: Rgb, out:
     ));
 }
 
-/// Writes a PNG a line at a time. `draw` fills the next line with an index into `palette` a pixel.
+/// Writes a PNG a line at a time. `draw` is given the last line, and makes it the next: an index into `palette` a pixel.
 pub fn write_png(
     [width, height]: [u64; 2],
     palette: &[Rgb],
@@ -36,7 +36,11 @@ pub fn write_png(
     budget: &mut Budget,
     mut draw: impl FnMut(&mut [u8]),
 ) -> Result<(), RenderError> {
-    let (depth, bits) = if palette.len() <= 2 { (png::BitDepth::One, 1) } else { (png::BitDepth::Four, 4) };
+    let (depth, bits) = match palette.len() {
+        ..=2 => (png::BitDepth::One, 1),
+        3..=16 => (png::BitDepth::Four, 4),
+        _ => (png::BitDepth::Eight, 8),
+    };
     let mut pixels = vec![0; (width as usize).next_multiple_of(8 / bits)];
     let mut packed = vec![0; pixels.len() * bits / 8];
     out.reserve((packed.len() as u64 + 1) * height, budget)?;
@@ -52,7 +56,7 @@ pub fn write_png(
         budget.spend(LINE_COST + width + PACKED_BYTE_COST * packed.len() as u64)?;
         draw(&mut pixels[..width as usize]);
         for (byte, pixels) in packed.iter_mut().zip(pixels.chunks_exact(8 / bits)) {
-            *byte = pixels.iter().fold(0, |byte, pixel| byte << bits | pixel);
+            *byte = pixels.iter().fold(0, |byte: u8, pixel| byte.unbounded_shl(bits as u32) | pixel);
         }
         lines.write_all(&packed).map_err(encoder_failed)?;
     }

@@ -2,8 +2,8 @@
 
 use thiserror::Error;
 
+use crate::engines::life::any_cells::AnyCells;
 use crate::engines::life::area::Area;
-use crate::engines::life::cells::Strip;
 use crate::engines::life::cells::raster::View;
 
 /// An animation may have as many pixels in all as this many of the largest pictures.
@@ -131,11 +131,26 @@ impl Canvas {
         self.view.pixels.size().map(|side| side * self.cell_size)
     }
 
-    pub(super) fn draw_line(&self, strips: &[Strip], pixels: &mut [u8]) {
+    /// Gives each pixel its state. `row` counts from the top of the view, whose pixels are `cells`.
+    pub(super) fn draw_line(&self, cells: &AnyCells, row: u64, pixels: &mut [u8]) {
         let size = self.cell_size as usize;
-        pixels.fill(0);
-        for x in strips.iter().flat_map(|strip| strip.columns()) {
-            pixels[(x - self.view.pixels.left) as usize * size..][..size].fill(1);
+        let Area { left, top, width, .. } = self.view.pixels;
+        let y = top + row as i64;
+        match cells {
+            AnyCells::TwoState(cells) => {
+                pixels.fill(0);
+                for x in cells.row(y).iter().flat_map(|strip| strip.columns()) {
+                    pixels[(x - left) as usize * size..][..size].fill(1);
+                }
+            }
+            AnyCells::States(cells) => {
+                cells.draw_row([left, y], &mut pixels[..width as usize]);
+                // The cells are widened in place, from the last, so that none is overwritten before it is read.
+                for column in (0..width as usize).rev().filter(|_| size > 1) {
+                    let state = pixels[column];
+                    pixels[column * size..][..size].fill(state);
+                }
+            }
         }
     }
 }

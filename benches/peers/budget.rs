@@ -5,6 +5,7 @@ use serde_json::json;
 use crate::harness::{Server, gzip};
 use crate::limits::GLIDER;
 use crate::measure::table;
+use crate::states::{bound_variables, loose_transitions, plain_transitions, scattered_tree};
 
 /// The kernel counts a process's time in hundredths of a second, so a request is repeated for this long.
 const LEAST_SECONDS: f64 = 0.3;
@@ -119,6 +120,28 @@ fn engines(scale: usize, server: &Server) -> Vec<Shape> {
     ]
 }
 
+fn states(scale: usize, server: &Server) -> Vec<Shape> {
+    let soup = server.post("/life/random", &json!({"width": 300, "height": 300, "format": "rle", "seed": 1})).json();
+    let runs = soup["grid"].as_str().unwrap().split_once('\n').unwrap().1;
+    let under = |table: String| format!("{GLIDER}\n{table}");
+    let step = |generations: usize, more: &str| format!("/life/step?generations={}&{more}", generations * scale);
+    let torus = "width=300&height=300";
+    let many_states =
+        format!("x = 0, y = 0, rule = /2/256\n{}!", format!("{}$", "AyOpBC.".repeat(100)).repeat(200 * scale));
+    vec![
+        shape("RLE, states", CONVERT, many_states.clone()),
+        shape("PNG, states", "/life/export?format=png&cell_size=1", many_states),
+        shape("table, bound variables", CONVERT, under(bound_variables(6 + scale))),
+        shape("table, loose", CONVERT, under(loose_transitions(12, "permute", 8 * scale))),
+        shape("table, plain", CONVERT, under(plain_transitions(500 * scale))),
+        shape("tree, torus", step(5, torus), format!("{runs}{}", scattered_tree(40 * scale))),
+        shape("tree, plane", step(20, "format=macrocell"), under(scattered_tree(40 * scale))),
+        shape("Generations, torus", step(1000, &format!("{torus}&rule=345/2/25")), runs),
+        shape("Generations, plane", step(100, "rule=/2/3"), runs),
+        shape("Larger than Life, circle", step(10, &format!("{torus}&rule=R20,C9,S1-600,B300-700,NC")), runs),
+    ]
+}
+
 /// In the process and in the kernel for it, which noise from other programs changes little.
 fn cpu_seconds(server: &Server) -> f64 {
     let stat = std::fs::read_to_string(format!("/proc/{}/stat", server.id())).unwrap();
@@ -146,7 +169,7 @@ fn measure((_, path, body): &Shape) -> (u16, [Option<f64>; 2]) {
 
 pub fn run() {
     let maker = Server::start();
-    let [small, large] = [1, 10].map(|scale| [readers(scale), engines(scale, &maker)].concat());
+    let [small, large] = [1, 10].map(|scale| [readers(scale), engines(scale, &maker), states(scale, &maker)].concat());
     let mut worst = [(0.0, ""); 2];
     table(&["Shape", "Status", "ns a unit, 1x", "10x", "Real bytes a counted byte, 1x", "10x"]);
     for (small, large) in small.iter().zip(&large) {

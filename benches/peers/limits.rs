@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Server, gzip};
 use crate::measure::{medians, milliseconds, table};
+use crate::states::{bound_variables, loose_transitions, plain_transitions, scattered_tree};
 
 pub const GLIDER: &str = "bo$2bo$3o!";
 
@@ -39,6 +40,7 @@ pub fn worst_case_requests() {
     let lattice = format!("{}\n{}\n", "?".repeat(1000), "?2".repeat(500)).repeat(500);
     let coin_toss = json!({"width": 2, "height": 3, "mines": 1, "start": [0, 0], "no_guess": true});
     let constraints: Value = (0..1_000_000).map(|cup| json!({"cup": cup})).collect();
+    let under = |table: String| format!("{GLIDER}\n{table}").into_bytes();
     let requests: Vec<(&str, String, Vec<u8>)> = vec![
         ("gzip that expands to 1 GB", "/life/step".into(), gzip(&[b' '; 10_000_000]).repeat(100)),
         ("16 million bad cells", "/life/step".into(), filled("{\"grid\":[[", "2,", "2]]}")),
@@ -104,6 +106,16 @@ pub fn worst_case_requests() {
         (
             "a PNG of too many pixels, after a long run",
             format!("/life/export?format=png&cell_size=64&{largest}&generations=4000"),
+            GLIDER.into(),
+        ),
+        ("a table of four bound variables of 256 states, permuted", "/life/step".into(), under(bound_variables(256))),
+        ("the same with 40 states", "/life/step".into(), under(bound_variables(40))),
+        ("a table whose tree explodes", "/life/step".into(), under(loose_transitions(256, "rotate8reflect", 2000))),
+        ("a table of 380,000 transitions", "/life/step".into(), under(plain_transitions(380_000))),
+        ("a 4 MB tree that makes noise", "/life/step?generations=1000000".into(), under(scattered_tree(400))),
+        (
+            "a circle of range 500 on the largest torus",
+            format!("/life/step?{largest}&generations=1000&rule=R500,C256,S1-9,B1-9,NC"),
             GLIDER.into(),
         ),
         ("a 1000x1000 lattice of twos to solve", "/boards/solve?mines=250000&hint=true".into(), lattice.into()),

@@ -15,6 +15,7 @@ mod pictures;
 mod ranks;
 mod service;
 mod solver;
+mod states;
 mod storage;
 mod sweeper;
 
@@ -28,6 +29,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("torus", lifelib::torus),
     ("lifelib", lifelib::run),
     ("soups", lifelib::soups),
+    ("states", states::run),
     ("pictures", pictures::run),
     ("boards", boards::run),
     ("grades", boards::grades),

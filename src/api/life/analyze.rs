@@ -13,6 +13,7 @@ use super::frames::Frame;
 use super::grid::WrittenGrid;
 use super::start::{self, GridSide, RuleText, SoupName, StartFields};
 use super::symmetry::SymmetryName;
+use super::table::RuleTableText;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
 use crate::api::middleware::access;
@@ -54,6 +55,8 @@ struct AnalyzeRequest<'a> {
     #[schema(inline)]
     rule: Option<RuleText>,
     #[schema(inline)]
+    rule_table: Option<RuleTableText>,
+    #[schema(inline)]
     width: Option<GridSide>,
     #[schema(inline)]
     height: Option<GridSide>,
@@ -82,6 +85,10 @@ struct AnalyzeRequest<'a> {
     #[schema(value_type = Option<Vec<Frame>>)]
     #[param(ignore, value_type = String)]
     frames: Option<&'a RawValue>,
+    /// Not used. It lets a response of `/life/step` be sent back.
+    #[schema(value_type = Option<u64>)]
+    #[param(ignore, value_type = String)]
+    states: Option<&'a RawValue>,
     /// Not used, and allowed only in a response that is sent back.
     #[schema(value_type = Option<GridFormat>)]
     #[param(ignore, value_type = String)]
@@ -108,7 +115,8 @@ struct Analysis {
     /// The population at `settles_at`, or else at the last generation.
     population: u64,
     /// The code of the whole pattern. It is null on a torus or box, when the pattern is unsettled, under a rule that
-    /// lacks some symmetry of the square, and when the period is too long to go through within the limit on work.
+    /// has more states or neighbours or lacks some symmetry of the square, and when the period is too long to go
+    /// through within the limit on work.
     #[schema(required)]
     apgcode: Option<String>,
     /// About a hundred common objects of B3/S23 have one, in any rule where they go through the same phases.
@@ -158,8 +166,9 @@ fn check(
         start::forbid_generations(request.generations, fields);
         start::forbid_format(request.format, fields);
     }
-    let AnalyzeRequest { grid, live_cells, model, rule, width, height, origin, soup, symmetry, .. } = request;
-    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup, symmetry };
+    let AnalyzeRequest { grid, live_cells, model, rule, rule_table, width, height, origin, soup, symmetry, .. } =
+        request;
+    let start = StartFields { grid, live_cells, model, rule, rule_table, width, height, origin, soup, symmetry };
     let universe = start.build(DefaultModel::Plane, limit, fields, budget)?.universe;
     Ok((universe, request.max_generations.map_or(DEFAULT_GENERATIONS, Whole::get)))
 }
@@ -168,7 +177,7 @@ fn analyze(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> 
     let (mut universe, max_generations) = start::unpack(body, &start::LEFTOVERS_OF_A_RUN, budget)?
         .read_with_query(|request, fields| check(request, body.limits.dense(), fields, budget))?;
     let model = universe.model();
-    let rule = universe.rule;
+    let rule = universe.rule.clone();
     let fate = cycle::analyze(&mut universe, max_generations, budget)?;
     let apgcode = apgcode::of_whole(&mut universe, fate, budget)?;
     let analysis = Analysis {
@@ -177,7 +186,7 @@ fn analyze(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> 
         displacement: fate.cycle.map(|cycle| cycle.displacement),
         settles_at: fate.cycle.map(|cycle| cycle.settles_at),
         population: fate.population,
-        name: apgcode.as_deref().and_then(|apgcode| name_of(apgcode, &rule)),
+        name: apgcode.as_deref().zip(rule.two_state()).and_then(|(apgcode, rule)| name_of(apgcode, &rule)),
         apgcode,
         cycle: figures::of_whole(&mut universe, fate, budget)?,
         model,

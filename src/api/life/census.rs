@@ -14,6 +14,7 @@ use super::frames::Frame;
 use super::grid::WrittenGrid;
 use super::start::{self, GridSide, RuleText, SoupName, StartFields};
 use super::symmetry::SymmetryName;
+use super::table::RuleTableText;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
 use crate::api::middleware::access;
@@ -25,6 +26,7 @@ use crate::engines::budget::Budget;
 use crate::engines::life::analysis::apgcode::ObjectKind;
 use crate::engines::life::analysis::census::{self, RunLength, Tally};
 use crate::engines::life::analysis::names::name_of;
+use crate::engines::life::any_rule::AnyRule;
 use crate::engines::life::area::DenseLimit;
 use crate::engines::life::edges::Model;
 use crate::engines::life::named_soup::Symmetry;
@@ -56,6 +58,8 @@ struct CensusRequest<'a> {
     #[schema(inline)]
     rule: Option<RuleText>,
     #[schema(inline)]
+    rule_table: Option<RuleTableText>,
+    #[schema(inline)]
     width: Option<GridSide>,
     #[schema(inline)]
     height: Option<GridSide>,
@@ -84,6 +88,10 @@ struct CensusRequest<'a> {
     #[schema(value_type = Option<Vec<Frame>>)]
     #[param(ignore, value_type = String)]
     frames: Option<&'a RawValue>,
+    /// Not used. It lets a response of `/life/step` be sent back.
+    #[schema(value_type = Option<u64>)]
+    #[param(ignore, value_type = String)]
+    states: Option<&'a RawValue>,
     /// Not used, and allowed only in a response that is sent back.
     #[schema(value_type = Option<GridFormat>)]
     #[param(ignore, value_type = String)]
@@ -146,7 +154,7 @@ struct SteadyGrowth {
 ///
 /// Runs a pattern on the plane until it is proven to be only still lifes, oscillators and spaceships that will never
 /// meet, and counts them. For one that does not settle, it looks for steady growth, and for guns, puffers and rakes.
-/// The rule must have all the symmetries of the square.
+/// The rule must have two states, the 3x3 neighbourhood, and all the symmetries of the square.
 #[utoipa::path(
     tag = "Life",
     params(CensusRequest),
@@ -173,32 +181,31 @@ fn check(
     limit: DenseLimit,
     fields: &mut Fields,
     budget: &mut Budget,
-) -> Result<(Universe, Option<u64>), ApiError> {
+) -> Result<(Universe, Rule, Option<u64>), ApiError> {
     if request.population.is_none() {
         start::forbid_generations(request.generations, fields);
         start::forbid_format(request.format, fields);
     }
-    let rule_field = if request.rule.is_some() { "rule" } else { "grid" };
-    let CensusRequest { grid, live_cells, model, rule, width, height, origin, soup, symmetry, .. } = request;
-    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup, symmetry };
+    let CensusRequest { grid, live_cells, model, rule, rule_table, width, height, origin, soup, symmetry, .. } =
+        request;
+    let start = StartFields { grid, live_cells, model, rule, rule_table, width, height, origin, soup, symmetry };
     let universe = start.build(DefaultModel::Plane, limit, fields, budget)?.universe;
+    let rule = check_rule(&universe.rule, start.rule_field(), fields)?;
     if universe.bounds().is_some() {
         let advice = "must be the plane for a census; send model=plane, with no width, height or suffix to the rule";
         return Err(fields.error("model", advice).into());
     }
-    check_rule(&universe.rule, rule_field, fields)?;
-    Ok((universe, request.max_generations.map(Whole::get)))
+    Ok((universe, rule, request.max_generations.map(Whole::get)))
 }
 
 fn count(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> {
-    let (universe, max_generations) = start::unpack(body, &start::LEFTOVERS_OF_A_RUN, budget)?
+    let (universe, rule, max_generations) = start::unpack(body, &start::LEFTOVERS_OF_A_RUN, budget)?
         .read_with_query(|request, fields| check(request, body.limits.dense(), fields, budget))?;
-    let rule = universe.rule;
     let length = RunLength {
         most: max_generations.unwrap_or(census::USUAL_GENERATIONS),
         may_end_sooner: max_generations.is_none(),
     };
-    let census = census::take(universe, length, budget)?;
+    let census = census::take(universe, rule, length, budget)?;
     Content::small_json(&CensusResult {
         settled: census.lifespan.is_some(),
         lifespan: census.lifespan,
@@ -212,10 +219,12 @@ fn count(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> {
 }
 
 /// `field` is the one that gave the rule.
-pub fn check_rule(rule: &Rule, field: &str, fields: &Fields) -> Result<(), ApiError> {
-    if rule.is_isotropic() {
-        return Ok(());
-    }
-    let detail = format_args!("{rule} lacks some symmetries of the square, so its objects have no apgcodes");
+pub fn check_rule(rule: &AnyRule, field: &str, fields: &Fields) -> Result<Rule, ApiError> {
+    let reason = match rule.two_state() {
+        Some(rule) if rule.is_isotropic() => return Ok(rule),
+        Some(_) => "lacks some symmetries of the square",
+        None => "is not written as a two-state rule on the 3x3 neighbourhood",
+    };
+    let detail = format_args!("{rule} {reason}, so its objects have no apgcodes");
     Err(ApiError::UnsupportedRule(fields.error(field, detail).into()))
 }

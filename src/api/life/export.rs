@@ -14,6 +14,7 @@ use super::framing::{self, FramingFields, is_power_of_two};
 use super::grid::{self, WrittenGrid};
 use super::start::{self, GridSide, RuleText, SoupName, StartFields};
 use super::symmetry::SymmetryName;
+use super::table::RuleTableText;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
 use crate::api::middleware::access;
@@ -34,6 +35,7 @@ use crate::engines::life::universe::{Extent, Universe};
 use crate::engines::output::Output;
 use crate::render::life as picture;
 use crate::render::life::canvas::Style;
+use crate::render::life::palette;
 
 const GIF_GENERATIONS: u64 = 100;
 const DEFAULT_FRAME_MS: u16 = 100;
@@ -61,6 +63,8 @@ struct ExportRequest<'a> {
     model: Option<Choice<Model>>,
     #[schema(inline)]
     rule: Option<RuleText>,
+    #[schema(inline)]
+    rule_table: Option<RuleTableText>,
     #[schema(inline)]
     width: Option<GridSide>,
     #[schema(inline)]
@@ -102,9 +106,9 @@ struct ExportRequest<'a> {
     #[garde(range(min = 1, max = 64))]
     #[schema(value_type = Option<u32>, minimum = 1, maximum = 64)]
     cell_size: Option<Whole>,
-    /// For a picture: the cells along a pixel's side, a power of two. A pixel is live if any of its cells is. Pixels
-    /// start at multiples of it, and the view is widened to them. It and `cell_size` cannot both be above 1. With
-    /// neither, a picture over the pixel limit is zoomed out to about 1,000 pixels a side.
+    /// For a picture: the cells along a pixel's side, a power of two. A pixel has the least state above 0 among its
+    /// cells. Pixels start at multiples of it, and the view is widened to them. It and `cell_size` cannot both be above 1.
+    /// With neither, a picture over the pixel limit is zoomed out to about 1,000 pixels a side.
     #[garde(range(min = 1, max = 1 << View::MAX_ZOOM), inner(custom(is_power_of_two)))]
     #[schema(value_type = Option<u64>, minimum = 1, maximum = 4503599627370496u64)]
     cells_per_pixel: Option<Whole>,
@@ -128,6 +132,10 @@ struct ExportRequest<'a> {
     #[schema(value_type = Option<Vec<Frame>>)]
     #[param(ignore, value_type = String)]
     frames: Option<&'a RawValue>,
+    /// Not used. It lets a response of `/life/step` be sent back.
+    #[schema(value_type = Option<u64>)]
+    #[param(ignore, value_type = String)]
+    states: Option<&'a RawValue>,
 }
 
 /// Export a pattern as a file
@@ -147,6 +155,7 @@ struct ExportRequest<'a> {
             ("a part of the plane, far on" = (value = json!({
                 "grid": "bo$2bo$3o!", "generations": 4000, "viewport": [998, 998, 7, 7], "format": "png",
             }))),
+            ("Star Wars in colour" = (value = json!({"soup": "k_test42", "rule": "345/2/4", "generations": 50, "format": "png"}))),
         )),
         (String = "text/plain", examples(("Life 1.05 to RLE" = (value = json!("#Life 1.05\n#P -1 -1\n.*\n..*\n***\n"))))),
         (inline(Binary) = "application/octet-stream"),
@@ -164,6 +173,7 @@ struct ExportRequest<'a> {
             headers(
                 ("X-Viewport" = String, description = "For a picture: the cells that it shows, as `x,y,width,height`"),
                 ("X-Cells-Per-Pixel" = String, description = "For a picture: how far it is zoomed out, or else 1"),
+                ("X-Palette" = String, description = "For a picture: the colours of the states, as `rrggbb` with commas"),
             ),
         ),
         (status = UNPROCESSABLE_ENTITY, description = describe([Code::UnsupportedRule])),
@@ -194,7 +204,12 @@ fn export(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> {
             .read_with_query(|request, fields| check(request, &limits, fields, budget))?;
     let universe = &mut universe;
     if let Some(format) = text_format {
-        return Ok(Content::file(TEXT, text_after(universe, first, format, style.viewport, limits.dense(), budget)?));
+        let mut text = text_after(universe, first, format, style.viewport, limits.dense(), budget)?;
+        if let Some(file) = universe.rule.table().and_then(|table| table.file()).filter(|_| format == TextFormat::Rle) {
+            text.charge(file.len() as u64, budget)?;
+            text.text(file);
+        }
+        return Ok(Content::file(TEXT, text));
     }
     let mut out = Output::default();
     let (media_type, view) = match format {
@@ -205,7 +220,8 @@ fn export(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> {
         Some(FileFormat::Svg) => (SVG, picture::svg(universe, first, style, &mut out, budget)?),
         _ => (PNG, picture::png(universe, first, style, &mut out, budget)?),
     };
-    Ok(framing::with_view(Content::file(media_type, out), view))
+    let colours = palette::as_text(&palette::of(&universe.rule));
+    Ok(framing::with_view(Content::file(media_type, out), view).with_header("x-palette", colours))
 }
 
 fn check(
@@ -225,8 +241,9 @@ fn check(
     let [first, last] = generations_shown(&request, format, fields);
     let ExportRequest { viewport, cell_size, cells_per_pixel, margin, .. } = request;
     let style = FramingFields { viewport, cell_size, cells_per_pixel, margin }.style(limits.pixels, fields);
-    let ExportRequest { grid, live_cells, model, rule, width, height, origin, soup, symmetry, .. } = request;
-    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup, symmetry };
+    let ExportRequest { grid, live_cells, model, rule, rule_table, width, height, origin, soup, symmetry, .. } =
+        request;
+    let start = StartFields { grid, live_cells, model, rule, rule_table, width, height, origin, soup, symmetry };
     let start = start.build(DefaultModel::Torus, limits.dense(), fields, budget)?;
     let text_format = match format {
         Some(format) => format.text(),
@@ -234,6 +251,7 @@ fn check(
     };
     framing::check_margin(style.margin, &start.universe, fields)?;
     if let Some(viewport) = style.viewport {
+        text_format.map_or(Ok(()), |format| start.check_states(format.into(), fields))?;
         framing::check_viewport(viewport, &start.universe, fields)?;
     } else if let Some(format) = text_format {
         start.check_format(format.into(), fields)?;

@@ -5,7 +5,8 @@ use utoipa::ToSchema;
 
 use crate::engines::life::formats::TextFormat;
 
-/// `matrix` and `rows` are JSON arrays, and the others are text. `macrocell` is for the plane only.
+/// `matrix` and `rows` are JSON arrays, and the others are text. `macrocell` is for the plane only. Only `matrix`,
+/// `rle` and `macrocell` hold more than two states.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum GridFormat {
@@ -21,6 +22,16 @@ pub enum GridFormat {
 }
 
 impl GridFormat {
+    /// Itself if it holds so many states, and else the nearest that does: a matrix for a drawing, and RLE for a file.
+    pub fn for_states(self, states: usize) -> Self {
+        match self {
+            _ if states == 2 => self,
+            Self::Matrix | Self::Rows | Self::Display | Self::Snapshot | Self::Compact => Self::Matrix,
+            Self::Plaintext | Self::Life106 | Self::Rle => Self::Rle,
+            Self::Macrocell => Self::Macrocell,
+        }
+    }
+
     pub fn text(self) -> Option<TextFormat> {
         match self {
             Self::Matrix | Self::Rows => None,
@@ -49,7 +60,8 @@ impl From<TextFormat> for GridFormat {
     }
 }
 
-/// `macrocell` is for the plane only. In a response that is sent back, `matrix` and `rows` stand for the default.
+/// `macrocell` is for the plane only. Of the texts, only it and `rle` hold more than two states. In a response that is
+/// sent back, `matrix` and `rows` stand for the default.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum FileFormat {

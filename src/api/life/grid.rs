@@ -11,9 +11,11 @@ use super::formats::GridFormat;
 use crate::api::error::{ApiError, Code};
 use crate::api::json::Verbatim;
 use crate::engines::budget::{Budget, BudgetError};
+use crate::engines::life::any_cells::AnyCells;
 use crate::engines::life::area::{Area, DenseLimit};
 use crate::engines::life::cells::{Cells, Strip};
 use crate::engines::life::formats::{self, TextFormat, WriteError};
+use crate::engines::life::states::cells::{StateCells, StateStrip};
 use crate::engines::life::universe::{Extent, Universe};
 use crate::engines::output::Output;
 
@@ -21,9 +23,13 @@ use crate::engines::output::Output;
 const ROW_BYTES: u64 = 3;
 const ROW_COST: u64 = 40;
 
+/// Writing the number of a state in a matrix.
+const STATE_COST: u64 = 2;
+
 /// A matrix and rows are written straight from the live cells.
 pub enum WrittenGrid {
     Matrix(Cells, Area),
+    StateMatrix(StateCells, Area),
     Rows(Cells, Area),
     Text(Output),
 }
@@ -43,11 +49,13 @@ impl WrittenGrid {
             return Err(too_large(universe, extent, format, budget));
         }
         budget.spend(ROW_COST * extent.area.height)?;
-        let cells = universe.cells(budget)?;
-        let grid = if format == GridFormat::Matrix {
-            Self::Matrix(cells, extent.area)
-        } else {
-            Self::Rows(cells, extent.area)
+        let grid = match universe.any_cells(budget)? {
+            AnyCells::States(cells) => {
+                budget.spend(STATE_COST * extent.area.cells())?;
+                Self::StateMatrix(cells, extent.area)
+            }
+            AnyCells::TwoState(cells) if format == GridFormat::Matrix => Self::Matrix(cells, extent.area),
+            AnyCells::TwoState(cells) => Self::Rows(cells, extent.area),
         };
         Ok((grid, extent))
     }
@@ -57,6 +65,9 @@ impl Serialize for WrittenGrid {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Matrix(cells, area) => serializer.collect_seq(cells.rows(*area).map(|row| matrix_row(row, *area))),
+            Self::StateMatrix(cells, area) => {
+                serializer.collect_seq((area.top..area.end()[1]).map(|y| row_of_states(cells, y, *area)))
+            }
             Self::Rows(cells, area) => serializer.collect_seq(cells.rows(*area).map(|row| drawn_row(row, *area))),
             Self::Text(text) => serializer.serialize_str(str::from_utf8(&text.bytes).map_err(S::Error::custom)?),
         }
@@ -77,6 +88,23 @@ fn matrix_row(row: &[Strip], area: Area) -> Verbatim {
     Verbatim(json)
 }
 
+fn row_of_states(cells: &StateCells, y: i64, area: Area) -> Verbatim {
+    let mut states = vec![0; area.width as usize];
+    cells.draw_row([area.left, y], &mut states);
+    let mut json = Vec::with_capacity(2 * states.len() + 1);
+    for state in states {
+        if state < 10 {
+            json.extend([b',', b'0' + state]);
+        } else {
+            json.push(b',');
+            json.extend(itoa::Buffer::new().format(state).as_bytes());
+        }
+    }
+    json.push(b']');
+    json[0] = b'[';
+    Verbatim(json)
+}
+
 fn drawn_row(row: &[Strip], area: Area) -> Verbatim {
     let width = area.width as usize;
     let mut json = vec![b'.'; width + 2];
@@ -94,8 +122,8 @@ impl ToSchema for WrittenGrid {
 
 impl PartialSchema for WrittenGrid {
     fn schema() -> RefOr<Schema> {
-        let description = "A matrix of 0 and 1 (or false and true), an array of rows, or the text of a picture or \
-            pattern file. The format is recognised from the content.";
+        let description = "A matrix of states, which are 0 and 1 (or false and true) unless the rule has more; an array \
+            of rows; or the text of a picture or pattern file. The format is recognised from the content.";
         let matrix = ArrayBuilder::new().items(ArrayBuilder::new().items(i32::schema()));
         // An empty array would otherwise fit two of the options.
         let rows = ArrayBuilder::new().items(String::schema()).min_items(Some(1));
@@ -143,8 +171,8 @@ pub fn write_text(
             Err(too_large(universe, extent, format.into(), budget))
         }
         Err(WriteError::Budget(error)) => Err(error.into()),
-        Err(WriteError::MacrocellNeedsPlane) => {
-            Err(ApiError::Internal("a format was not checked against the model".into()))
+        Err(WriteError::MacrocellNeedsPlane | WriteError::NoStates) => {
+            Err(ApiError::Internal("a format was not checked against the model and the rule".into()))
         }
     }
 }
@@ -153,7 +181,8 @@ fn too_large(universe: &Universe, extent: Extent, format: GridFormat, budget: &B
     let Extent { area: Area { width, height, .. }, population } = extent;
     // At worst each live cell takes a strip of its own, and as much again in the text.
     let room = budget.allowance().list_bytes().min(budget.allowance().response_bytes);
-    let rle_holds_it = population.saturating_mul(Strip::BYTES) <= room;
+    let strip_bytes = if universe.rule.two_state().is_some() { Strip::BYTES } else { StateStrip::BYTES };
+    let rle_holds_it = population.saturating_mul(strip_bytes) <= room;
     let remedy = match format {
         _ if universe.bounds().is_some() => "ask for format rle, or use a smaller grid",
         GridFormat::Macrocell => "lower generations, or send a smaller pattern",

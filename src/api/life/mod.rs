@@ -15,6 +15,7 @@ mod search;
 mod start;
 mod step;
 mod symmetry;
+mod table;
 
 use utoipa_actix_web::service_config::ServiceConfig;
 

@@ -9,11 +9,13 @@ use crate::api::extract::{Fields, List};
 use crate::api::values::Numbers;
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::grid::GridError;
+use crate::engines::life::any_rule::AnyRule;
 use crate::engines::life::cells::CellsBuilder;
 use crate::engines::life::formats;
 use crate::engines::life::formats::error::ReadError;
 use crate::engines::life::pattern::{Pattern, PatternKind};
-use crate::engines::life::rule::{Rule, RuleError};
+use crate::engines::life::rule::RuleError;
+use crate::engines::life::states::rule::table;
 
 /// For each byte of a list of cells.
 const LIST_BYTE_COST: u64 = 12;
@@ -21,11 +23,12 @@ const LIST_BYTE_COST: u64 = 12;
 /// Also returns the format in which to respond, unless the request names one.
 pub fn read_drawing(
     drawing: &Drawing,
-    rule: Option<Rule>,
+    rule: Option<AnyRule>,
     fields: &mut Fields,
     budget: &mut Budget,
 ) -> Result<(Pattern, GridFormat), ApiError> {
-    let file = formats::read(&drawing.text, rule, budget).map_err(|error| match &error {
+    let (text, _) = table::split_off(&drawing.text);
+    let file = formats::read(text, rule, budget).map_err(|error| match &error {
         ReadError::Grid(GridError::Budget(BudgetError::Memory)) => {
             fields.fail(fields.error("grid", "has too many live cells to hold"))
         }

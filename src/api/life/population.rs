@@ -13,6 +13,7 @@ use super::frames::{self, Frame};
 use super::grid::WrittenGrid;
 use super::start::{self, GridSide, RuleText, SoupName, StartFields};
 use super::symmetry::SymmetryName;
+use super::table::RuleTableText;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
 use crate::api::middleware::access;
@@ -30,7 +31,7 @@ use crate::engines::life::universe::{Extent, Universe};
 
 const DEFAULT_GENERATIONS: u64 = 100;
 
-const LEFTOVERS: [&str; 4] = ["population", "seed", "frames", "format"];
+const LEFTOVERS: [&str; 5] = ["population", "seed", "frames", "states", "format"];
 
 /// Writing a frame's numbers.
 const FRAME_COST: u64 = 200;
@@ -55,6 +56,8 @@ struct PopulationRequest<'a> {
     model: Option<Choice<Model>>,
     #[schema(inline)]
     rule: Option<RuleText>,
+    #[schema(inline)]
+    rule_table: Option<RuleTableText>,
     #[schema(inline)]
     width: Option<GridSide>,
     #[schema(inline)]
@@ -88,6 +91,10 @@ struct PopulationRequest<'a> {
     #[schema(value_type = Option<Vec<Frame>>)]
     #[param(ignore, value_type = String)]
     frames: Option<&'a RawValue>,
+    /// Not used. It lets a response of `/life/step` be sent back.
+    #[schema(value_type = Option<u64>)]
+    #[param(ignore, value_type = String)]
+    states: Option<&'a RawValue>,
     /// Not used, and allowed only in a response that is sent back.
     #[schema(value_type = Option<GridFormat>)]
     #[param(ignore, value_type = String)]
@@ -148,8 +155,9 @@ fn check(
     }
     let generations = request.generations.map_or(DEFAULT_GENERATIONS, Whole::get);
     let schedule = Schedule { generations, every: request.every.map_or(1, Whole::get) };
-    let PopulationRequest { grid, live_cells, model, rule, width, height, origin, soup, symmetry, .. } = request;
-    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup, symmetry };
+    let PopulationRequest { grid, live_cells, model, rule, rule_table, width, height, origin, soup, symmetry, .. } =
+        request;
+    let start = StartFields { grid, live_cells, model, rule, rule_table, width, height, origin, soup, symmetry };
     Ok((start.build(DefaultModel::Torus, limit, fields, budget)?.universe, schedule))
 }
 

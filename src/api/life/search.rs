@@ -158,9 +158,8 @@ fn read_plane_rule(given: &RuleText, fields: &mut Fields) -> Result<Rule, ApiErr
         fields.add("rule", "must have no suffix, since soups run on the plane");
     }
     let rule = fields.require(setup.rule)?;
-    if rule.has_b0() {
+    if rule.fills_empty_space() {
         return Err(ApiError::UnsupportedRule(fields.error("rule", PlacementError::B0OnPlane(rule)).into()));
     }
-    check_rule(&rule, "rule", fields)?;
-    Ok(rule)
+    check_rule(&rule, "rule", fields)
 }

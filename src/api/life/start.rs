@@ -9,19 +9,21 @@ use utoipa::ToSchema;
 use super::formats::GridFormat;
 use super::pattern::{self, refuse_rule};
 use super::symmetry::{SymmetryName, read_symmetry};
+use super::table::{self, RuleTableText};
 use crate::api::drawing::Drawing;
 use crate::api::error::ApiError;
 use crate::api::extract::{Fields, Input, JsonOrFile, List};
 use crate::api::schemas::MAX_INTEGER;
 use crate::api::values::{Choice, Numbers, Whole};
 use crate::engines::budget::Budget;
+use crate::engines::life::any_rule::AnyRule;
 use crate::engines::life::area::{DenseLimit, MAX_COORDINATE};
 use crate::engines::life::edges::Model;
 use crate::engines::life::formats::WriteError;
 use crate::engines::life::named_soup;
 use crate::engines::life::pattern::Pattern;
 use crate::engines::life::placement::PlacementError;
-use crate::engines::life::rule::{RuleError, notation, suffix};
+use crate::engines::life::rule::{RuleError, suffix};
 use crate::engines::life::setup::{DefaultModel, Setup, SetupError};
 use crate::engines::life::universe::Universe;
 
@@ -31,14 +33,15 @@ const LONGEST_SOUP_NAME: usize = 1000;
 const ANY_POINT: [RangeInclusive<i64>; 2] = [-MAX_COORDINATE..=MAX_COORDINATE, -MAX_COORDINATE..=MAX_COORDINATE];
 
 /// What a response of `/life/step` or `/life/random` has beside a start.
-pub const LEFTOVERS: [&str; 3] = ["population", "seed", "frames"];
+pub const LEFTOVERS: [&str; 4] = ["population", "seed", "frames", "states"];
 
 /// The same, for a route that has no `format` or `generations` of its own.
-pub const LEFTOVERS_OF_A_RUN: [&str; 5] = ["population", "seed", "frames", "format", "generations"];
+pub const LEFTOVERS_OF_A_RUN: [&str; 6] = ["population", "seed", "frames", "states", "format", "generations"];
 
 /// Any two-state rule on the 3x3 neighbourhood: `B36/S23`, `23/36`, `B2-a/S12`, `B2/S34H`, `B1/S1V`, `MAP…` or a
-/// name such as `HighLife`. The suffixes `:Tw,h` (torus) and `:Pw,h` (box) give the model and size. The default is
-/// the file's rule, or else `B3/S23`.
+/// name such as `HighLife`. Or a rule of Generations (`345/2/4`) or Larger than Life (`R5,C0,M1,S34..58,B34..45,NM`),
+/// `WireWorld`, or the name of the `rule_table`. The suffixes `:Tw,h` (torus) and `:Pw,h` (box) give the model and size.
+/// The default is the table, or the file's rule, or else `B3/S23`.
 #[derive(Deserialize, ToSchema)]
 #[schema(max_length = 1000)]
 pub struct RuleText(String);
@@ -61,6 +64,7 @@ pub struct StartFields<'a> {
     pub live_cells: Option<List<'a>>,
     pub model: Option<Choice<Model>>,
     pub rule: Option<RuleText>,
+    pub rule_table: Option<RuleTableText>,
     pub width: Option<GridSide>,
     pub height: Option<GridSide>,
     pub origin: Option<Numbers<2>>,
@@ -90,20 +94,30 @@ pub fn forbid_generations(generations: Option<&RawValue>, fields: &mut Fields) {
 /// A valid start.
 pub struct Start {
     pub universe: Universe,
-    /// The pattern's own format, or the nearest that suits the model.
+    /// The pattern's own format, or the nearest that suits the model and the rule.
     pub format: GridFormat,
     /// Which of `model` and `rule` the pattern says for itself.
     pub named: Vec<&'static str>,
 }
 
 impl Start {
-    /// Refuses, before any work, a format that cannot hold this model.
+    /// Refuses, before any work, a format that cannot hold this model or these states.
     pub fn check_format(&self, format: GridFormat, fields: &Fields) -> Result<(), ApiError> {
+        self.check_states(format, fields)?;
         if suits(format, &self.universe) {
             Ok(())
         } else {
             Err(fields.error("format", WriteError::MacrocellNeedsPlane).into())
         }
+    }
+
+    pub fn check_states(&self, format: GridFormat, fields: &Fields) -> Result<(), ApiError> {
+        let states = self.universe.rule.states();
+        if format.for_states(states) == format {
+            return Ok(());
+        }
+        let detail = format_args!("cannot hold the {states} states of this rule; ask for rle, or in JSON for matrix");
+        Err(fields.error("format", detail).into())
     }
 }
 
@@ -123,17 +137,23 @@ impl StartFields<'_> {
         let size = self.size(fields);
         let origin = self.origin.and_then(|Numbers(origin)| fields.all_within("origin", origin, &ANY_POINT));
         let model = self.model.clone().and_then(Choice::get);
-        let mut setup = Setup { model, size, origin, default_model, ..Setup::default() };
+        let is_drawn = self.live_cells.is_none() && self.soup.is_none();
+        let drawing = if is_drawn { Drawing::find("grid", self.grid, fields) } else { None };
+        let text = drawing.as_ref().map_or("", |drawing| &drawing.text);
+        let table = table::read(self.rule_table.as_ref(), text, fields, budget)?;
+        let mut setup = Setup { model, table, size, origin, default_model, ..Setup::default() };
         if let Some(rule) = &self.rule {
             read_rule(rule, &mut setup, fields)?;
         }
-        let (pattern, format) = self.read_pattern(&setup, fields, budget)?;
+        let (pattern, format) = self.read_pattern(drawing, &setup, fields, budget)?;
         fields.check()?;
 
         let says = [("model", pattern.names_its_model()), ("rule", pattern.rule.is_some())];
         let named = says.into_iter().filter_map(|(name, is_named)| is_named.then_some(name)).collect();
         let universe = setup.build(pattern, limit, budget);
-        let universe = universe.map_err(|error| refuse(&error, &setup, format, self.pattern_field(), fields))?;
+        let universe = universe
+            .map_err(|error| refuse(&error, &setup, format, self.pattern_field(), self.rule_field(), fields))?;
+        let format = format.for_states(universe.rule.states());
         let format = if suits(format, &universe) { format } else { GridFormat::Rle };
         Ok(Start { universe, format, named })
     }
@@ -151,6 +171,15 @@ impl StartFields<'_> {
         Some([width?.cast_unsigned(), height?.cast_unsigned()])
     }
 
+    /// The field that gives the rule.
+    pub fn rule_field(&self) -> &'static str {
+        match (&self.rule, &self.rule_table) {
+            (Some(_), _) => "rule",
+            (None, Some(_)) => "rule_table",
+            (None, None) => self.pattern_field(),
+        }
+    }
+
     fn pattern_field(&self) -> &'static str {
         match (&self.live_cells, &self.soup) {
             (Some(_), _) => "live_cells",
@@ -161,6 +190,7 @@ impl StartFields<'_> {
 
     fn read_pattern(
         &self,
+        drawing: Option<Drawing>,
         setup: &Setup,
         fields: &mut Fields,
         budget: &mut Budget,
@@ -188,8 +218,7 @@ impl StartFields<'_> {
         if fields.file.is_none() && self.grid.is_none() {
             fields.add("grid", "is required, unless live_cells or soup is given");
         }
-        let drawing = Drawing::find("grid", self.grid, fields);
-        pattern::read_drawing(&fields.require(drawing)?, setup.rule, fields, budget)
+        pattern::read_drawing(&fields.require(drawing)?, setup.callers_rule(), fields, budget)
     }
 }
 
@@ -206,7 +235,7 @@ pub fn read_rule(RuleText(given): &RuleText, setup: &mut Setup, fields: &mut Fie
     let text = format!("{}{}", given.trim_end(), "+".repeat(pluses));
     let (rule, bounds) = suffix::split(&text);
     let mut parse = || -> Result<(), RuleError> {
-        setup.rule = Some(notation::parse(rule)?);
+        setup.rule = Some(AnyRule::parse(rule, setup.table.as_ref())?);
         setup.suffix = suffix::parse(bounds)?;
         Ok(())
     };
@@ -216,7 +245,14 @@ pub fn read_rule(RuleText(given): &RuleText, setup: &mut Setup, fields: &mut Fie
 }
 
 /// Points a failed setup to the field that caused it.
-fn refuse(error: &SetupError, setup: &Setup, format: GridFormat, pattern_field: &str, fields: &mut Fields) -> ApiError {
+fn refuse(
+    error: &SetupError,
+    setup: &Setup,
+    format: GridFormat,
+    pattern_field: &str,
+    rule_field: &str,
+    fields: &mut Fields,
+) -> ApiError {
     let field = match error {
         SetupError::FileRule(_, cause) => return refuse_rule(cause, fields.error("grid", error), fields),
         SetupError::ModelContradictsSuffix(_) => "model",
@@ -229,16 +265,22 @@ fn refuse(error: &SetupError, setup: &Setup, format: GridFormat, pattern_field: 
                 let path = row.map_or("grid".into(), |row| format!("grid/{row}"));
                 return fields.error(path, error).sentence().into();
             }
-            PlacementError::B0OnPlane(_) => {
-                let field = if setup.rule.is_some() { "rule" } else { pattern_field };
-                return ApiError::UnsupportedRule(fields.error(field, error).into());
-            }
+            PlacementError::B0OnPlane(_) => return ApiError::UnsupportedRule(fields.error(rule_field, error).into()),
             PlacementError::Budget(error) => return (*error).into(),
             PlacementError::SizeMissing => "width",
             PlacementError::SizeOutOfRange { bounds, limit } if setup.size.is_some() => {
                 if bounds.height == 0 || bounds.height > limit.side { "height" } else { "width" }
             }
-            PlacementError::SizeOutOfRange { .. } if setup.suffix.is_some() => "rule",
+            PlacementError::TorusTooSmall { bounds, .. } if setup.size.is_some() => {
+                if bounds.height < bounds.width {
+                    "height"
+                } else {
+                    "width"
+                }
+            }
+            PlacementError::SizeOutOfRange { .. } | PlacementError::TorusTooSmall { .. } if setup.suffix.is_some() => {
+                "rule"
+            }
             PlacementError::SizeOnPlane { given, own } => {
                 if given[0] == own[0] {
                     "height"

@@ -13,6 +13,7 @@ use super::frames::{self, Frame};
 use super::grid::{self, WrittenGrid};
 use super::start::{self, GridSide, RuleText, SoupName, Start, StartFields};
 use super::symmetry::SymmetryName;
+use super::table::RuleTableText;
 use crate::api::error::{ApiError, Code, describe};
 use crate::api::extract::{Fields, Jobs, JsonOrFile, List};
 use crate::api::json::Stream;
@@ -27,6 +28,7 @@ use crate::engines::life::edges::Model;
 use crate::engines::life::named_soup::Symmetry;
 use crate::engines::life::schedule::Schedule;
 use crate::engines::life::setup::DefaultModel;
+use crate::render::life::palette;
 
 const ADVICE: &str = "lower generations, send a smaller pattern, or for a history raise every or ask for format rle";
 
@@ -50,6 +52,8 @@ struct StepRequest<'a> {
     model: Option<Choice<Model>>,
     #[schema(inline)]
     rule: Option<RuleText>,
+    #[schema(inline)]
+    rule_table: Option<RuleTableText>,
     #[schema(inline)]
     width: Option<GridSide>,
     #[schema(inline)]
@@ -91,6 +95,10 @@ struct StepRequest<'a> {
     #[schema(value_type = Option<Vec<Frame>>)]
     #[param(ignore, value_type = String)]
     frames: Option<&'a RawValue>,
+    /// Not used. It lets a response of `/life/step` be sent back.
+    #[schema(value_type = Option<u64>)]
+    #[param(ignore, value_type = String)]
+    states: Option<&'a RawValue>,
 }
 
 /// Sent back as a request, it continues the run.
@@ -103,8 +111,14 @@ struct StepResult {
     grid: WrittenGrid,
     format: GridFormat,
     model: Model,
-    /// In the form `B3/S23`.
+    /// In its canonical spelling, such as `B3/S23`, or the name of its table.
     rule: String,
+    /// How many states the rule has, from 2 to 256.
+    states: u32,
+    /// It is present when one was sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    rule_table: Option<String>,
     generations: u64,
     /// On the plane, the width of the live cells' bounding box, or 0 when there are none.
     width: u64,
@@ -113,6 +127,7 @@ struct StepResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Pair>, nullable = false)]
     origin: Option<Point>,
+    /// The cells that are not in state 0.
     population: u64,
 }
 
@@ -133,6 +148,15 @@ struct StepResult {
                 "live_cells": [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]], "width": 6, "height": 6,
                 "generations": 4, "history": true, "format": "rows",
             }))),
+            ("a spaceship of Brian's Brain" = (value = json!({
+                "grid": [[1, 1], [2, 2]], "rule": "/2/3", "model": "plane", "generations": 10,
+            }))),
+            ("a signal in WireWorld" = (value = json!({"grid": [[2, 1, 3, 3, 3]], "rule": "WireWorld", "model": "box"}))),
+            ("a rule table" = (value = json!({
+                "grid": [[0, 2, 1, 0, 0]],
+                "rule_table": "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n\
+                    var a={0,1,2}\nvar b={a}\nvar c={a}\na,b,c,b\n",
+            }))),
         )),
         (String = "text/plain", examples(("RLE file" = (value = json!("x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"))))),
         (inline(Binary) = "application/octet-stream"),
@@ -140,6 +164,7 @@ struct StepResult {
     responses(
         (status = OK, description = "The last generation", body = StepResult, headers(
             ("X-Pattern-Names" = String, description = "Which of `model` and `rule` the pattern says for itself, if any"),
+            ("X-Palette" = String, description = "The colours in which pictures show the states, as `rrggbb` with commas"),
         )),
         (status = UNPROCESSABLE_ENTITY, description = describe([Code::UnsupportedRule])),
     ),
@@ -162,8 +187,8 @@ fn check(request: StepRequest, limit: DenseLimit, fields: &mut Fields, budget: &
     let generations = request.generations.map_or(1, Whole::get);
     let schedule = Schedule { generations, every: request.every.map_or(1, Whole::get) };
 
-    let StepRequest { grid, live_cells, model, rule, width, height, origin, soup, symmetry, .. } = request;
-    let start = StartFields { grid, live_cells, model, rule, width, height, origin, soup, symmetry };
+    let StepRequest { grid, live_cells, model, rule, rule_table, width, height, origin, soup, symmetry, .. } = request;
+    let start = StartFields { grid, live_cells, model, rule, rule_table, width, height, origin, soup, symmetry };
     let start = start.build(DefaultModel::Torus, limit, fields, budget)?;
     let format = request.format.and_then(Choice::get).unwrap_or(start.format);
     start.check_format(format, fields)?;
@@ -190,14 +215,17 @@ fn step(body: &JsonOrFile, budget: &mut Budget) -> Result<Content, ApiError> {
         format,
         model: universe.model(),
         rule: universe.rule.to_string(),
+        states: universe.rule.states() as u32,
+        rule_table: universe.rule.table().and_then(|table| table.text.clone()),
         generations: schedule.generations,
         width: extent.area.width,
         height: extent.area.height,
         origin: frames::origin(&universe, extent),
         population: extent.population,
     };
+    let colours = palette::as_text(&palette::of(&universe.rule));
     // The engine makes room for the response.
     drop(universe);
-    let content = Content::json(&result, budget)?;
+    let content = Content::json(&result, budget)?.with_header("x-palette", colours);
     Ok(if named.is_empty() { content } else { content.with_header("x-pattern-names", named.join(",")) })
 }

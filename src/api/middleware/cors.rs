@@ -2,7 +2,7 @@
 
 use actix_cors::Cors;
 
-const EXPOSED_HEADERS: [&str; 9] = [
+const EXPOSED_HEADERS: [&str; 10] = [
     "Location",
     "ETag",
     "Retry-After",
@@ -12,6 +12,7 @@ const EXPOSED_HEADERS: [&str; 9] = [
     "X-Viewport",
     "X-Cells-Per-Pixel",
     "X-Pattern-Names",
+    "X-Palette",
 ];
 const PREFLIGHT_SECONDS: usize = 600;
 

@@ -15,10 +15,10 @@ pub enum AnyRule {
 }
 
 impl AnyRule {
-    /// `text` has no suffix. If a table was sent, it must be that table's name.
+    /// `text` has no suffix. If a table was sent, it must be that table's name, or empty.
     pub fn parse(text: &str, table: Option<&Arc<RuleTable>>) -> Result<Self, RuleError> {
         if let Some(table) = table {
-            if !table.has_name(text.trim()) {
+            if !text.trim().is_empty() && !table.has_name(text.trim()) {
                 return Err(RuleError::NotTheTable { rule: Excerpt::of(text.trim()), table: Excerpt::of(&table.name) });
             }
             return Ok(table.clone().into());

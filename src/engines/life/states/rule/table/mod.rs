@@ -70,7 +70,7 @@ impl RuleTable {
     }
 
     fn read_sections<'a>(file: &'a str, budget: &mut Budget) -> Result<Self, Fault<'a>> {
-        let text = fence::unwrapped(SourceText::new(file).text);
+        let text = unwrapped(file);
         let first = content(text).next().unwrap_or(text);
         let name = read_name(first)?;
         let tree = match section(text, &["@TABLE", "@TREE"]).ok_or(TableMistake::NoTransitions.at(first))? {
@@ -103,16 +103,25 @@ impl RuleTable {
         WIREWORLD.clone()
     }
 
+    /// The text that was sent, without any fence round it.
+    pub fn file(&self) -> Option<&str> {
+        self.text.as_deref().map(unwrapped)
+    }
+
     /// Golly looks for the table of `B3/S23` in a file named `B3_S23`, and most systems ignore the case.
     pub fn has_name(&self, name: &str) -> bool {
         self.name.replace('/', "_").eq_ignore_ascii_case(&name.replace('/', "_"))
     }
 }
 
+fn unwrapped(text: &str) -> &str {
+    fence::unwrapped(SourceText::new(text).text)
+}
+
 /// Splits a text into its pattern and the `.rule` file that follows it, if one does.
 pub fn split_off(text: &str) -> (&str, Option<&str>) {
     let source = SourceText { text };
-    let inside = fence::unwrapped(SourceText::new(text).text);
+    let inside = unwrapped(text);
     for at in memchr::memmem::find_iter(inside.as_bytes(), FIRST_WORD) {
         let (before, file) = inside.split_at(at);
         let before = before.trim_end_matches([' ', '\t', '\u{feff}']);

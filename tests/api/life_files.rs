@@ -168,7 +168,7 @@ fn a_rule_that_is_too_long_is_refused_and_never_cut() {
         let rule = padded(spaces);
         for file in [format!("x = 1, y = 1, rule = {rule}\no!"), format!("#R {rule}\no!"), format!("[M2]\n#R {rule}\n")]
         {
-            server.post_file("/life/step", file).blames(&["/grid"]).mentions("at most 200 bytes");
+            server.post_file("/life/step", file).blames(&["/grid"]).mentions("at most 1100 bytes");
         }
     }
     server.post("/life/step", &json!({"grid": "o!", "rule": padded(2000)})).blames(&["/rule"]);

@@ -20,6 +20,7 @@ mod idempotency;
 mod life_analysis;
 mod life_files;
 mod life_search;
+mod life_states;
 mod life_step;
 mod moving;
 mod openapi;

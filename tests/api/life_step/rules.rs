@@ -35,11 +35,11 @@ fn a_refusal_says_what_the_rule_is_or_what_is_wrong_with_it() {
         ("B1k/S23", "invalid_request", "only the letters ce"),
         ("B5/S1V", "invalid_request", "over 4"),
         ("MAPAAD w", "invalid_request", "%2B"),
-        ("12/2-a/3", "unsupported_rule", "Generations"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "unsupported_rule", "Larger than Life"),
+        ("12/2-a/300", "invalid_request", "2 to 256 states"),
+        ("R5,C0,M1,S34..58", "invalid_request", "write one like R5"),
         ("B2o/S2m34H", "unsupported_rule", "hexagonal"),
         ("W30", "unsupported_rule", "Wolfram"),
-        ("WireWorld", "unsupported_rule", "rule table"),
+        ("Codd", "unsupported_rule", "rule table"),
     ] {
         server.post("/life/step", &json!({"grid": ["#"], "rule": rule})).mentions(words).problem(422, code);
     }

@@ -5,6 +5,8 @@
 #[path = "api/harness/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "the API tests use the rest")]
 mod harness;
+#[path = "golly/states.rs"]
+mod states;
 
 use std::io::Read;
 use std::process::Command;
@@ -28,12 +30,17 @@ fn output(program: &str, arguments: &[&str]) -> String {
     String::from_utf8_lossy(&output.stdout).into_owned()
 }
 
-/// `bgolly` counts from the generation that a file says it is at.
-fn stated_generation(file: &[u8]) -> u64 {
+fn unpacked(file: &[u8]) -> String {
     let mut unpacked = Vec::new();
     let is_gzip = flate2::read::GzDecoder::new(file).read_to_end(&mut unpacked).is_ok();
-    let text = String::from_utf8_lossy(if is_gzip { &unpacked } else { file });
-    let stated = text.lines().filter(|line| line.starts_with("#CXRLE")).find_map(|line| line.split("Gen=").nth(1));
+    String::from_utf8_lossy(if is_gzip { &unpacked } else { file }).into_owned()
+}
+
+/// `bgolly` counts from the generation that a file says it is at.
+fn stated_generation(file: &[u8]) -> u64 {
+    let text = unpacked(file);
+    let in_rle = text.lines().filter(|line| line.starts_with("#CXRLE")).find_map(|line| line.split("Gen=").nth(1));
+    let stated = in_rle.or_else(|| text.lines().find_map(|line| line.strip_prefix("#G ")));
     stated.map_or(0, |number| number.trim().parse().unwrap())
 }
 

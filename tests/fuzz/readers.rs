@@ -5,13 +5,17 @@
 #![no_main]
 
 #[path = "../../src/engines/mod.rs"]
-#[expect(dead_code, reason = "only the readers and the solver are called")]
+#[expect(dead_code, reason = "little but the readers and the solver is called")]
 mod engines;
 #[path = "../../src/api/extract/gunzip.rs"]
 mod gunzip;
 
 use engines::budget::{Allowance, Budget};
 use engines::grid::GridText;
+use engines::life::any_rule::AnyRule;
+use engines::life::area::DenseLimit;
+use engines::life::setup::Setup;
+use engines::life::states::rule::table::{self, RuleTable};
 use engines::mines::solver::{Solution, SolveError};
 use engines::{life, mines};
 use gunzip::Unpacked;
@@ -33,6 +37,25 @@ fn unpack(bytes: &[u8]) {
     }
 }
 
+/// What is read is also run, since the engines trust that a tree is whole and that every state is the rule's.
+fn read_life(sent: &GridText) {
+    let text = &sent.text;
+    let budget = &mut budget();
+    let (pattern, file) = table::split_off(text);
+    let Ok(table) = file.map(|file| RuleTable::read(file, text, budget)).transpose() else { return };
+    let setup = Setup { table, ..Setup::default() };
+    let Ok(file) = life::formats::read(&GridText { text: pattern.into(), ..*sent }, setup.callers_rule(), budget)
+    else {
+        return;
+    };
+    let Ok(mut universe) = setup.build(file.pattern, DenseLimit { cells: 1 << 16, side: 1 << 10 }, budget) else {
+        return;
+    };
+    if universe.advance(3, budget).is_ok() {
+        _ = universe.any_cells(budget);
+    }
+}
+
 fn read_boards(text: &GridText) {
     _ = mines::formats::read(text, &mut budget());
     let Ok(stated) = mines::formats::position::read(text, &mut budget()) else { return };
@@ -50,13 +73,15 @@ fn read_boards(text: &GridText) {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     unpack(bytes);
     let text = &String::from_utf8_lossy(bytes);
-    _ = life::rule::notation::parse(text);
+    if let Ok(rule) = AnyRule::parse(text, None) {
+        assert!(AnyRule::parse(&rule.to_string(), None).is_ok_and(|again| again.to_string() == rule.to_string()));
+    }
     _ = life::rule::suffix::parse(text);
     _ = mines::formats::mbf::fits(bytes);
     _ = mines::formats::mbf::read(bytes, &mut budget());
     for is_array in [false, true] {
         let sent = GridText { text: text.clone(), is_array };
-        _ = life::formats::read(&sent, None, &mut budget());
+        read_life(&sent);
         read_boards(&sent);
     }
 });

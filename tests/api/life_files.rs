@@ -116,7 +116,7 @@ fn a_first_line_alone_is_an_empty_grid_but_comments_alone_are_refused() {
 #[test]
 fn an_unsupported_rule_is_named_unless_the_request_overrides_it() {
     let server = Server::start();
-    for (rule, runs) in [("WireWorld", ".A$2C!"), ("B3/S23:T0,8", "o!"), ("Varlife", "o!"), ("B2o/S2m34H", "o!")] {
+    for (rule, runs) in [("Codd", ".A$2C!"), ("B3/S23:T0,8", "o!"), ("Varlife", "o!"), ("B2o/S2m34H", "o!")] {
         let reply = server.post_file("/life/step", format!("x = 2, y = 2, rule = {rule}\n{runs}"));
         reply.mentions(rule.rsplit(':').next().unwrap()).problem(422, "unsupported_rule");
     }
@@ -138,7 +138,7 @@ fn a_rule_is_found_wherever_a_file_states_it() {
     ] {
         assert_has(&server.post_file("/life/step", file).json(), json!({"rule": rule, "population": 3}));
     }
-    server.post_file("/life/step", "#R B2/S/C3\nx = 1, y = 1\no!").problem(422, "unsupported_rule");
+    server.post_file("/life/step", "#R B02/S/C3\nx = 1, y = 1\no!").problem(422, "unsupported_rule");
     server.post_file("/life/step", "x = 1, y = 1, rules = B2/S\no!").blames(&["/grid"]);
 }
 
@@ -164,7 +164,7 @@ fn a_rule_that_is_too_long_is_refused_and_never_cut() {
     let server = Server::start();
     let padded = |spaces: usize| format!("B3/S23{}:T8,8", " ".repeat(spaces));
     assert_eq!(server.post_file("/life/step", format!("x = 1, y = 1, rule = {}\no!", padded(150))).json()["width"], 8);
-    for spaces in [200, 2000] {
+    for spaces in [1100, 2000] {
         let rule = padded(spaces);
         for file in [format!("x = 1, y = 1, rule = {rule}\no!"), format!("#R {rule}\no!"), format!("[M2]\n#R {rule}\n")]
         {

@@ -53,7 +53,7 @@ fn an_mcell_board_is_a_box_or_a_torus_with_the_cells_in_its_middle() {
     assert_has(&boxed, json!({"grid": [".....", ".....", "..##.", "....."], "model": "box", "rule": "B36/S23"}));
     let torus = read(&server, "#MCell 4.00\n#BOARD 4x3\n#WRAP 1\n#L 2A\n");
     assert_has(&torus, json!({"grid": ["....", ".##.", "...."], "model": "torus", "rule": "B3/S23"}));
-    for (game, rule, named) in [("Generations", "/2/3", "Generations"), ("Vote for Life", "56789", "Vote for Life")] {
+    for (game, rule, named) in [("Generations", "/02/3", "Generations"), ("Vote for Life", "56789", "Vote for Life")] {
         let file = format!("#MCell 4.00\n#GAME {game}\n#RULE {rule}\n#L AB\n");
         server.post_file("/life/step", file).mentions(named).problem(422, "unsupported_rule");
     }

@@ -22,7 +22,7 @@ fn each_model_treats_the_edge_in_its_own_way() {
     };
     let on_a_torus = json!({
         "grid": [[0, 1, 0, 0], [0, 1, 0, 0], [0, 1, 0, 0]], "format": "matrix", "model": "torus", "rule": "B3/S23",
-        "generations": 1, "width": 4, "height": 3, "population": 3,
+        "states": 2, "generations": 1, "width": 4, "height": 3, "population": 3,
     });
     assert_eq!(step(None), on_a_torus);
     assert_has(&step(Some("BOX")), json!({"grid": [[0, 1, 0, 0], [0, 1, 0, 0], [0, 0, 0, 0]], "population": 2}));
@@ -139,7 +139,7 @@ fn each_fault_is_pointed_to() {
     ] {
         server.post("/life/step", &with(glider(), change)).blames(&[field]);
     }
-    for rule in ["B0/S", "B2/S/C3", "Life:K4*,4"] {
+    for rule in ["B0/S", "B02/S/C3", "Life:K4*,4"] {
         server
             .post("/life/step", &with(glider(), json!({"rule": rule, "model": "plane"})))
             .problem(422, "unsupported_rule");

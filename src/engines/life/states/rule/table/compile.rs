@@ -13,10 +13,11 @@ use super::tree::{RuleTree, TreeBuilder};
 use crate::engines::budget::{Budget, BudgetError, Reservation};
 use crate::engines::cost;
 
-const LOOKUP_COST: u64 = 60;
-const NEW_REMAINDER_COST: u64 = 300;
-const LIST_COST: u64 = 70;
-const LISTED_REMAINDER_COST: u64 = 6;
+const LOOKUP_COST: u64 = 150;
+const NEW_REMAINDER_COST: u64 = 400;
+const LIST_COST: u64 = 50;
+const LISTED_REMAINDER_COST: u64 = 12;
+const NEW_NODE_COST: u64 = 500;
 
 /// A remainder with its branches, and its place in a table that has room to spare.
 const REMAINDER_BYTES: u64 = 256;
@@ -200,13 +201,14 @@ impl<'a, 'job> Compiler<'a, 'job> {
         if inputs == 0 {
             return Ok(self.remainders[list[0] as usize].output.into());
         }
+        self.budget.spend(LOOKUP_COST)?;
         self.simplify(&mut list)?;
         if let Some(&node) = self.nodes.get(&list) {
             return Ok(node);
         }
         let branches = || list.iter().flat_map(|&id| &self.remainders[id as usize].branches);
         let listed: u64 = branches().map(|&(set, _)| self.sets[set as usize].len() as u64).sum();
-        self.budget.spend(LISTED_REMAINDER_COST * listed + LIST_COST * self.table.states as u64)?;
+        self.budget.spend(NEW_NODE_COST + LISTED_REMAINDER_COST * listed + LIST_COST * self.table.states as u64)?;
         let _lists_memory = self.budget.reserve(2 * listed * size_of::<RemainderId>() as u64)?;
         let mut by_state = vec![Vec::new(); self.table.states];
         for &(set, rest) in branches() {
@@ -214,7 +216,12 @@ impl<'a, 'job> Compiler<'a, 'job> {
                 by_state[usize::from(state)].push(rest);
             }
         }
-        let entries = by_state.into_iter().map(|list| self.node(list, inputs - 1)).collect::<Result<Vec<_>, _>>()?;
+        // Most states are named by no transition, and so have the same list as the state before.
+        let mut entries = Vec::with_capacity(self.table.states);
+        for alike in by_state.chunk_by_mut(|a, b| a == b) {
+            let child = self.node(std::mem::take(&mut alike[0]), inputs - 1)?;
+            entries.resize(entries.len() + alike.len(), child);
+        }
         let node = self.builder.add(&entries);
         list.shrink_to_fit();
         self.reserve(LIST_BYTES + size_of_val(&list[..]) as u64)?;

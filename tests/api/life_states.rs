@@ -30,6 +30,11 @@ fn each_family_runs_and_comes_back_in_its_spelling() {
             json!({"grid": ["#"], "rule": "R2,C2,S,B1,NN", "model": "plane"}),
             json!({"grid": ["..#..", ".###.", "##.##", ".###.", "..#.."], "rule": "R2,C2,S,B1,NN", "states": 2}),
         ),
+        // A cell is born if the first cell of a hexagonal table is live, which in Generations is its NW.
+        (
+            json!({"grid": [[1]], "rule": "MAPAAAAAAAAAACAAAAAAAAAAA/3", "model": "plane"}),
+            json!({"grid": [[2, 0], [0, 1]], "rule": "MAPAAAAAAAAAACAAAAAAAAAAA/3"}),
+        ),
         (
             json!({"grid": [[2, 1, 3, 3]], "rule": "wireworld", "model": "box"}),
             json!({"grid": [[3, 2, 1, 3]], "rule": "WireWorld", "states": 4}),

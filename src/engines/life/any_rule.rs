@@ -113,6 +113,7 @@ mod tests {
             (&["34/2/5H", "B2/S34/C5H", "B2/S34H/5", "g5b2s34h"], "34/2/5H", 5),
             (&["13/2/256v"], "13/2/256V", 256),
             (&["MAPAAD//w/4", "MAPAAD//w==/4"], "MAPAAD//w/4", 4),
+            (&["MAPCjh+8uuBE+ZPgmBlPiCERw/8"], "MAPCjh+8uuBE+ZPgmBlPiCERw/8", 8),
             (&["23/3/2", "B3/S23/C2"], "B3/S23", 2),
             (
                 &["R5,C0,M1,S34..58,B34..45,NM", "r5, c2, m1, s34..58, b34..45, nm", "5,34,45,34,58", "Bosco's Rule"],

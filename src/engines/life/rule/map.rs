@@ -69,6 +69,26 @@ pub fn parse(text: &str) -> Option<Rule> {
     Some(Rule::new(birth, survival, Spelling::Map { neighbourhood, last_character }))
 }
 
+/// In Generations, Golly orders a hexagonal table NW N W C E S SE. This turns a rule that was read in one order into
+/// the rule that the same text means in the other. Every other rule stays as it is.
+pub fn in_other_hexagonal_order(rule: Rule) -> Rule {
+    if !matches!(rule.spelling, Spelling::Map { neighbourhood: Neighbourhood::Hexagonal, .. }) {
+        return rule;
+    }
+    let exchanged = |neighbours: Neighbours| {
+        let moves = [(NW, S), (S, NW), (N, SE), (SE, N), (W, W), (E, E)].into_iter();
+        moves.filter(|&(from, _)| u16::from(neighbours) & from != 0).map(|(_, to)| to as Neighbours).sum()
+    };
+    let [birth, survival] = [false, true].map(|alive| {
+        let mut arrangements = Arrangements::NONE;
+        (0..=Neighbours::MAX)
+            .filter(|&around| rule.next(alive, exchanged(around)))
+            .for_each(|around| arrangements.insert(around));
+        arrangements
+    });
+    Rule::new(birth, survival, rule.spelling)
+}
+
 pub fn write(rule: &Rule, neighbourhood: Neighbourhood, last_character: u8, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let mut table = vec![0; table_bytes(neighbourhood)];
     for (alive, neighbours, byte, bit) in entries(neighbourhood) {

@@ -40,7 +40,8 @@ pub fn parse(text: &str) -> Result<Option<Generations>, RuleError> {
     };
     match digits.parse() {
         Ok(3..=MOST_STATES) if live.has_b0() => Err(RuleError::GenerationsWithB0(whole())),
-        Ok(states @ 2..=MOST_STATES) => Ok(Some(Generations { live, states })),
+        Ok(2) => Ok(Some(Generations { live, states: 2 })),
+        Ok(states @ 3..=MOST_STATES) => Ok(Some(Generations { live: map::in_other_hexagonal_order(live), states })),
         _ => Err(RuleError::StatesOutOfRange(whole())),
     }
 }
@@ -74,7 +75,7 @@ fn split_digits(text: &str) -> Option<(&str, &str)> {
 /// Survival, birth and states, with no letters before them, since Golly reads no `C`.
 impl fmt::Display for Generations {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let two_states = self.live.to_string();
+        let two_states = map::in_other_hexagonal_order(self.live).to_string();
         let states = self.states;
         let Some((birth, rest)) = two_states.strip_prefix('B').and_then(|counts| counts.split_once("/S")) else {
             return write!(f, "{two_states}/{states}");

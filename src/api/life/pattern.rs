@@ -8,7 +8,7 @@ use crate::api::error::{ApiError, Code, FieldError};
 use crate::api::extract::{Fields, List};
 use crate::api::values::Numbers;
 use crate::engines::budget::{Budget, BudgetError};
-use crate::engines::grid::GridError;
+use crate::engines::grid::{GridError, GridText};
 use crate::engines::life::any_rule::AnyRule;
 use crate::engines::life::cells::CellsBuilder;
 use crate::engines::life::formats;
@@ -27,19 +27,20 @@ pub fn read_drawing(
     fields: &mut Fields,
     budget: &mut Budget,
 ) -> Result<(Pattern, GridFormat), ApiError> {
-    let (text, _) = table::split_off(&drawing.text);
-    let file = formats::read(text, rule, budget).map_err(|error| match &error {
-        ReadError::Grid(GridError::Budget(BudgetError::Memory)) => {
-            fields.fail(fields.error("grid", "has too many live cells to hold"))
-        }
-        _ if drawing.text.text.contains('\0') => ApiError::new(Code::MalformedBody, "this is not text"),
-        ReadError::Grid(error) => drawing.refuse(error.clone(), fields),
-        ReadError::Rule(_, cause) => refuse_rule(cause, fields.error("grid", &error), fields),
-        ReadError::BoundaryCell(_) | ReadError::StatesB0(_) => {
-            fields.errors_or(ApiError::UnsupportedRule(fields.error("grid", &error).into()))
-        }
-        ReadError::Syntax(_, cause) => fields.fail(drawing.error(&error, cause.may_come_of_joined_lines(), fields)),
-    })?;
+    let (text, _) = table::split_off(&drawing.text.text);
+    let file =
+        formats::read(&GridText { text: text.into(), ..drawing.text }, rule, budget).map_err(|error| match &error {
+            ReadError::Grid(GridError::Budget(BudgetError::Memory)) => {
+                fields.fail(fields.error("grid", "has too many live cells to hold"))
+            }
+            _ if drawing.text.text.contains('\0') => ApiError::new(Code::MalformedBody, "this is not text"),
+            ReadError::Grid(error) => drawing.refuse(error.clone(), fields),
+            ReadError::Rule(_, cause) => refuse_rule(cause, fields.error("grid", &error), fields),
+            ReadError::BoundaryCell(_) | ReadError::StatesB0(_) => {
+                fields.errors_or(ApiError::UnsupportedRule(fields.error("grid", &error).into()))
+            }
+            ReadError::Syntax(_, cause) => fields.fail(drawing.error(&error, cause.may_come_of_joined_lines(), fields)),
+        })?;
     if file.needs_line_breaks {
         drawing.require_line_breaks(fields);
     }

@@ -139,7 +139,7 @@ impl StartFields<'_> {
         let model = self.model.clone().and_then(Choice::get);
         let is_drawn = self.live_cells.is_none() && self.soup.is_none();
         let drawing = if is_drawn { Drawing::find("grid", self.grid, fields) } else { None };
-        let text = drawing.as_ref().map_or("", |drawing| &drawing.text);
+        let text = drawing.as_ref().map_or("", |drawing| &drawing.text.text);
         let table = table::read(self.rule_table.as_ref(), text, fields, budget)?;
         let mut setup = Setup { model, table, size, origin, default_model, ..Setup::default() };
         if let Some(rule) = &self.rule {

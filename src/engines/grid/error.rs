@@ -37,6 +37,8 @@ pub enum MistakeKind {
     MayBeComment,
     #[error("this line is a size, which may stand only above the rows of a text; send one grid at a time")]
     SizeAmongRows,
+    #[error("the rule has no state {0}, only 0 to {1}")]
+    NoSuchState(u8, usize),
     #[error("this row has {length} cells, but the first row has {first_length}")]
     Ragged { length: usize, first_length: usize },
     #[error(

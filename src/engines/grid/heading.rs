@@ -78,13 +78,14 @@ impl<'a> Header<'a> {
         let implies_corner = line.starts_with('"') || (line.starts_with(is_space) && ends_alike);
         let has_index = row_length == columns + 1
             && match (numbers, has_corner) {
-                // `0,1,2` is a row of no game, but `0,1` is one.
+                // `0,1,2` over a longer row is a header, but `0,1` may be a short row.
                 (Some(3..), _) => has_corner || separator == Separator::Spaces,
                 (Some(1), _) => false,
                 (None, true) if columns > 1 => true,
                 _ => (has_corner || implies_corner) && count_consecutive(index).is_some(),
             };
-        let is_plain_header = row_length == columns && numbers.is_none_or(|count| count > 2);
+        let is_plain_header =
+            row_length == columns && numbers.is_none_or(|count| count > notation.longest_counting_row);
         let rest = SourceText { text }.after(line).trim_start_matches(|character| !is_line_end(character));
         (has_index || is_plain_header).then_some(Self { rest, has_index, separator })
     }

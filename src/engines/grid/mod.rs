@@ -255,6 +255,13 @@ impl<'a> Grid<'a> {
         cell_texts(row, self.separator).nth(x + self.index_columns).unwrap_or(row)
     }
 
+    /// The text of each cell, for each row of [`Grid::area`].
+    pub fn cell_texts(&self) -> impl Iterator<Item = impl Iterator<Item = &'a str>> {
+        let Rectangle { columns, rows } = &self.area;
+        let rows = self.row_texts().take(rows.end).skip(rows.start);
+        rows.map(|row| split::quoted_cell_texts(row, self.separator).skip(columns.start + self.index_columns))
+    }
+
     fn row_texts(&self) -> impl Iterator<Item = &'a str> {
         let rows = self.rows.iter().skip_while(|row| self.is_empty_line(row));
         rows.filter(|row| self.is_trimmed || !self.is_empty_line(row))

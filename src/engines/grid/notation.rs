@@ -21,6 +21,8 @@ pub struct Notation {
     pub is_comment: fn(&str) -> bool,
     /// Whether a top row of numbers can stand above the second row.
     pub counts_agree: fn(&[Symbol], &[Symbol]) -> bool,
+    /// A first line of at most so many numbers that count up is a row. A longer one is a header.
+    pub longest_counting_row: usize,
 }
 
 impl Notation {

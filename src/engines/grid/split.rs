@@ -121,3 +121,13 @@ pub fn cell_texts(row: &str, separator: Separator) -> Box<dyn Iterator<Item = &s
 pub fn cells_of(row: &str, separator: Separator) -> impl Iterator<Item = Symbol> {
     cell_texts(row, separator).map(symbols::of_field)
 }
+
+/// The same for a row whose quotes are all closed, where a delimiter may be in them.
+pub fn quoted_cell_texts(row: &str, separator: Separator) -> Box<dyn Iterator<Item = &str> + '_> {
+    let Separator::Delimiter(delimiter) = separator else { return cell_texts(row, separator) };
+    let mut is_in_quotes = false;
+    Box::new(row.split(move |character| {
+        is_in_quotes ^= character == '"';
+        character == char::from(delimiter) && !is_in_quotes
+    }))
+}

@@ -13,6 +13,8 @@ pub const BLACK_SQUARE: Symbol = 133;
 pub const WHITE_SQUARE: Symbol = 134;
 pub const FULL_BLOCK: Symbol = 135;
 pub const LIGHT_SHADE: Symbol = 136;
+/// Any whole number from 12 to 255. [`whole_byte`] tells which.
+pub const LARGE_NUMBER: Symbol = 137;
 /// Anything else. No game has it.
 pub const UNKNOWN: Symbol = 255;
 
@@ -53,9 +55,7 @@ pub fn of_character(character: char) -> Symbol {
 
 /// A field is one cell, whatever its length.
 pub fn of_field(field: &str) -> Symbol {
-    let field = trim(field);
-    let unquoted = ['"', '\''].into_iter().find_map(|quote| field.strip_prefix(quote)?.strip_suffix(quote));
-    let field = unquoted.map_or(field, trim);
+    let field = unquoted(field);
     let mut characters = field.chars();
     match (characters.next(), characters.next()) {
         (None, _) => BLANK,
@@ -64,24 +64,39 @@ pub fn of_field(field: &str) -> Symbol {
         _ if field.eq_ignore_ascii_case("false") => FALSE,
         // Word processors and typeset pages write a true minus sign.
         (Some('−'), Some('1')) if characters.next().is_none() => MINUS_ONE,
-        _ => of_number(field).unwrap_or(UNKNOWN),
+        _ => number_in(field).map_or(UNKNOWN, of_number),
     }
 }
 
-fn of_number(field: &str) -> Option<Symbol> {
+/// The number of a field, if it is one from 0 to 255.
+pub fn whole_byte(field: &str) -> Option<u8> {
+    number_in(unquoted(field)).filter(|&number| f64::from(number as u8) == number).map(|number| number as u8)
+}
+
+fn unquoted(field: &str) -> &str {
+    let field = trim(field);
+    ['"', '\''].into_iter().find_map(|quote| field.strip_prefix(quote)?.strip_suffix(quote)).map_or(field, trim)
+}
+
+fn number_in(field: &str) -> Option<f64> {
     let digits = field.strip_prefix(['-', '+']).unwrap_or(field).as_bytes();
     // `01` is two cells that lack their separator, and `1,` a cell with the wrong one.
     let is_two_cells = matches!(digits, [b'0', b'0'..=b'9', ..]) || field.ends_with(',');
     if is_two_cells || field.len() > LONGEST_NUMBER || !digits.first()?.is_ascii_digit() {
         return None;
     }
-    let number: f64 = field.parse().or_else(|_| field.replace(',', ".").parse()).ok()?;
+    field.parse().or_else(|_| field.replace(',', ".").parse()).ok()
+}
+
+fn of_number(number: f64) -> Symbol {
     match number {
-        -1.0 => Some(MINUS_ONE),
-        10.0 => Some(TEN),
-        11.0 => Some(ELEVEN),
-        0.0..=9.0 if number.fract() == 0.0 => Some(b'0' + number as u8),
-        _ => None,
+        _ if number.fract() != 0.0 => UNKNOWN,
+        -1.0 => MINUS_ONE,
+        0.0..=9.0 => b'0' + number as u8,
+        10.0 => TEN,
+        11.0 => ELEVEN,
+        12.0..=255.0 => LARGE_NUMBER,
+        _ => UNKNOWN,
     }
 }
 

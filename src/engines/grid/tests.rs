@@ -14,6 +14,7 @@ const NOTATION: Notation = Notation {
     is_trimmed: None,
     is_comment: |_| false,
     counts_agree: |_, _| true,
+    longest_counting_row: 2,
 };
 
 /// Like a Life picture, whose rows may lack their last empty cells.

@@ -60,6 +60,15 @@ impl LiveCells {
         })
     }
 
+    /// The number of cells in a list.
+    pub fn population(&self) -> Option<u64> {
+        match self {
+            Self::List(cells) => Some(cells.population()),
+            Self::States(cells) => Some(cells.population()),
+            Self::Tree(_) | Self::StateTree(_) => None,
+        }
+    }
+
     /// The bounding box of a list.
     pub fn bounds(&self) -> Option<Area> {
         match self {

@@ -9,6 +9,7 @@ mod life105;
 mod life106;
 mod macrocell;
 mod mcell;
+mod numbered;
 mod pen;
 mod picture;
 mod recognise;

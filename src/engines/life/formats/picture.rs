@@ -1,15 +1,16 @@
 //! A pattern that is drawn cell by cell: a picture, a spreadsheet, a matrix or a `.cells` file.
 
+use super::numbered::{self, LATER_STATES};
 use super::text_format::TextFormat;
 use crate::engines::budget::{Budget, BudgetError};
 use crate::engines::grid::symbols::{
     BLACK_SQUARE, BLANK, FALSE, FULL_BLOCK, LIGHT_SHADE, Symbol, SymbolSet, TRUE, WHITE_SQUARE,
 };
-use crate::engines::grid::{self, Grid, GridError, GridText, MistakeKind, Notation};
+use crate::engines::grid::{self, Grid, GridError, GridText, Mistake, MistakeKind, Notation};
 use crate::engines::life::area::Area;
 use crate::engines::life::cells::CellsBuilder;
-use crate::engines::life::pattern::{Pattern, PatternKind};
-use crate::engines::text::Excerpt;
+use crate::engines::life::pattern::{LiveCells, Pattern, PatternKind};
+use crate::engines::text::{Excerpt, SourceText};
 
 /// A picture may use one group of each state.
 const LIVE: [&[Symbol]; 8] = [b"#*", b"@", b"Oo", b"Xx", b"1", &[TRUE], &[BLACK_SQUARE], &[FULL_BLOCK]];
@@ -28,6 +29,7 @@ pub const PICTURE: Notation = Notation {
     is_trimmed: Some(has_plaintext_cells),
     is_comment: cannot_be_cells_after_mark,
     counts_agree: |_, _| true,
+    longest_counting_row: 2,
 };
 
 /// For a file that starts with a `!` comment, whatever its cells are.
@@ -58,12 +60,25 @@ pub struct Picture<'a> {
     pub needs_line_breaks: bool,
 }
 
-pub fn read<'a>(text: &'a GridText, starts_with_comment: bool, budget: &mut Budget) -> Result<Picture<'a>, GridError> {
+/// Under a rule of more than two `states`, a cell may also be the number of its state.
+pub fn read<'a>(
+    text: &'a GridText,
+    starts_with_comment: bool,
+    states: usize,
+    budget: &mut Budget,
+) -> Result<Picture<'a>, GridError> {
     let notation = match (starts_with_comment, text.is_array) {
         (true, _) => &PLAINTEXT,
         (false, true) => &ONLY_ROWS,
         (false, false) => &PICTURE,
     };
+    let with_numbers = Notation {
+        kinds: &[ALL_LIVE, ALL_DEAD, LATER_STATES],
+        expected: "a cell is the number of its state",
+        longest_counting_row: states,
+        ..*notation
+    };
+    let notation = if states > 2 { &with_numbers } else { notation };
     let grid = Grid::read(text, notation, budget)
         .map_err(|error| grid::note_coordinates(error, &text.text, notation, FOR_COORDINATES))?;
     check_lines_of_hashes(&grid, budget)?;
@@ -76,19 +91,11 @@ pub fn read<'a>(text: &'a GridText, starts_with_comment: bool, budget: &mut Budg
         _ => TextFormat::Display,
     };
 
-    let live = LIVE.into_iter().find(|group| grid.symbols.has_any(group)).unwrap_or(LIVE[0]);
-    let live = [live[0], live[live.len() - 1]];
-    let mut cells = CellsBuilder::default();
-    let top = grid.area.rows.start;
-    let ragged =
-        grid.visit_rows(&grid.area, budget, |y, row, budget| add_row(row, y - top, live, &mut cells, budget))?;
-    let cells = cells.finish(budget)?;
+    let (cells, ragged) = read_cells(&grid, states, budget)?;
     if let Some((total, position)) = grid.stated_total
-        && total as u64 != cells.population()
+        && let Some(population) = cells.population().filter(|&population| population != total as u64)
     {
-        return Err(MistakeKind::WrongTotal { count: cells.population() as usize, things: "live cells" }
-            .at(position)
-            .into());
+        return Err(MistakeKind::WrongTotal { count: population as usize, things: "live cells" }.at(position).into());
     }
 
     let [width, height] = grid.size().map(|side| side as u64);
@@ -100,7 +107,24 @@ pub fn read<'a>(text: &'a GridText, starts_with_comment: bool, budget: &mut Budg
         let ragged = ragged.filter(|_| has_dead_symbol(&grid.symbols) || !grid.needs_line_breaks());
         Pattern { ragged, ..Pattern::new(PatternKind::Picture, cells, area) }
     };
-    Ok(Picture { pattern, format, heading: grid.heading, needs_line_breaks: grid.needs_line_breaks() })
+    // The grid's own slice lives no longer than its notation.
+    let heading = &SourceText { text: &text.text }.starting_at(grid.heading)[..grid.heading.len()];
+    Ok(Picture { pattern, format, heading, needs_line_breaks: grid.needs_line_breaks() })
+}
+
+/// Also gives the first row whose length is not that of the top one.
+fn read_cells(grid: &Grid, states: usize, budget: &mut Budget) -> Result<(LiveCells, Option<Mistake>), GridError> {
+    if grid.symbols.has_any(LATER_STATES) {
+        let (cells, ragged) = numbered::read_cells(grid, ALL_LIVE, states, budget)?;
+        return Ok((cells.into(), ragged));
+    }
+    let live = LIVE.into_iter().find(|group| grid.symbols.has_any(group)).unwrap_or(LIVE[0]);
+    let live = [live[0], live[live.len() - 1]];
+    let mut cells = CellsBuilder::default();
+    let top = grid.area.rows.start;
+    let ragged =
+        grid.visit_rows(&grid.area, budget, |y, row, budget| add_row(row, y - top, live, &mut cells, budget))?;
+    Ok((cells.finish(budget)?.into(), ragged))
 }
 
 fn add_row(

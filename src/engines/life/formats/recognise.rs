@@ -2,11 +2,12 @@
 
 use super::error::{ReadError, SyntaxError};
 use super::file::OpenFile;
+use super::picture::Picture;
 use super::text_format::TextFormat;
 use super::{apgcode, dblife, life105, life106, macrocell, mcell, picture, rle, titles};
 use crate::engines::budget::Budget;
 use crate::engines::cost;
-use crate::engines::grid::{self, GridText, symbols};
+use crate::engines::grid::{self, GridError, GridText, symbols};
 use crate::engines::life::any_rule::AnyRule;
 use crate::engines::life::cells::Cells;
 use crate::engines::life::pattern::{FileRule, Pattern};
@@ -61,8 +62,7 @@ pub fn read(sent: &GridText, callers_rule: Option<AnyRule>, budget: &mut Budget)
             (Ok(Pattern::from_top_left(Cells::default(), [0, 0])), TextFormat::Plaintext)
         }
         Syntax::Picture => {
-            let picture = picture::read(sent, file.source.text.trim_start().starts_with('!'), budget)?;
-            titles::note_rule(picture.heading, file);
+            let picture = read_picture(sent, file, budget)?;
             needs_line_breaks = picture.needs_line_breaks;
             (Ok(picture.pattern), picture.format)
         }
@@ -80,6 +80,30 @@ pub fn read(sent: &GridText, callers_rule: Option<AnyRule>, budget: &mut Budget)
             Err(ReadError::Rule(at, cause))
         }
         (Err(error), _) => Err(error),
+    }
+}
+
+/// A title may state a rule with other states than were expected, and then the picture is read again.
+fn read_picture<'a>(
+    sent: &'a GridText,
+    file: &mut OpenFile<'a>,
+    budget: &mut Budget,
+) -> Result<Picture<'a>, GridError> {
+    let text = file.source.text;
+    let starts_with_comment = text.trim_start().starts_with('!');
+    let expected_states = file.states().count();
+    let picture = picture::read(sent, starts_with_comment, expected_states, budget);
+    match &picture {
+        Ok(picture) => titles::note_rule(picture.heading, file),
+        Err(GridError::Mistakes(_)) if !sent.is_array => {
+            let first_row = filled_lines(text).find(|line| !grid::has_word(line, &picture::PICTURE));
+            titles::note_rule(first_row.map_or(text, |row| file.source.before(row)), file);
+        }
+        Err(_) => {}
+    }
+    match file.states().count() {
+        states if states == expected_states => picture,
+        states => picture::read(sent, starts_with_comment, states, budget),
     }
 }
 

@@ -19,6 +19,14 @@ pub enum States {
 }
 
 impl States {
+    /// How many states the cells have once they are read.
+    pub fn count(self) -> usize {
+        match self {
+            Self::Two | Self::History => 2,
+            Self::Numbered(count) | Self::Ages(count) => count,
+        }
+    }
+
     /// For a letter that may stand before a state's letter: which of them it is, from 1.
     #[inline]
     pub fn prefix_number(self, character: char) -> Option<usize> {

@@ -19,6 +19,7 @@ const BOARD: Notation = Notation {
     is_trimmed: None,
     is_comment: |_| false,
     counts_agree: top_counts_agree,
+    longest_counting_row: 2,
 };
 
 /// Only the counts can show that a first line `2 2` is no row.

@@ -22,6 +22,7 @@ const POSITION: Notation = Notation {
     is_trimmed: None,
     is_comment: |_| false,
     counts_agree: |_, _| true,
+    longest_counting_row: 2,
 };
 
 fn dots_are_zeros(symbols: &SymbolSet) -> bool {

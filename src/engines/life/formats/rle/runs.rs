@@ -51,7 +51,7 @@ pub fn read<'a>(
                 ('A'..='X', Some(states @ (States::History | States::Numbered(_) | States::Ages(_)))) => {
                     let number = STATE_LETTERS * std::mem::take(&mut prefix) + (character as usize - 'A' as usize) + 1;
                     let state = file.state(states, number, here)?;
-                    if matches!(states, States::Numbered(3..) | States::Ages(3..)) {
+                    if states.count() > 2 {
                         budget.spend(STATE_RUN_COST)?;
                         pen.draw_state(state, here, budget)?;
                     } else {

@@ -215,6 +215,8 @@ fn analysis_compares_states() {
         let analysis = server.post(&format!("/life/analyze?model={model}"), &ring).json();
         assert_has(&analysis, json!({"kind": "oscillator", "period": 6, "settles_at": 0, "population": 6}));
     }
+    // Three cells change in each generation: the next wire, the head and the tail.
+    assert_has(&server.post("/life/analyze", &ring).json()["cycle"], json!({"heat": 3.0, "volatility": 0.0}));
     let fading = json!({"grid": [[1]], "rule": "//100"});
     assert_has(&server.post("/life/analyze", &fading).json(), json!({"kind": "extinct", "settles_at": 99}));
 }

@@ -6,8 +6,10 @@ use utoipa::ToSchema;
 
 use super::cycle::{Fate, FateKind};
 use crate::engines::budget::{Budget, BudgetError, Reservation};
+use crate::engines::life::any_cells::AnyCells;
 use crate::engines::life::area::{Area, Point};
 use crate::engines::life::cells::{Cells, Strip};
+use crate::engines::life::states::cells::StateCells;
 use crate::engines::life::universe::{RunError, Universe};
 
 /// The least that going on to a phase and listing its cells costs.
@@ -56,11 +58,20 @@ fn go_through_phases(
     let [mut min_population, mut max_population] = [u64::MAX, 0];
     let mut all_phases = Area::default();
     let mut largest_phase = Area::default();
+    let mut last_states = StateCells::default();
+    let mut changes_of_state = 0;
     // The first phase comes again at the end, since the change to it counts too.
     for generation in 0..=period {
         budget.spend(PHASE_COST)?;
         universe.advance(generation.min(1), budget)?;
-        let cells = universe.cells(budget)?;
+        let cells = match universe.any_cells(budget)? {
+            AnyCells::TwoState(cells) => cells,
+            AnyCells::States(states) => {
+                changes_of_state += states.changed_from(&last_states, budget)?;
+                last_states = states;
+                last_states.live(budget)?
+            }
+        };
         history.add(&cells, generation, budget)?;
         let (population, bounds) = (cells.population(), cells.bounds());
         min_population = min_population.min(population);
@@ -70,7 +81,7 @@ fn go_through_phases(
     }
     let [width, height] = if is_moving { largest_phase.size() } else { all_phases.size() };
     // A period ends with as many cells as it began with, so there is a death for each birth.
-    let heat = (2 * history.births) as f64 / period as f64;
+    let heat = (2 * history.births + changes_of_state) as f64 / period as f64;
     let volatility = (!is_moving).then(|| history.volatility(period));
     Ok(CycleFigures { min_population, max_population, width, height, heat, volatility })
 }

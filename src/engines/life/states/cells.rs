@@ -150,12 +150,26 @@ impl StateCells {
         })
     }
 
+    /// How many cells are in one state above 0 here, and in another in `earlier`.
+    pub fn changed_from(&self, earlier: &Self, budget: &mut Budget) -> Result<u64, BudgetError> {
+        self.charge_for_a_pass(budget)?;
+        budget.spend(cost::sorting(self.strips.len()))?;
+        let mut changed = 0;
+        let mut before = [0; STRIP_WIDTH];
+        for strip in &self.strips {
+            earlier.draw_row([strip.x, strip.y], &mut before);
+            changed +=
+                strip.states.iter().zip(before).filter(|&(&now, then)| now != 0 && then != 0 && now != then).count();
+        }
+        Ok(changed as u64)
+    }
+
     /// Gives a cell of `states` to each column of row `y`, from `left` on.
     pub fn draw_row(&self, [left, y]: Point, states: &mut [u8]) {
         states.fill(0);
         let area = Area::sized(states.len() as u64, 1).moved([left, y]);
-        let first = self.strips.partition_point(|strip| strip.y < y);
-        for strip in self.strips[first..].iter().take_while(|strip| strip.y == y) {
+        let first = self.strips.partition_point(|strip| (strip.y, strip.x + STRIP_WIDTH as i64) <= (y, left));
+        for strip in self.strips[first..].iter().take_while(|strip| strip.y == y && strip.x < area.end()[0]) {
             if let (x, part @ [_, ..]) = strip.within(area) {
                 states[(x - left) as usize..][..part.len()].copy_from_slice(part);
             }

@@ -169,24 +169,23 @@ impl ByteGrid {
         Ok(&self.cells)
     }
 
-    /// The 64 cells of a row from `x = 64 * column` on.
-    pub fn strip(&self, column: usize, row: usize) -> StateRow {
+    /// The 64 cells of a row from `x = 64 * column` on, unless all are 0.
+    pub fn strip(&self, column: usize, row: usize) -> Option<StateRow> {
         let x = column * STRIP_WIDTH;
         let mut states = [0; STRIP_WIDTH];
         states.copy_from_slice(&self.cells[self.layout.start_of(row) + x..][..STRIP_WIDTH]);
         if let Some(beyond) = states.get_mut(self.layout.width - x..) {
             beyond.fill(0);
         }
-        states
+        (states != [0; STRIP_WIDTH]).then_some(states)
     }
 
     /// The cells that are not in state 0.
     pub fn visit_live_strips(&self, visit: &mut impl FnMut(Strip)) {
         for row in 0..self.layout.height {
             for column in 0..self.layout.padded_width() / STRIP_WIDTH {
-                let bits = live_bits(&self.strip(column, row));
-                if bits != 0 {
-                    visit(Strip { x: (column * STRIP_WIDTH) as i64, y: row as i64, bits });
+                if let Some(states) = self.strip(column, row) {
+                    visit(Strip { x: (column * STRIP_WIDTH) as i64, y: row as i64, bits: live_bits(&states) });
                 }
             }
         }

@@ -18,7 +18,7 @@ use crate::engines::life::area::{Area, Point};
 use crate::engines::life::cells::Strip;
 use crate::engines::life::edges::{Bounds, Edges};
 
-/// Fetching 64 cells as states, and as no more than whether they are 0.
+/// Fetching the states of 64 cells, and finding no more than whether they are 0.
 const STRIP_COST: u64 = 50;
 const WORD_COST: u64 = 14;
 const MARKED_CELL_COST: u64 = 3;
@@ -165,7 +165,7 @@ impl Grid {
         Ok((live, population))
     }
 
-    /// Shows `visit` the strips that meet `area`, in reading order, each with the place of its first cell.
+    /// Shows `visit` the strips that meet `area` and are not empty, in reading order, each with the place of its first cell.
     fn visit_strips(
         &self,
         area: Area,
@@ -179,12 +179,14 @@ impl Grid {
         }
         let columns = area.left as usize / STRIP_WIDTH..(area.end()[0] as usize).div_ceil(STRIP_WIDTH);
         for row in area.top..area.end()[1] {
-            budget.spend(STRIP_COST * columns.len() as u64)?;
+            budget.spend(WORD_COST * columns.len() as u64)?;
             for column in columns.clone() {
                 let states = match &self.store {
                     Store::Planes(planes) => planes.strip(column, row as usize),
                     Store::Bytes(bytes) => bytes.strip(column, row as usize),
                 };
+                let Some(states) = states else { continue };
+                budget.spend(STRIP_COST)?;
                 visit([left + (column * STRIP_WIDTH) as i64, top + row], &states, budget)?;
             }
         }

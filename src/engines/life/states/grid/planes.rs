@@ -165,10 +165,13 @@ impl BitPlanes {
         &self.dying[line * planes..][..planes]
     }
 
-    /// The 64 cells of a row from `x = 64 * column` on.
-    pub fn strip(&self, column: usize, row: usize) -> StateRow {
+    /// The 64 cells of a row from `x = 64 * column` on, unless all are 0.
+    pub fn strip(&self, column: usize, row: usize) -> Option<StateRow> {
         let Slot { line, lane } = self.bands.find(row);
         let line = column * self.bands.column_lines() + line;
+        if self.live[line].0[lane] == 0 && self.dying_at(line).iter().all(|plane| plane.0[lane] == 0) {
+            return None;
+        }
         let mut left = [0u8; STRIP_WIDTH];
         for plane in self.dying_at(line).iter().rev() {
             let bits = bits_as_bytes(plane.0[lane]);
@@ -176,9 +179,9 @@ impl BitPlanes {
         }
         let live = bits_as_bytes(self.live[line].0[lane]);
         let after_last_state = self.rule.states as u8;
-        std::array::from_fn(
-            |index| if left[index] == 0 { live[index] } else { after_last_state.wrapping_sub(left[index]) },
-        )
+        let state =
+            |index: usize| if left[index] == 0 { live[index] } else { after_last_state.wrapping_sub(left[index]) };
+        Some(std::array::from_fn(state))
     }
 
     /// The cells that are not in state 0, in the order of memory.

@@ -10,7 +10,9 @@ use openapi::models::{
 const PNG_SIGNATURE: &[u8] = b"\x89PNG";
 
 async fn step(server: &Configuration, request: StepRequest) -> StepResult {
-    life_api::step_life(server, request, None, None, None, None, None, None, None, None, None, None).await.unwrap()
+    life_api::step_life(server, request, None, None, None, None, None, None, None, None, None, None, None, None)
+        .await
+        .unwrap()
 }
 
 async fn run_a_site(server: &Configuration, board_id: i64) {
@@ -58,6 +60,7 @@ async fn main() {
     let request = ExportRequest { grid: Some(far.grid), format: Some("png".into()), ..ExportRequest::new() };
     let picture = life_api::export_life(
         server, request, None, None, None, None, None, None, None, None, None, None, None, None, None, None, None,
+        None, None, None,
     );
     assert!(picture.await.unwrap().bytes().await.unwrap().starts_with(PNG_SIGNATURE));
 

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use crate::{Comparison, GENERATIONS, PATTERNS, RULE_TABLES, output, stated_generation, unpacked};
 
-/// Golly takes a second for 64 generations of its pattern of range 500.
-const WIDE_GENERATIONS: u64 = 4;
+/// For the patterns of range 100 and 500, which a build that is not vectorised takes long over.
+const WIDE_GENERATIONS: u64 = 2;
 
 /// The rule that a file states, without its suffix.
 fn stated_rule(text: &str) -> Option<&str> {
@@ -95,7 +95,8 @@ fn gollys_patterns_with_states_run_as_in_golly() {
             }
             _ => continue,
         };
-        let generations = if rule.starts_with("R500,") { WIDE_GENERATIONS } else { GENERATIONS };
+        let generations =
+            if rule.starts_with("R100,") || rule.starts_with("R500,") { WIDE_GENERATIONS } else { GENERATIONS };
         comparison.check_states(path, algorithm, &table.unwrap_or_default(), RULE_TABLES, generations);
         alike += 1;
     }

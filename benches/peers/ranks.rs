@@ -14,7 +14,7 @@ fn fill(database: &Database, server: &Server) {
     server.post("/games", &json!({"preset": "expert"})).ok();
     server.send("POST", "/games/1/resign", &[], "").ok();
     let kept = "token, width, height, mines, no_guess, flags, moves_played, hints, created_at, ended_at, surface";
-    let player = format!("CASE WHEN n > {PLAYERS} AND n % 90 = 0 THEN 'keen' ELSE 'player ' || n % {PLAYERS} END");
+    let player = format!("CASE WHEN n > {PLAYERS} AND n % 90 = 0 THEN 'keen' ELSE 'player ' || (n % {PLAYERS}) END");
     let status = format!("CASE WHEN n <= {PLAYERS} OR n % 7 < 3 THEN 'won' ELSE 'lost' END");
     let changed = [("player", &player[..]), ("status", &status), ("milliseconds", "40000 + n * 7919 % 1000003")];
     database.multiply("games", "id = 1", GAMES, kept, &changed);

@@ -184,6 +184,8 @@ fn a_first_line_is_a_size_only_if_it_is_no_row() {
         ("2 2\n1 0\n0 0\n", &["*1", "11"]),
         ("2 2\n1 0\n0 0\n0 0\n", &["*1", "11"]),
         ("2\n10\n00\n", &["*1", "11"]),
+        ("2x2\n* 2\n2 *\n", &["*2", "2*"]),
+        ("2 1\n0 0\n", &["00"]),
         ("2\n2\n1\n*.\n..\n", &["*1", "11"]),
         ("3\n111\n1*1\n111\n", &["111", "1*1", "111"]),
         ("3x3\n...\n.*.\n...\n", &["111", "1*1", "111"]),
@@ -202,6 +204,25 @@ fn a_first_line_is_a_size_only_if_it_is_no_row() {
     assert_refused(&server, LIFE, "7 9\n.#.\n..#\n", "line 1, column 1: this size");
     assert_refused(&server, BOARD, "2 3 5\n*..\n...\n", "must be 1");
     assert_refused(&server, BOARD, "121\n1*1\n111\n", "line 1, column 2: this cell shows 2");
+}
+
+#[test]
+fn a_size_may_have_another_separator_than_its_rows() {
+    let server = Server::start();
+    let safe_cells = |text: &str| server.post_file("/boards/solve", text).json()["safe_cells"].clone();
+    for separator in ["", " ", ",", "\t"] {
+        let joined = |rows: [[&str; 3]; 2]| rows.map(|row| row.join(separator)).join("\n");
+        for size in ["3x2", "2x3x1", "3 2", "3 2 1", "3,2"] {
+            let board = format!("{size}\n{}", joined([["*", "1", "0"], ["1", "1", "0"]]));
+            assert_eq!(server.post_file(BOARD, &board).json()["layout"], json!(["*10", "110"]), "{board}");
+            // Without a separator `3x2` is a valid row of a position, as `3 2 1` is with spaces.
+            if !matches!((size, separator), ("3x2", "") | ("3 2 1", " ")) {
+                let position = format!("{size}\n{}", joined([["1", "1", "?"], ["?", "?", "?"]]));
+                assert_eq!(safe_cells(&position), json!([[2, 0], [2, 1]]), "{position}");
+            }
+        }
+    }
+    assert_eq!(safe_cells("3,2\n0 x x\n0 0 x\n"), json!([[1, 0], [2, 0], [2, 1]]));
 }
 
 #[test]

@@ -92,7 +92,15 @@ impl<'a> Grid<'a> {
         budget.spend(HEADING_BYTE_COST * heading.len() as u64)?;
         let rows = Rows::of(header.as_ref().map_or(rest, |header| header.rest), source, notation)?;
         let characters = characters_of(rows, budget)?;
-        let separator = header.as_ref().map(|header| header.separator);
+        let separator = match header
+            .as_ref()
+            .map_or_else(|| Separator::of_rows(rows, &characters, notation), |header| header.separator)
+        {
+            Separator::NoneWithBlanks if size.as_ref().is_some_and(|size| size.fits_without_spaces(rows)) => {
+                Separator::Spaces
+            }
+            separator => separator,
+        };
         let mut grid = Self {
             heading,
             symbols: SymbolSet::default(),
@@ -103,7 +111,7 @@ impl<'a> Grid<'a> {
             notation,
             source,
             rows,
-            separator: separator.unwrap_or_else(|| Separator::of_rows(rows, &characters, notation)),
+            separator,
             is_trimmed: false,
             index_columns: header.map_or(0, |header| header.has_index.into()),
         };

@@ -1,7 +1,8 @@
 //! A size above a grid: two sides in either order and perhaps a count, as in `16 30` and `30x16x99`, or a square's side.
 
 use super::notation::Notation;
-use super::separator::Separator;
+use super::rows::Rows;
+use super::separator::{Separator, are_aligned};
 use super::split::cells_of;
 use super::symbols::{self, BLANK, Symbol, is_blank, is_space, trim};
 use crate::engines::text::{SourceText, filled_lines, lines};
@@ -22,7 +23,8 @@ impl<'a> SizeLine<'a> {
     pub fn find(text: &'a str, notation: &Notation) -> Option<(Self, &'a str)> {
         let filled = |text| lines(text).filter(|line| !is_blank(line));
         let first = filled(text).next().filter(|line| numbers_in(line).is_some())?;
-        let closing = filled(text).last().filter(|line| numbers_in(line).is_some_and(|numbers| numbers == [0, 0]));
+        let is_closing = |line: &&str| numbers_in(line) == Some(vec![0, 0]) && !line.contains(['x', 'X']);
+        let closing = filled(text).skip(2).last().filter(is_closing);
         let unclosed = closing.map_or(text, |closing| SourceText { text }.before(closing));
         let top: Vec<&str> = filled(unclosed).take(MOST_NUMBERS + 1).collect();
 
@@ -36,7 +38,7 @@ impl<'a> SizeLine<'a> {
             let may_be_size = |[cells, second]: [Vec<Symbol>; 2]| {
                 numbers.is_empty() && more.contains(&cells.len()) && !(notation.counts_agree)(&cells, &second)
             };
-            if !as_rows(line, row, notation).is_none_or(may_be_size) {
+            if !gives_width_of(row, line, &more) && !as_rows(line, row, notation).is_none_or(may_be_size) {
                 break;
             }
             numbers.extend(more);
@@ -57,6 +59,12 @@ impl<'a> SizeLine<'a> {
     pub fn fits(&self, width: usize, height: usize) -> bool {
         self.sides == [width, height] || self.sides == [height, width]
     }
+
+    /// Whether it shows that the spaces of rows such as `* 2 *` only separate.
+    pub fn fits_without_spaces(&self, rows: Rows) -> bool {
+        let width = rows.filled().next().map_or(0, |row| row.split_whitespace().count());
+        self.fits(width, rows.filled().count()) && are_aligned(rows)
+    }
 }
 
 /// The size of a second grid, among the rows below the `top` one.
@@ -64,6 +72,13 @@ pub fn find_another<'a>(top: &str, mut rows: impl Iterator<Item = &'a str>, nota
     let fewest = if numbers_in(top).is_some() { 2 } else { 1 };
     let line = rows.find(|row| numbers_in(row).is_some_and(|numbers| numbers.len() >= fewest && !numbers.contains(&0)));
     line.filter(|line| as_rows(line, top, notation).is_none())
+}
+
+/// `3x2x1` is as long as `1 1 ?`, and `3 5` as `11?`. But each gives that row's width, and lacks its separator.
+fn gives_width_of(row: &str, line: &str, numbers: &[usize]) -> bool {
+    let separator = Separator::of_row(row);
+    let width = cells_of(row, separator).take(LONGEST_SIDE + 1).count();
+    numbers.len() > 1 && numbers.contains(&width) && Separator::of_row(line) != separator
 }
 
 fn is_lone_number(line: &str) -> bool {

@@ -49,7 +49,8 @@ impl<'a> SizeLine<'a> {
         let rest = SourceText { text }.after(last);
         // In a grid two cells wide, `0 0` may be the last row.
         let as_row = closing.zip(filled(rest).next()).and_then(|(closing, row)| as_rows(closing, row, notation));
-        let keeps_closing = as_row.is_some() && size.fits(2, filled_lines(rest).count());
+        let keeps_closing =
+            as_row.is_some_and(|[cells, _]| cells.len() == 2) && size.fits(2, filled_lines(rest).count());
         let rest = if keeps_closing { rest } else { SourceText { text: unclosed }.after(last) };
         // A lone 1 is far more often a short row than the side of a square.
         let is_one_cell = sides == [1, 1] && is_lone_number(first);

@@ -157,7 +157,7 @@ pageTest("a rename never overwrites what another tab has changed", async (page) 
   await storeBoard(page, { preset: "beginner" });
   await page.goto("/#/boards/1");
   await press(page, "Rename");
-  await page.request.patch("/boards/1", { data: { email: "grace@example.com" } });
+  await page.api.patch("/boards/1", { data: { email: "grace@example.com" } });
   await fill(page, { Name: "Renamed" });
   await press(page, "Save");
   await sees(page, "Someone else has changed this board.");

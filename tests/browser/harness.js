@@ -1,45 +1,66 @@
-// Drives the pages in headless Chromium, against the binary that PARLOR_BIN names.
+// Drives the pages in a headless browser.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { after, before, test } from "node:test";
-import { chromium } from "playwright-core";
+import { after, test } from "node:test";
+import { chromium, firefox, request } from "playwright-core";
+import { ACCESSES, KEY, PROXY_USER, startServer } from "./server.js";
 
 export const PHONE = { viewport: { width: 390, height: 700 }, hasTouch: true, isMobile: true };
 
-let browser;
+const PATIENCE_MS = 60_000;
 
-before(async () => {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  browser = await chromium.launch({
-    executablePath,
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--no-proxy-server"],
-  });
-});
+const pathOf = (program) => execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
+const LAUNCHERS = {
+  chromium: () =>
+    chromium.launch({
+      executablePath: pathOf("chromium"),
+      args: ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--no-proxy-server"],
+    }),
+  // This channel drives a stock Firefox, by WebDriver BiDi.
+  firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: pathOf("firefox-esr") }),
+};
+const browsers = {};
 
-after(() => browser.close());
+after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
 
-/** A test with a server and a page of its own. It fails on a script error, a CSP report or a foreign request. */
-export function pageTest(name, body, { settings = {}, device = {} } = {}) {
+/**
+ * A test with a server and a page of its own. It fails on a script error, a CSP report or a foreign request.
+ * `page.api` calls the server directly. The body's second argument opens an address as someone else, who has no key.
+ */
+export function pageTest(name, body, { at = "/", access = "no keys", browser = "chromium", settings, device } = {}) {
   test(name, async (context) => {
-    const env = { DATABASE_URL: "sqlite::memory:", PARLOR_PORT: "0", RUST_LOG: "warn", ...settings };
-    const server = spawn(process.env.PARLOR_BIN, { env, stdio: ["ignore", "pipe", "inherit"] });
-    context.after(() => server.kill());
-    const [baseURL] = /http:[^;]+/.exec((await once(server.stdout, "data")).toString());
-    const session = await browser.newContext({ baseURL, locale: "en-US", ...device });
-    context.after(() => session.close());
-    const page = await session.newPage();
-    page.setDefaultTimeout(20_000);
+    const { serverUrl, baseURL } = await startServer(context, access, settings);
+    const api = await request.newContext({ baseURL: serverUrl, extraHTTPHeaders: { Authorization: `Bearer ${KEY}` } });
+    context.after(() => api.dispose());
     const trouble = [];
-    page.on("pageerror", (error) => trouble.push(error.message));
-    page.on("console", (message) => message.text().includes("Content Security Policy") && trouble.push(message.text()));
-    page.on("request", (request) => request.url().includes(baseURL) || trouble.push(request.url()));
-    await page.goto("/");
-    await body(page);
+
+    async function visit(address, key) {
+      const httpCredentials = access === "a proxy" ? PROXY_USER : undefined;
+      browsers[browser] ??= LAUNCHERS[browser]();
+      const session = await (
+        await browsers[browser]
+      ).newContext({ baseURL, locale: "en-US", httpCredentials, ...device });
+      context.after(() => session.close());
+      session.setDefaultTimeout(PATIENCE_MS);
+      if (key) await session.addInitScript((key) => sessionStorage.setItem("parlor-key", key), key);
+      const page = Object.assign(await session.newPage(), { api });
+      page.on("pageerror", (error) => trouble.push(error.message));
+      page.on("console", (line) => /Content.Security.Policy/.test(line.text()) && trouble.push(line.text()));
+      page.on("request", (request) => request.url().includes(baseURL) || trouble.push(request.url()));
+      await page.goto(address);
+      return page;
+    }
+
+    await body(await visit(at, access === "keys" && KEY), visit);
     assert.deepEqual(trouble, []);
   });
+}
+
+/** The same test with no keys, with keys, and with none behind a proxy. */
+export function accessTests(name, body, options) {
+  for (const access of ACCESSES) pageTest(`${name}, with ${access}`, body, { ...options, access });
 }
 
 /** People hold a button down for about this long, and the page may change meanwhile. */
@@ -67,17 +88,14 @@ export async function keys(page, ...names) {
   for (const name of names) await page.keyboard.press(name);
 }
 
-export async function storeBoard(page, fields, headers = {}) {
-  const response = await page.request.post("/boards", {
-    headers,
-    data: { name: "Tiny", email: "ada@example.com", ...fields },
-  });
+export async function storeBoard(page, fields) {
+  const response = await page.api.post("/boards", { data: { name: "Tiny", email: "ada@example.com", ...fields } });
   assert.equal(response.status(), 201, await response.text());
   return response.json();
 }
 
 export async function fetchJson(page, path) {
-  return (await page.request.get(path)).json();
+  return (await page.api.get(path)).json();
 }
 
 export async function downloaded(page, button) {

@@ -55,7 +55,7 @@ pageTest("a GIF is of the run that was watched, and says so", async (page) => {
   await sees(page, "A GIF shows generations 0 to 100.");
   await jumpTo(page, "12");
   await sees(page, "A GIF shows generations 0 to 12.");
-  const watched = await page.request.post("/life/export", { data: { grid: GLIDER, format: "gif", generations: 12 } });
+  const watched = await page.api.post("/life/export", { data: { grid: GLIDER, format: "gif", generations: 12 } });
   assert.equal(await downloaded(page, "GIF"), (await watched.body()).toString("latin1"));
 });
 

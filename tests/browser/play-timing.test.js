@@ -50,7 +50,7 @@ pageTest("a second tab shows the game, and a move made elsewhere does not cost o
   await sees(page, "Mines left: 1");
   await idle(page);
 
-  await page.request.post("/games/1/moves", { data: { moves: [{ action: "open", cell: [0, 1] }] } });
+  await page.api.post("/games/1/moves", { data: { moves: [{ action: "open", cell: [0, 1] }] } });
   await grid.click([3, 2], FLAG);
   await sees(other, "Mines left: 0");
   const game = await storedGame(page);

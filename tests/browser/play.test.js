@@ -21,9 +21,9 @@ import { TINY, openBoard, position, storedGame } from "./play-steps.js";
 
 async function playUntilAMineIsCertain(page) {
   for (;;) {
-    const advice = await (await page.request.post("/games/1/hint")).json();
+    const advice = await (await page.api.post("/games/1/hint")).json();
     if (advice.mine_cells.length > 0) return advice;
-    await page.request.post("/games/1/moves", { data: { moves: [{ action: "open", cell: advice.hint.cell }] } });
+    await page.api.post("/games/1/moves", { data: { moves: [{ action: "open", cell: advice.hint.cell }] } });
   }
 }
 
@@ -147,8 +147,8 @@ pageTest(
   "a link with a game's token needs no key, and a wrong token finds no game",
   async (page) => {
     const headers = { Authorization: "Bearer sesame" };
-    await storeBoard(page, TINY, headers);
-    const { token } = await (await page.request.post("/games", { headers, data: { board_id: 1 } })).json();
+    await storeBoard(page, TINY);
+    const { token } = await (await page.api.post("/games", { headers, data: { board_id: 1 } })).json();
     await page.goto("/docs");
     await page.goto(`/#/games/1?token=${token}`);
     await sees(page, "Mines left: 2");
@@ -167,11 +167,11 @@ pageTest(
 
 pageTest("a linked game that is deleted during play says so, and takes no more clicks", async (page) => {
   await storeBoard(page, TINY);
-  const { token } = await (await page.request.post("/games", { data: { board_id: 1 } })).json();
+  const { token } = await (await page.api.post("/games", { data: { board_id: 1 } })).json();
   await page.goto(`/#/games/1?token=${token}`);
   await sees(page, "Mines left: 2");
   await idle(page);
-  await page.request.delete("/games/1");
+  await page.api.delete("/games/1");
   await new Grid(page, "play-canvas").click([3, 0]);
   await sees(page, "There is no such game.");
   assert.equal(await page.locator("#play-card").isVisible(), false);

@@ -35,7 +35,7 @@ pageTest("after two shuffles on a slow link, the response is to the swaps shown"
   await sees(page, "Swap 1 of 6");
   await first.release();
   const swaps = readSwaps(await field(page, "Swaps").inputValue());
-  const expected = await (await page.request.post("/shells/find", { data: { start: 0, swaps, trace: true } })).json();
+  const expected = await (await page.api.post("/shells/find", { data: { start: 0, swaps, trace: true } })).json();
   await sees(page, `The ball is at position ${expected.position}.`);
   assert.deepEqual((await runCurl(page, "shells-curl")).trace, expected.trace);
 });

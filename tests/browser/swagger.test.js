@@ -36,7 +36,7 @@ pageTest(
       assert.match(String(response.status()), expected, await operation.getAttribute("id"));
       await operation.locator(".opblock-summary-control").dispatchEvent("click");
     }
-    const board = await page.request.get("/boards/1", { headers: { Authorization: "Bearer right" } });
+    const board = await page.api.get("/boards/1", { headers: { Authorization: "Bearer right" } });
     assert.equal(board.status(), 200);
   },
   { settings: { PARLOR_API_KEYS: "right" } },

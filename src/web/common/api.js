@@ -3,7 +3,7 @@
 import { askForKey, storedKey } from "./key.js";
 
 /**
- * A call with no method is a POST if it has a body, and else a GET. A game's token is sent in place of the key.
+ * A call with no method is a POST if it has a body, and else a GET. A token is sent in place of the key.
  * @typedef {object} Call
  * @property {string} path
  * @property {string} [method]
@@ -45,11 +45,19 @@ const PATIENCE_MS = 30_000;
 /** An upload shows no progress, so it is given the time that a slow link needs. */
 const SLOWEST_UPLOAD_BYTES_A_MS = 20;
 
+/** Whether Parlor has refused a call for want of a key or a token. */
+let hasRefused = false;
+
+/** Until this is known, nothing is sent as `Authorization`: it would replace the browser's own for a proxy. */
+export function hasKeys() {
+  return hasRefused || storedKey() !== null;
+}
+
 /** @param {Call} call */
 function requestFor({ method, json, file, token, headers: given }) {
   const headers = new Headers(given);
   const body = file ?? (json && JSON.stringify(json));
-  const credential = token ?? storedKey();
+  const credential = hasKeys() ? (token ?? storedKey()) : null;
   if (body) headers.set("Content-Type", file ? "application/octet-stream" : "application/json");
   if (credential !== null) headers.set("Authorization", `Bearer ${credential}`);
   return { method: method ?? (body ? "POST" : "GET"), headers, body };
@@ -103,16 +111,20 @@ async function jsonOrNull(body) {
  * @returns {Promise<{ body: Blob, headers: Headers }>}
  */
 export async function send(call, signal) {
+  const sendsToken = call.token !== undefined && hasKeys();
   const { response, body } = await exchange(call, signal);
   signal.throwIfAborted();
   const { ok, status, headers } = response;
   if (ok) return { body, headers };
-  // A token is refused only if it belongs to no game, and a key would not help.
-  if (status === 401 && call.token)
-    throw new Problem({ status: 404, code: "not_found", detail: "there is no such game" });
-  if (status === 401 && (await askForKey())) return send(call, signal);
-  // A gateway's error can have any shape.
+  // A gateway's error can have any shape, and its 401 says nothing of keys or games.
   const problem = await jsonOrNull(body);
+  signal.throwIfAborted();
+  if (problem?.code === "unauthorized") {
+    hasRefused = true;
+    // A token is refused only if what it opened is gone, and a key would not help.
+    if (sendsToken) throw new Problem({ status: 404, code: "not_found", detail: "that is no longer there" });
+    if (call.token !== undefined || (await askForKey())) return send(call, signal);
+  }
   if (typeof problem?.detail === "string") throw new Problem({ ...problem, status });
   throw new Problem({ status, detail: `the server could not respond (error ${status})` });
 }

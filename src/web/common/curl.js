@@ -1,6 +1,6 @@
 // Shows a call as a curl command that is safe to paste into a POSIX shell.
 
-import { ROOT } from "./api.js";
+import { ROOT, hasKeys } from "./api.js";
 import { byId, element, save } from "./dom.js";
 import { storedKey } from "./key.js";
 
@@ -34,7 +34,7 @@ function describe({ path, method, json, file, token }, saveAs) {
   const notes = [];
   const body = json ? visibleJson(json) : "";
   const isLong = body.length > LONGEST_BODY;
-  if (token) {
+  if (token && hasKeys()) {
     words.push("-H", quoted(`Authorization: Bearer ${token}`));
   } else if (storedKey() !== null) {
     words.push('-H "Authorization: Bearer $PARLOR_KEY"');

@@ -4,7 +4,7 @@
 /** @type {(options: object) => void} */
 const startSwaggerUi = Reflect.get(window, "SwaggerUIBundle");
 
-/** A longer response is offered as a file, since laying it out would freeze the tab. */
+/** A longer response is offered as a file, since even as plain text it would freeze the tab. */
 const LONGEST_SHOWN = 300_000;
 
 /** A board that is sent as a file has its owner in the query. An example in the document cannot say so. */
@@ -57,6 +57,34 @@ function withFreshBody(setMediaType, system) {
 }
 
 /**
+ * The menu of media types chooses its first whenever it appears. Unfolding an operation would so replace its body.
+ * @param {unknown} Menu
+ * @param {System} system
+ */
+function withChoiceKept(Menu, { React }) {
+  return (/** @type {{ value?: string, onChange: (type: string) => void }} */ properties) => {
+    const [hasAppeared, setAppeared] = React.useState(false);
+    React.useEffect(() => setAppeared(true), []);
+    const onChange = hasAppeared || !properties.value ? properties.onChange : () => {};
+    return React.createElement(Menu, { ...properties, onChange });
+  };
+}
+
+/**
+ * A file input is empty when it appears, as after Cancel, but Swagger UI would still send the last one's file.
+ * @param {unknown} Input
+ * @param {System} system
+ */
+function withNoEarlierFile(Input, { React }) {
+  return (/** @type {{ type: string, onChange: (event: object) => void }} */ properties) => {
+    React.useEffect(() => {
+      if (properties.type === "file") properties.onChange({ target: { files: [] } });
+    }, []);
+    return React.createElement(Input, properties);
+  };
+}
+
+/**
  * @param {unknown} ResponseBody
  * @param {System} system
  */
@@ -74,9 +102,11 @@ startSwaggerUi({
   plugins: [
     {
       statePlugins: { oas3: { wrapActions: { setRequestContentType: withFreshBody } } },
-      wrapComponents: { responseBody: withLongBodiesAsFiles },
+      wrapComponents: { contentType: withChoiceKept, Input: withNoEarlierFile, responseBody: withLongBodiesAsFiles },
     },
   ],
+  // Colouring makes an element of every number, which takes most of a minute for a large board.
+  syntaxHighlight: { activated: false },
   deepLinking: true,
   displayRequestDuration: true,
   validatorUrl: null,

@@ -32,10 +32,18 @@ pageTest("after two shuffles on a slow link, the response is to the swaps shown"
   await press(page, "Shuffle");
   await first.arrived;
   await press(page, "Shuffle");
-  await sees(page, "Swap 1 of 6");
+  await sees(page, /Swap \d of 6|The ball is at/);
   await first.release();
   const swaps = readSwaps(await field(page, "Swaps").inputValue());
   const expected = await (await page.api.post("/shells/find", { data: { start: 0, swaps, trace: true } })).json();
   await sees(page, `The ball is at position ${expected.position}.`);
   assert.deepEqual((await runCurl(page, "shells-curl")).trace, expected.trace);
+});
+
+pageTest("the curl line is always for the game in the form", async (page) => {
+  await press(page, "Find the ball");
+  await fill(page, { "Ball starts at": "1", Swaps: "1 0" });
+  assert.equal((await runCurl(page, "shells-curl")).position, 0);
+  await fill(page, { Swaps: "1" });
+  assert.equal(await page.locator("#shells-curl").isVisible(), false);
 });

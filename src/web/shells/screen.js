@@ -57,16 +57,25 @@ async function animate({ position, trace }, signal) {
   status.textContent = `The ball is at position ${position}.`;
 }
 
+/** The call for the game that the form shows. It throws if the swaps cannot be read. */
+function findingCall() {
+  const json = { start: numberOrText(start.value), swaps: readSwaps(swaps.value), cups: Number(cups.value) };
+  return { path: "/shells/find", json: { ...json, trace: true } };
+}
+
+function showCall() {
+  try {
+    showCurl("shells-curl", findingCall());
+  } catch {
+    showCurl("shells-curl", undefined);
+  }
+}
+
 /** @param {AbortSignal} signal */
 function find(signal) {
   layTable();
-  return withFieldErrorsIn(form, async () => {
-    const json = { start: numberOrText(start.value), swaps: readSwaps(swaps.value), cups: Number(cups.value) };
-    const call = { path: "/shells/find", json: { ...json, trace: true } };
-    const data = await ask(call, signal);
-    showCurl("shells-curl", call);
-    await animate(data, signal);
-  });
+  showCall();
+  return withFieldErrorsIn(form, async () => animate(await ask(findingCall(), signal), signal));
 }
 
 /** @param {AbortSignal} signal */
@@ -88,7 +97,9 @@ export function startShells() {
     asking.cancel();
     clearFieldErrors(form);
     layTable();
+    showCall();
   });
   byId("shells-shuffle").addEventListener("click", () => asking.run(shuffle));
   layTable();
+  showCall();
 }

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { Grid } from "./grid.js";
 import {
+  closeTab,
   dropFile,
   fetchJson,
   field,
@@ -11,6 +12,8 @@ import {
   heading,
   hold,
   idle,
+  isInView,
+  otherTab,
   pageTest,
   press,
   sees,
@@ -108,4 +111,17 @@ pageTest("a design outlasts a reload and Clear, and is stored as it was checked"
   await heading(page, "Checked");
   const { mines, start, difficulty } = await fetchJson(page, "/boards/1");
   assert.deepEqual([mines, start, difficulty], [1, [2, 1], "easy"]);
+});
+
+pageTest("a design is there after its tab is closed, and its verdict is in view", async (page) => {
+  const tab = await otherTab(page, "/#/design");
+  await paste(tab, "*...........\n" + "............\n".repeat(11));
+  await sees(tab, "12 × 12, 1 mine");
+  await closeTab(tab, page, "design");
+  const next = await otherTab(page, "/#/design");
+  await sees(next, "12 × 12, 1 mine");
+  await press(next, "Check for guesses");
+  await sees(next, "Its difficulty is easy.");
+  assert.ok(await isInView(next, "design-verdict"));
+  assert.equal(await next.evaluate(() => scrollY), 0);
 });

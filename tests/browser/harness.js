@@ -58,6 +58,11 @@ export function pageTest(name, body, { at = "/", access = "no keys", browser = "
   });
 }
 
+/** A test of the Life screen. */
+export function lifeTest(name, body, options) {
+  pageTest(name, body, { ...options, at: "/#/life" });
+}
+
 /** The same test with no keys, with keys, and with none behind a proxy. */
 export function accessTests(name, body, options) {
   for (const access of ACCESSES) pageTest(`${name}, with ${access}`, body, { ...options, access });
@@ -78,6 +83,36 @@ export const idle = (page) => page.waitForFunction(() => !document.querySelector
 export async function isInView(page, id) {
   const { y, height } = await page.locator(`#${id}`).boundingBox();
   return y >= -1 && y + height <= page.viewportSize().height + 1;
+}
+
+export async function isTooWide(page) {
+  return (await page.evaluate(() => document.documentElement.scrollWidth)) > page.viewportSize().width;
+}
+
+/** Another tab of the same browser. */
+export async function otherTab(page, address = page.url()) {
+  const tab = await page.context().newPage();
+  await tab.goto(address);
+  return tab;
+}
+
+/** Closes a tab, and waits until what it kept as `name` has reached the rest of the browser. */
+export async function closeTab(tab, page, name) {
+  await tab.close({ runBeforeUnload: true });
+  await page.waitForFunction((key) => localStorage.getItem(key), `parlor / ${name}`);
+}
+
+/** Lets the server carry out the next request to `url`, and loses its response. */
+export function loseResponse(page, url) {
+  return routeOnce(page, url, async (route) => {
+    const request = route.request();
+    await page.api.fetch(request.url().replace(/^http:\/\/[^/]+/, ""), {
+      method: request.method(),
+      headers: Object.fromEntries(Object.entries(request.headers()).filter(([name]) => name !== "origin")),
+      data: request.postData() ?? undefined,
+    });
+    await route.abort();
+  });
 }
 
 export async function fill(page, fields) {

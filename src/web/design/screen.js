@@ -7,7 +7,7 @@ import { showCurl } from "../common/curl.js";
 import { byId, chosen, onClicks, onFile, typed } from "../common/dom.js";
 import { onSubmit, wholeNumber } from "../common/forms.js";
 import { Queue } from "../common/queue.js";
-import { Saved } from "../common/saved.js";
+import { Draft } from "../common/draft.js";
 import { EMPTY, bareRows, requestOf, withCells, withStart } from "./design.js";
 import { checkingCall, verdictOn } from "./verdict.js";
 
@@ -42,17 +42,18 @@ const field = new Minefield("design-canvas", {
 });
 const sideFields = { width: typed("design-width", HTMLInputElement), height: typed("design-height", HTMLInputElement) };
 const noGuessBox = typed("design-no-guess", HTMLInputElement);
-/** @type {Saved<{ design: Design, noGuess: boolean }>} */
-const saved = new Saved("design", "sessionStorage");
+/** @type {Draft<{ design: Design, noGuess: boolean }>} */
+const draft = new Draft("design", () => ({ design: state.design, noGuess: noGuessBox.checked }));
 
 /** @type {DesignState} */
-let state = { design: saved.read()?.design ?? EMPTY, undos: [], rows: [""] };
+let state = { design: draft.read()?.design ?? EMPTY, undos: [], rows: [""] };
 /** Whether the stroke in progress lays mines, or lifts them. */
 let isLaying = true;
 
 /** @param {Partial<DesignState>} changes */
 function update(changes) {
   const before = state.rows;
+  if (changes.design && changes.design !== state.design) draft.markChanged();
   state = { ...state, ...changes };
   const { design, undos, rows, verdict } = state;
   const json = requestOf(design);
@@ -138,6 +139,7 @@ function check() {
     const verdict = await verdictOn(state.design, signal);
     if (verdict.start) noGuessBox.checked = true;
     update({ verdict, design: { ...state.design, start: verdict.start ?? state.design.start } });
+    byId("design-verdict").scrollIntoView({ block: "nearest" });
   });
 }
 
@@ -176,6 +178,6 @@ export function startDesign() {
   onFile("design", (file) => load({ file }));
   for (const side of SIDES) sideFields[side].addEventListener("change", () => resize(side));
   onSubmit(typed("design-form", HTMLFormElement), creating, create);
-  noGuessBox.checked = saved.read()?.noGuess ?? false;
-  saved.writeOnLeaving(() => ({ design: state.design, noGuess: noGuessBox.checked }));
+  noGuessBox.checked = draft.read()?.noGuess ?? false;
+  noGuessBox.addEventListener("change", () => draft.markChanged());
 }

@@ -5,7 +5,7 @@ import { leaveLists, showIndex, showRecent } from "./boards/lists.js";
 import { leaveBoard, showBoard, startBoardView } from "./boards/screen.js";
 import { showDesign, startDesign } from "./design/screen.js";
 import { byId } from "./common/dom.js";
-import { pauseLife, startLife } from "./life/screen.js";
+import { pauseLife, showLife, startLife } from "./life/screen.js";
 import { leavePlay, showBoardGame, showHomeGame, showLinkedGame, startPlay } from "./play/screen.js";
 import { clearMessages } from "./common/messages.js";
 import { startShells } from "./shells/screen.js";
@@ -20,6 +20,7 @@ function viewAtAddress() {
   const [, gameId] = /^\/games\/(\d+)$/.exec(path) ?? [];
   if (gameId) return ["play-view", () => showLinkedGame(gameId, parameters.get("token") ?? undefined)];
   if (path === "/boards") return ["index-view", () => showIndex(parameters.get("cursor"))];
+  if (path === "/life") return ["life-view", () => showLife(Object.fromEntries(parameters))];
   if (path === "/design") return ["design-view", showDesign];
   return ["home-view", () => Promise.all([showHomeGame(), showRecent()])];
 }
@@ -41,7 +42,7 @@ async function route(movesFocus) {
   const place = history.state?.scrollY;
   const [id, show] = viewAtAddress();
   for (const leave of [leaveLists, leaveBoard, leavePlay, clearMessages]) leave();
-  if (id !== "home-view") pauseLife();
+  if (id !== "life-view") pauseLife();
   for (const view of document.querySelectorAll("main > div")) view.toggleAttribute("hidden", view.id !== id);
   document.title = "Parlor";
   const shown = show();

@@ -14,20 +14,15 @@ import {
   fill,
   idle,
   isInView,
-  pageTest,
+  lifeTest,
   press,
   runCurl,
   sees,
   textOf,
 } from "./harness.js";
-import { GLIDER, jumpTo, loadPattern, openFile } from "./life-steps.js";
+import { GLIDER, jumpTo, loadPattern, openFile, settings } from "./life-steps.js";
 
-async function settings(page) {
-  await idle(page);
-  return [await field(page, "Model").inputValue(), await field(page, "Rule").inputValue()];
-}
-
-pageTest("the choices stay, except where a file names its own", async (page) => {
+lifeTest("the choices stay, except where a file names its own", async (page) => {
   await field(page, "Model").selectOption("torus");
   await fill(page, { Rule: "B36/S23" });
   await loadPattern(page, GLIDER);
@@ -39,7 +34,7 @@ pageTest("the choices stay, except where a file names its own", async (page) => 
   assert.deepEqual(await settings(page), ["box", "B38/S23"]);
 });
 
-pageTest("a snapshot opens as the same glider, with a word on what it does not hold", async (page) => {
+lifeTest("a snapshot opens as the same glider, with a word on what it does not hold", async (page) => {
   await loadPattern(page, GLIDER);
   const snapshot = await downloaded(page, "Snapshot");
   assert.equal(snapshot, "- @ - \n- - @ \n@ @ @ \n");
@@ -50,7 +45,7 @@ pageTest("a snapshot opens as the same glider, with a word on what it does not h
   await sees(page, "Generation 1, population 5");
 });
 
-pageTest("a GIF is of the run that was watched, and says so", async (page) => {
+lifeTest("a GIF is of the run that was watched, and says so", async (page) => {
   await loadPattern(page, GLIDER);
   await sees(page, "A GIF shows generations 0 to 100.");
   await jumpTo(page, "12");
@@ -59,10 +54,11 @@ pageTest("a GIF is of the run that was watched, and says so", async (page) => {
   assert.equal(await downloaded(page, "GIF"), (await watched.body()).toString("latin1"));
 });
 
-pageTest("the curl line repeats a random grid, and a request too long for a shell", async (page) => {
+lifeTest("the curl line repeats a random grid, and a request too long for a shell", async (page) => {
   await press(page, "Random");
   await idle(page);
-  const { grid, population } = await runCurl(page, "life-curl");
+  const { grid, population, model } = await runCurl(page, "life-curl");
+  assert.equal(model, "plane");
   assert.equal((await runCurl(page, "life-curl")).grid, grid);
   assert.equal(await textOf(page, "life-status"), `Generation 0, population ${population}`);
 
@@ -80,17 +76,17 @@ pageTest("the curl line repeats a random grid, and a request too long for a shel
   }
 });
 
-pageTest("errors speak of the page, not of requests", async (page) => {
+lifeTest("errors speak of the page, not of requests", async (page) => {
   await openFile(page, "joined.rle", "#C a comment x = 3, y = 3 bo$2bo$3o!");
   await idle(page);
-  assert.match(await textOf(page, "life-error"), /nothing but comments\.$/);
+  assert.match(await textOf(page, "life-error"), /^The pattern: .*nothing but comments/);
   const json = { code: "work_limit_exceeded", detail: "lower generations, or raise every" };
   await failOnce(page, "**/life/step", { status: 422, json });
   await jumpTo(page, "9,000,000,000,000");
   await sees(page, "That is too much work at once. Try fewer generations, or a smaller pattern.");
 });
 
-pageTest("a rule is the file's own however its header is written", async (page) => {
+lifeTest("a rule is the file's own however its header is written", async (page) => {
   for (const [text, rule] of [
     [`X = 3, Y = 3, Rule = B36/S23:T9,9\n${GLIDER}`, "B36/S23"],
     [`[code]x = 3, y = 3, rule = B38/S23:T9,9\n${GLIDER}[/code]`, "B38/S23"],
@@ -101,7 +97,7 @@ pageTest("a rule is the file's own however its header is written", async (page) 
   }
 });
 
-pageTest("a snapshot keeps its size for a torus, and the size can be changed", async (page) => {
+lifeTest("a snapshot keeps its size for a torus, and the size can be changed", async (page) => {
   const rows = Array.from({ length: 48 }, (_, y) => (y === 40 ? "- ".repeat(69) + "@ @ @ " : "- ".repeat(72)));
   await openFile(page, "life.txt", rows.join("\n"));
   await idle(page);
@@ -111,7 +107,7 @@ pageTest("a snapshot keeps its size for a torus, and the size can be changed", a
   assert.match(await downloaded(page, "RLE"), /:T20,48\n/);
 });
 
-pageTest("a long GIF of an oscillator does not sample it in one phase", async (page) => {
+lifeTest("a long GIF of an oscillator does not sample it in one phase", async (page) => {
   await loadPattern(page, "3o!");
   await jumpTo(page, "400");
   const request = page.waitForRequest("**/life/export");
@@ -119,7 +115,7 @@ pageTest("a long GIF of an oscillator does not sample it in one phase", async (p
   assert.equal((await request).postDataJSON().every % 2, 1);
 });
 
-pageTest(
+lifeTest(
   "an empty file leaves the run as it was, with the message in view",
   async (page) => {
     await jumpTo(page, "30");
@@ -132,3 +128,41 @@ pageTest(
   },
   { device: PHONE },
 );
+
+lifeTest("neither the rule nor the torus of one file carries over to the next", async (page) => {
+  await openFile(page, "a.rle", `x = 3, y = 3, rule = B36/S23:T9,9\n${GLIDER}`);
+  assert.deepEqual(await settings(page), ["torus", "B36/S23"]);
+  await openFile(page, "b.lif", "#Life 1.05\n#P -1 -1\n.*\n..*\n***\n");
+  assert.deepEqual(await settings(page), ["plane", "B3/S23"]);
+});
+
+lifeTest("a pattern from the plane is put in the middle of a torus or box that holds it", async (page) => {
+  await loadPattern(page, "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401");
+  await field(page, "Model").selectOption("box");
+  await jumpTo(page, "300");
+  await sees(page, "Generation 300, population 72");
+  const { frames } = await (
+    await page.api.post("/life/population", { data: { grid: await downloaded(page, "RLE"), generations: 0 } })
+  ).json();
+  assert.deepEqual(frames[0].origin, [18, 10]);
+
+  await field(page, "Model").selectOption("plane");
+  await loadPattern(page, "- @ - \n- - @ \n@ @ @ \n");
+  await field(page, "Model").selectOption("torus");
+  await jumpTo(page, "400");
+  await sees(page, "Generation 400, population 5");
+
+  await loadPattern(page, "#CXRLE Pos=0,0\nx = 1000, y = 2\n2o996b2o$2o996b2o!");
+  await field(page, "Model").selectOption("torus");
+  await jumpTo(page, "1");
+  await sees(page, "Generation 1, population 8");
+  assert.equal(await field(page, "Grid width").inputValue(), "1016");
+});
+
+lifeTest("a pattern with too many cells to hold goes from the plane to a torus", async (page) => {
+  await loadPattern(page, `#CXRLE Pos=0,0\nx = 1000, y = 101\n${"1000o$".repeat(101)}!`);
+  await field(page, "Model").selectOption("torus");
+  await idle(page);
+  assert.equal(await textOf(page, "life-error"), "");
+  assert.equal(await field(page, "Grid width").inputValue(), "1016");
+});

@@ -1,6 +1,6 @@
 // What the tests of Life share.
 
-import { fill, idle, press } from "./harness.js";
+import { field, fill, idle, press } from "./harness.js";
 
 export const GLIDER = "bo$2bo$3o!";
 
@@ -18,4 +18,9 @@ export async function jumpTo(page, generation) {
 
 export function openFile(page, name, content) {
   return page.locator("#life-file").setInputFiles({ name, mimeType: "", buffer: Buffer.from(content) });
+}
+
+export async function settings(page) {
+  await idle(page);
+  return [await field(page, "Model").inputValue(), await field(page, "Rule").inputValue()];
 }

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { Grid } from "./grid.js";
-import { failOnce, field, fill, hold, idle, keys, pageTest, press, runCurl, sees, textOf } from "./harness.js";
-import { GLIDER, loadPattern, openFile } from "./life-steps.js";
+import { failOnce, field, fill, hold, idle, keys, lifeTest, press, runCurl, sees, textOf } from "./harness.js";
+import { GLIDER, jumpTo, loadPattern, openFile } from "./life-steps.js";
 
 const STEP = /\/life\/step/;
 
@@ -11,7 +11,7 @@ async function playsOn(page, frames) {
   for (let frame = 0; frame < frames; frame++) await page.waitForResponse(STEP);
 }
 
-pageTest("a rule typed during Play counts only once it is whole", async (page) => {
+lifeTest("a rule typed during Play counts only once it is whole", async (page) => {
   await loadPattern(page, GLIDER);
   await press(page, "Play");
   await field(page, "Rule").selectText();
@@ -19,7 +19,7 @@ pageTest("a rule typed during Play counts only once it is whole", async (page) =
   await playsOn(page, 3);
   await page.keyboard.type("6s23");
   await keys(page, "Enter");
-  await page.waitForRequest((request) => request.postData()?.includes("rule = B36/S23"));
+  await page.waitForRequest((request) => request.postData()?.includes("B36/S23"));
   await playsOn(page, 2);
   assert.match(await textOf(page, "life-status"), /population 5$/);
   assert.equal(await field(page, "Rule").inputValue(), "B36/S23");
@@ -30,7 +30,7 @@ pageTest("a rule typed during Play counts only once it is whole", async (page) =
   assert.equal(await textOf(page, "life-play"), "Play");
 });
 
-pageTest("nothing runs under a rule that is refused, and its message stays", async (page) => {
+lifeTest("nothing runs under a rule that is refused, and its message stays", async (page) => {
   await field(page, "Rule").fill("B36/S239");
   await press(page, "Play");
   await idle(page);
@@ -38,7 +38,7 @@ pageTest("nothing runs under a rule that is refused, and its message stays", asy
   assert.equal(await textOf(page, "life-status"), "Generation 0, population 36");
 });
 
-pageTest("a message moves no control, so a click that ends a rule still acts", async (page) => {
+lifeTest("a message moves no control, so a click that ends a rule still acts", async (page) => {
   const top = () => page.locator("#life-jump").evaluate((form) => form.getBoundingClientRect().top + scrollY);
   const before = await top();
   await loadPattern(page, GLIDER);
@@ -50,7 +50,7 @@ pageTest("a message moves no control, so a click that ends a rule still acts", a
   assert.equal(await field(page, "Rule").inputValue(), "B36/S23");
 });
 
-pageTest("after a change of model has failed and been tried again, the fields show what runs", async (page) => {
+lifeTest("after a change of model has failed and been tried again, the fields show what runs", async (page) => {
   await failOnce(page, STEP);
   await field(page, "Model").selectOption("box");
   await press(page, "Try again");
@@ -59,7 +59,7 @@ pageTest("after a change of model has failed and been tried again, the fields sh
   assert.equal((await runCurl(page, "life-curl")).model, "box");
 });
 
-pageTest("the message about a bad pattern outlasts the step that was under way", async (page) => {
+lifeTest("the message about a bad pattern outlasts the step that was under way", async (page) => {
   const step = await hold(page, STEP);
   await press(page, "Play");
   await step.arrived;
@@ -70,7 +70,7 @@ pageTest("the message about a bad pattern outlasts the step that was under way",
   assert.equal(await textOf(page, "life-play"), "Play");
 });
 
-pageTest("Play and Pause wait for a file that loads slowly", async (page) => {
+lifeTest("Play and Pause wait for a file that loads slowly", async (page) => {
   const load = await hold(page, STEP);
   await openFile(page, "blinker.cells", "OOO\n");
   await load.arrived;
@@ -79,7 +79,7 @@ pageTest("Play and Pause wait for a file that loads slowly", async (page) => {
   await sees(page, /Generation [1-9]\d*, population 3$/);
 });
 
-pageTest("Life goes on after a step that hangs, and after one that fails", async (page) => {
+lifeTest("Life goes on after a step that hangs, and after one that fails", async (page) => {
   const hung = await hold(page, STEP);
   await press(page, "Step");
   await hung.arrived;
@@ -93,7 +93,7 @@ pageTest("Life goes on after a step that hangs, and after one that fails", async
   assert.equal(await textOf(page, "life-error"), "");
 });
 
-pageTest("cells drawn while a step is under way are kept", async (page) => {
+lifeTest("cells drawn while a step is under way are kept", async (page) => {
   await press(page, "Clear");
   const step = await hold(page, STEP);
   await press(page, "Step");
@@ -103,7 +103,7 @@ pageTest("cells drawn while a step is under way are kept", async (page) => {
   await sees(page, "Generation 1, population 3");
 });
 
-pageTest("a size that is refused does not hold up the plane", async (page) => {
+lifeTest("a size that is refused does not hold up the plane", async (page) => {
   await field(page, "Model").selectOption("torus");
   await fill(page, { "Grid width": "0" });
   await keys(page, "Enter");
@@ -111,4 +111,14 @@ pageTest("a size that is refused does not hold up the plane", async (page) => {
   await field(page, "Model").selectOption("plane");
   await press(page, "Step");
   await sees(page, "Generation 1,");
+});
+
+lifeTest("Undo takes back a rule that was refused, and nothing more", async (page) => {
+  await jumpTo(page, "500");
+  await fill(page, { Rule: "B9" });
+  await keys(page, "Enter");
+  await sees(page, /"B9" is not a rule/);
+  await press(page, "Undo");
+  assert.equal(await field(page, "Rule").inputValue(), "B3/S23");
+  assert.match(await textOf(page, "life-status"), /^Generation 500,/);
 });

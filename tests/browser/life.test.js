@@ -2,12 +2,26 @@
 
 import assert from "node:assert/strict";
 import { Grid } from "./grid.js";
-import { PHONE, field, idle, keys, pageTest, press, runCurl, sees, textOf } from "./harness.js";
+import {
+  PHONE,
+  closeTab,
+  failOnce,
+  field,
+  follow,
+  idle,
+  keys,
+  otherTab,
+  lifeTest,
+  press,
+  runCurl,
+  sees,
+  textOf,
+} from "./harness.js";
 import { GLIDER, jumpTo, loadPattern } from "./life-steps.js";
 
 const R_PENTOMINO = "b2o$2o$bo!";
 
-pageTest("cells are drawn by keyboard and mouse, and each stroke can be undone", async (page) => {
+lifeTest("cells are drawn by keyboard and mouse, and each stroke can be undone", async (page) => {
   const grid = new Grid(page, "life-canvas");
   await press(page, "Clear");
   await grid.canvas.focus();
@@ -30,7 +44,7 @@ pageTest("cells are drawn by keyboard and mouse, and each stroke can be undone",
   await sees(page, "Generation 0, population 3");
 });
 
-pageTest(
+lifeTest(
   "on a phone a swipe scrolls the page, and only a tap draws",
   async (page) => {
     const grid = new Grid(page, "life-canvas");
@@ -45,7 +59,7 @@ pageTest(
   { device: PHONE },
 );
 
-pageTest("a jump goes on or back, and the view follows the pattern until it is moved", async (page) => {
+lifeTest("a jump goes on or back, and the view follows the pattern until it is moved", async (page) => {
   const grid = new Grid(page, "life-canvas");
   await loadPattern(page, R_PENTOMINO);
   const near = (await grid.view()).scale;
@@ -69,7 +83,7 @@ pageTest("a jump goes on or back, and the view follows the pattern until it is m
   await sees(page, /Generation \d+,001, population 116/);
 });
 
-pageTest("a pattern of millions of cells is drawn by the API, a view at a time", async (page) => {
+lifeTest("a pattern of millions of cells is drawn by the API, a view at a time", async (page) => {
   const grid = new Grid(page, "life-canvas");
   await jumpTo(page, "30,000,000");
   await sees(page, "Generation 30,000,000, population 5,000,036");
@@ -83,7 +97,7 @@ pageTest("a pattern of millions of cells is drawn by the API, a view at a time",
   assert.equal(await textOf(page, "life-picture-error"), "");
 });
 
-pageTest("a pattern is named, counted and plotted", async (page) => {
+lifeTest("a pattern is named, counted and plotted", async (page) => {
   await press(page, "What is it?");
   await sees(page, "A period 30 gun, which emits 1 × glider each period");
   await loadPattern(page, GLIDER);
@@ -97,9 +111,12 @@ pageTest("a pattern is named, counted and plotted", async (page) => {
   await sees(page, "8 × block");
   await press(page, "Plot population");
   await sees(page, /The highest plotted is 3\d\d, at 8\d\d\./);
+  await page.waitForFunction(() => [...document.querySelectorAll(".gallery img")].every((image) => image.naturalWidth));
+  await follow(page, "4 × beehive");
+  await sees(page, "Generation 0, population 6");
 });
 
-pageTest("the curl line and the readout follow a drawing, which outlasts a visit to the docs", async (page) => {
+lifeTest("the curl line and the readout follow a drawing, which outlasts a visit to the docs", async (page) => {
   const grid = new Grid(page, "life-canvas");
   await press(page, "Clear");
   assert.equal((await runCurl(page, "life-curl")).population, 0);
@@ -113,3 +130,39 @@ pageTest("the curl line and the readout follow a drawing, which outlasts a visit
   await sees(page, "Generation 0, population 1");
   assert.equal((await runCurl(page, "life-curl")).population, 1);
 });
+
+lifeTest("guns that are alike are listed once", async (page) => {
+  const gun = { kind: "gun", period: 30, emits: [{ apgcode: "xq4_153", name: "glider", count: 1 }] };
+  await failOnce(page, "**/census", { json: { settled: false, objects: [], emitters: Array(60).fill(gun) } });
+  await press(page, "What is it?");
+  await sees(page, "It keeps growing");
+  const lines = await page.locator(".emitters li").allTextContents();
+  assert.deepEqual(lines, ["60 × period 30 gun, which emits 1 × glider each period"]);
+});
+
+lifeTest("a run and the view of it are there after a reload, and after the tab is closed", async (page) => {
+  const tab = await otherTab(page);
+  await loadPattern(tab, GLIDER);
+  await jumpTo(tab, "1,000");
+  await press(tab, "Zoom in");
+  const view = await new Grid(tab, "life-canvas").view();
+  assert.ok(view.left > 200);
+  await tab.reload();
+  const isInPlace = ({ left, top, scale }) =>
+    document.getElementById("life-canvas").dataset.view === `${left} ${top} ${scale}`;
+  await tab.waitForFunction(isInPlace, view);
+  await closeTab(tab, page, "life run");
+  const next = await otherTab(page);
+  await sees(next, "Generation 1,000, population 5");
+  await next.waitForFunction(isInPlace, view);
+});
+
+lifeTest(
+  "a long status is shown whole on a phone",
+  async (page) => {
+    await jumpTo(page, "30,000,000,000");
+    await sees(page, "population 5,000,000,036");
+    assert.ok(await page.locator("#life-status").evaluate((status) => status.scrollWidth <= status.clientWidth));
+  },
+  { device: PHONE },
+);

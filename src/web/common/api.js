@@ -13,16 +13,18 @@ import { askForKey, storedKey } from "./key.js";
  * @property {Record<string, string>} [headers]
  *
  * @typedef {{ pointer?: string, parameter?: string, detail: string }} FieldError
- * @typedef {{ status?: number, code?: string, detail: string, errors?: FieldError[], position?: string[] }} ProblemBody
+ * @typedef {{ status?: number, code?: string, detail: string, errors?: FieldError[], position?: string[], soups_that_fit?: number }} ProblemBody
  */
 
 export class Problem extends Error {
   /** @param {ProblemBody} body with no status if no response came */
-  constructor({ status, code, detail, errors, position }) {
+  constructor({ status, code, detail, errors, position, soups_that_fit }) {
     super(detail);
+    this.status = status;
     this.code = code ?? "";
     this.fieldErrors = Array.isArray(errors) ? errors : [];
     this.position = position;
+    this.soupsThatFit = soups_that_fit;
     /** Whether the same call may succeed later. */
     this.mayPass = status === undefined || status >= 500 || [401, 408, 429].includes(status);
   }
@@ -35,6 +37,30 @@ export class Problem extends Error {
  */
 export function isProblem(error, code) {
   return error instanceof Problem && error.code === code;
+}
+
+/**
+ * Whether the same call may succeed later with nothing asked of the user.
+ * @param {unknown} error
+ */
+export function passesByItself(error) {
+  return error instanceof Problem && error.mayPass && error.status !== 401;
+}
+
+/** For an `Idempotency-Key`, or any name that must be unlike all others. */
+export function randomKey() {
+  // randomUUID is missing over plain HTTP beyond localhost.
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string | number | boolean | null | undefined>} parameters of which the empty are left out
+ */
+export function withQuery(path, parameters) {
+  const given = Object.entries(parameters).filter(([, value]) => (value ?? "") !== "");
+  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return given.length > 0 ? `${path}?${query}` : path;
 }
 
 /** Where Parlor is, with any prefix that a proxy adds. */

@@ -1,7 +1,7 @@
 // Shows a call as a curl command that is safe to paste into a POSIX shell.
 
 import { ROOT, hasKeys } from "./api.js";
-import { byId, element, save } from "./dom.js";
+import { byId, copyText, element, save } from "./dom.js";
 import { storedKey } from "./key.js";
 
 /** A shell refuses an argument much longer than this. */
@@ -61,15 +61,9 @@ class CurlBox {
   constructor(box) {
     const docs = element("a", { href: "./docs" }, "See the docs");
     const label = element("span", { className: "hint" }, "The same with curl. ", docs);
-    const copy = element("button", { type: "button", onclick: () => this.#copy() }, "Copy");
+    const copy = element("button", { type: "button", onclick: () => copyText(this.#command) }, "Copy");
     box.className = "curl";
     box.append(element("div", { className: "buttons" }, label, this.#saveBody, copy), this.#command, this.#notes);
-  }
-
-  #copy() {
-    getSelection()?.selectAllChildren(this.#command);
-    // There is no clipboard over plain HTTP beyond localhost; the selection still helps.
-    void navigator.clipboard?.writeText(this.#command.textContent);
   }
 
   /** @param {ReturnType<typeof describe>} description */

@@ -20,8 +20,9 @@ export function byId(id) {
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {NoInfer<Partial<HTMLElementTagNameMap[Tag]>>} properties
  * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -86,6 +87,24 @@ export function save(blob, name) {
   const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * Selects an element's text, and copies it. Over plain HTTP beyond localhost there is no clipboard, and only the
+ * selection helps.
+ * @param {HTMLElement} source
+ */
+export function copyText(source) {
+  if (source instanceof HTMLInputElement) source.select();
+  else getSelection()?.selectAllChildren(source);
+  const text = source instanceof HTMLInputElement ? source.value : source.textContent;
+  // The browser may refuse, which again leaves the selection.
+  navigator.clipboard?.writeText(text).catch(() => {});
+}
+
+/** @param {string} fragment such as `#/life` */
+export function addressOf(fragment) {
+  return new URL(fragment, location.href).href;
 }
 
 /** @param {string} time in RFC 3339 */

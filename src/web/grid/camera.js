@@ -4,6 +4,7 @@
  * @typedef {[number, number]} Cell
  * @typedef {{ x: number, y: number }} Point
  * @typedef {{ left: number, top: number, width: number, height: number }} Area
+ * @typedef {{ centre: Point, scale: number }} View
  */
 
 const LARGEST_SCALE = 64;
@@ -21,10 +22,25 @@ export function clamped(value, least, most) {
 
 /**
  * @param {Area} area
- * @param {Cell} cell
+ * @param {number[]} cell
  */
 export function holds({ left, top, width, height }, [x, y]) {
   return x >= left && y >= top && x < left + width && y < top + height;
+}
+
+/**
+ * The least area that holds them all.
+ * @param {number[][]} cells
+ * @returns {Area}
+ */
+export function areaOf(cells) {
+  if (cells.length === 0) return { left: 0, top: 0, width: 0, height: 0 };
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [x, y] of cells) {
+    [left, right] = [Math.min(left, x), Math.max(right, x)];
+    [top, bottom] = [Math.min(top, y), Math.max(bottom, y)];
+  }
+  return { left, top, width: right - left + 1, height: bottom - top + 1 };
 }
 
 export class Camera {
@@ -40,6 +56,11 @@ export class Camera {
    * @type {Area | undefined}
    */
   bounds;
+
+  /** @returns {View} */
+  get view() {
+    return { centre: this.centre, scale: this.scale };
+  }
 
   get left() {
     return this.centre.x - this.width / 2 / this.scale;
@@ -123,11 +144,14 @@ export class Camera {
     this.moveTo({ x, y }, scale);
   }
 
-  /** @param {Cell} cell which is brought to the middle, unless all of it shows */
-  reveal(cell) {
-    const { x, y } = this.pointOf(cell);
-    const shows = x > -1 && y > -1 && x + this.scale < this.width + 1 && y + this.scale < this.height + 1;
-    if (!shows) this.moveTo({ x: cell[0] + 0.5, y: cell[1] + 0.5 });
+  /** @param {Cell[]} cells which are brought to the middle, from as far off as need be, unless they all show */
+  reveal(cells) {
+    const area = areaOf(cells);
+    const { x, y } = this.pointOf([area.left, area.top]);
+    const [right, bottom] = [x + area.width * this.scale, y + area.height * this.scale];
+    if (x > -1 && y > -1 && right < this.width + 1 && bottom < this.height + 1) return;
+    const middle = { x: area.left + area.width / 2, y: area.top + area.height / 2 };
+    this.moveTo(middle, Math.min(this.scale, this.scaleToFit(area)));
   }
 
   /** @param {number} scale */

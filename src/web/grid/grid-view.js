@@ -210,7 +210,7 @@ export class GridView {
     /** @type {Cell} */
     const next = [this.cursor[0] + across, this.cursor[1] + down];
     if (this.#isOnGrid(next)) this.cursor = next;
-    camera.reveal(this.cursor);
+    camera.reveal([this.cursor]);
     this.#content.moved?.();
   }
 

@@ -71,7 +71,7 @@ export class Minefield {
   pointAt(cell) {
     const { camera } = this.#view;
     this.makeReadable();
-    camera.reveal(cell);
+    camera.reveal([cell]);
     this.#view.cursor = cell;
     this.#view.draw();
   }

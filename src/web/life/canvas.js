@@ -3,6 +3,7 @@
 import { holds } from "../grid/camera.js";
 import { chosen } from "../common/dom.js";
 import { GridView } from "../grid/grid-view.js";
+import { brushState } from "./brush.js";
 import { LifePicture } from "./picture.js";
 import { FIRST_BOUNDS, startOf } from "./universe.js";
 import { palette } from "../grid/palette.js";
@@ -10,10 +11,12 @@ import { palette } from "../grid/palette.js";
 /**
  * @typedef {import("../grid/camera.js").Cell} Cell
  * @typedef {import("./universe.js").Universe} Universe
+ * @typedef {"opening" | "following" | "free"} Framing
  */
 
 /** From this many pixels a cell, there are lines between cells. */
 const SMALLEST_RULED = 6;
+const LINES_ON_ANY_COLOUR = "#80808040";
 /** A lone cell must show at any zoom. */
 const SMALLEST_DOT = 2;
 /** How much larger than a pattern on the plane its view is. */
@@ -33,11 +36,11 @@ function frameOf({ model, bounds, area, population }) {
 export class LifeCanvas {
   /**
    * The opening gun is watched from close by. Later patterns are followed, until the user moves the view.
-   * @type {"opening" | "following" | "free"}
+   * @type {Framing}
    */
   #framing = "opening";
-  /** Whether the stroke in progress makes cells live. */
-  #paints = true;
+  /** The state that the stroke in progress gives to cells. */
+  #paints = 1;
   #picture = new LifePicture(() => this.#view.draw());
   #universe;
   #onDraw;
@@ -46,19 +49,26 @@ export class LifeCanvas {
 
   /**
    * @param {Universe} universe
-   * @param {(cells: Cell[], isLive: boolean, startsStroke: boolean) => void} onDraw
+   * @param {(cells: Cell[], state: number, startsStroke: boolean) => void} onDraw
+   * @param {() => void} onMove
    */
-  constructor(universe, onDraw) {
+  constructor(universe, onDraw, onMove) {
     this.#universe = universe;
     this.#onDraw = onDraw;
     const draws = () => chosen("life-tool") === "draw";
     /** @type {import("../grid/grid-view.js").GridContent} */
     const content = {
       paint: (pen) => this.#paint(pen),
-      describe: (cell) => (!this.#universe.cells ? "" : this.#isLive(cell) ? "live" : "dead"),
-      fit: () => this.#fit(),
+      describe: (cell) => this.#describe(cell),
+      fit: () => {
+        this.#fit();
+        onMove();
+      },
       resized: () => this.#resized(),
-      moved: () => (this.#framing = "free"),
+      moved: () => {
+        this.#framing = "free";
+        onMove();
+      },
     };
     this.#view = new GridView("life-canvas", content, {
       act: (cell) => draws() && this.#startStroke(cell),
@@ -83,6 +93,16 @@ export class LifeCanvas {
     this.#view.draw();
   }
 
+  /** What is being looked at, so that it can be looked at again. */
+  get outlook() {
+    return { framing: this.#framing, view: this.#view.camera.view };
+  }
+
+  set outlook({ framing, view }) {
+    this.#framing = framing;
+    this.#view.camera.moveTo(view.centre, view.scale);
+  }
+
   #resized() {
     if (this.#framing === "opening") this.#view.camera.fit(FIRST_BOUNDS);
     if (this.#framing === "following") this.#fit();
@@ -104,29 +124,40 @@ export class LifeCanvas {
   }
 
   /** @param {Cell} cell */
-  #isLive([column, row]) {
-    return this.#universe.cells?.some(([x, y]) => x === column && y === row) ?? false;
+  #stateOf([column, row]) {
+    return this.#universe.cells?.find(([x, y]) => x === column && y === row)?.[2] ?? 0;
   }
 
-  /** @param {Cell} cell which flips, and the rest of the stroke follows it */
+  /** @param {Cell} cell */
+  #describe(cell) {
+    if (!this.#universe.cells) return "";
+    if (this.#universe.colours) return `state ${this.#stateOf(cell)}`;
+    return this.#stateOf(cell) > 0 ? "live" : "dead";
+  }
+
+  /** @param {Cell} cell which is painted, or erased if it has that state already; the rest of the stroke follows it */
   #startStroke(cell) {
     // The view must hold still under the hand.
     this.#framing = "free";
-    this.#paints = !this.#isLive(cell);
+    this.#paints = this.#stateOf(cell) === brushState() ? 0 : brushState();
     this.#onDraw([cell], this.#paints, true);
   }
 
   /** @param {CanvasRenderingContext2D} pen */
   #paint(pen) {
     const { camera } = this.#view;
-    const { cells } = this.#universe;
+    const { cells, colours } = this.#universe;
     const isRuled = camera.scale >= SMALLEST_RULED;
     const visible = camera.visible();
+    // A rule's colours are made for its own background, whatever the page's.
+    pen.fillStyle = colours?.[0] ?? "transparent";
+    pen.fillRect(0, 0, camera.width, camera.height);
     if (cells) {
       const side = Math.max(camera.scale, SMALLEST_DOT);
       pen.fillStyle = palette().live;
-      for (const cell of cells.filter((cell) => holds(visible, cell))) {
-        const { x, y } = camera.pointOf(cell);
+      for (const [column, row, state] of cells.filter((cell) => holds(visible, cell))) {
+        const { x, y } = camera.pointOf([column, row]);
+        if (colours) pen.fillStyle = colours[state];
         pen.fillRect(x, y, side, side);
       }
     } else {
@@ -134,7 +165,7 @@ export class LifeCanvas {
     }
     const { x, y } = camera.pointOf([visible.left, visible.top]);
     const [across, down] = [visible.width * camera.scale, visible.height * camera.scale];
-    pen.fillStyle = palette().lines;
+    pen.fillStyle = colours ? LINES_ON_ANY_COLOUR : palette().lines;
     for (let column = 0; isRuled && column <= visible.width; column++) {
       pen.fillRect(x + column * camera.scale - 0.5, y, 1, down);
     }

@@ -1,20 +1,20 @@
-// What can be done with a universe without changing it: saving it, naming it and plotting it.
+// What can be done with a universe without changing it: saving it, linking to it, naming it and plotting it.
 
 import { ask, send } from "../common/api.js";
-import { byId, onChoice, onClicks, save, typed } from "../common/dom.js";
+import { addressOf, byId, copyText, onChoice, onClicks, save, typed } from "../common/dom.js";
 import { Queue } from "../common/queue.js";
+import { fetchPictures } from "./gallery.js";
 import { identify } from "./identify.js";
+import { linkToUniverse } from "./links.js";
 import { plot } from "./plot.js";
+import { pauseLife } from "./running.js";
+import { state, update, whenReady } from "./state.js";
 import { requestOf, startOf } from "./universe.js";
 
 /**
  * @typedef {import("./universe.js").Universe} Universe
  * @typedef {import("../common/api.js").Call} Call
  * @typedef {{ nodes: Node[], call: Call }} Finding
- *
- * @typedef {object} LifeScreen
- * @property {(use: (universe: Universe) => void) => unknown} withUniverse once the changes under way are done
- * @property {(call: Call, saveAs?: string) => void} showCall
  */
 
 const UNWATCHED_GIF_GENERATIONS = 100;
@@ -24,7 +24,7 @@ const COMMON_FACTORS = [2, 3, 5];
 /** @type {Record<string, string>} */
 const EXTENSIONS = { snapshot: "txt", macrocell: "mc" };
 
-const subjects = { grid: "The pattern", live_cells: "The pattern", rule: "The rule", format: "That format" };
+const subjects = { grid: "The pattern", rule: "The rule", format: "That format" };
 const saving = new Queue("life-save-error", {
   sentences: { work_limit_exceeded: "This pattern is too large to save that way." },
   subjects,
@@ -39,6 +39,11 @@ const studying = new Queue("life-study-error", {
  * @type {Universe | undefined}
  */
 let studied;
+/**
+ * What the link on show carries.
+ * @type {Universe | undefined}
+ */
+let shared;
 
 /** @param {Universe} universe whose GIF is of the run that led to it, or else of the run to come */
 function gifOf(universe) {
@@ -80,6 +85,8 @@ export function drawExtras(universe) {
   const [first, last] = [start.generation, start.generation + generations].map((end) => end.toLocaleString());
   byId("life-gif-span").textContent = `A GIF shows generations ${first} to ${last}.`;
   typed("life-macrocell", HTMLButtonElement).disabled = universe.model !== "plane";
+  typed("life-snapshot", HTMLButtonElement).disabled = universe.colours !== undefined;
+  byId("life-shared").hidden = universe !== shared;
   if (start === studied) return;
   studied = start;
   studying.cancel();
@@ -87,34 +94,60 @@ export function drawExtras(universe) {
   byId("life-chart").replaceChildren();
 }
 
-/** @param {LifeScreen} screen */
-export function startExtras({ withUniverse, showCall }) {
-  /**
-   * @param {Queue} queue
-   * @param {(universe: Universe, signal: AbortSignal) => Promise<void>} work
-   */
-  function begin(queue, work) {
-    withUniverse((universe) => void queue.queue((signal) => work(universe, signal)));
-  }
-  /**
-   * @param {typeof identify} find
-   * @param {string} id of the element for what is found
-   */
-  function study(find, id) {
-    begin(studying, async (universe, signal) => {
-      const { nodes, call } = await find(universe, signal);
-      byId(id).replaceChildren(...nodes);
-      byId(id).scrollIntoView({ block: "nearest" });
-      showCall(call);
-    });
-  }
-  onClicks({ "life-identify": () => study(identify, "life-identity"), "life-plot": () => study(plot, "life-chart") });
-  onChoice("life-saves", (format) =>
-    begin(saving, async (universe, signal) => {
-      const call = { path: "/life/export", json: await exportRequest(universe, format, signal) };
-      const name = `life.${EXTENSIONS[format] ?? format}`;
-      save((await send(call, signal)).body, name);
-      showCall(call, name);
-    }),
-  );
+/**
+ * Does `work` once the changes under way are done.
+ * @param {Queue} queue
+ * @param {(universe: Universe, signal: AbortSignal) => Promise<void>} work
+ */
+function begin(queue, work) {
+  return whenReady(() => {
+    const { universe } = state;
+    void queue.queue((signal) => work(universe, signal));
+  });
+}
+
+/**
+ * @param {typeof identify} find
+ * @param {string} id of the element for what is found
+ */
+function study(find, id) {
+  return begin(studying, async (universe, signal) => {
+    const { nodes, call } = await find(universe, signal);
+    byId(id).replaceChildren(...nodes);
+    byId(id).scrollIntoView({ block: "nearest" });
+    update({ call });
+    await fetchPictures(byId(id), signal);
+  });
+}
+
+/** @param {string} format */
+function saveAs(format) {
+  return begin(saving, async (universe, signal) => {
+    const call = { path: "/life/export", json: await exportRequest(universe, format, signal) };
+    const name = `life.${EXTENSIONS[format] ?? format}`;
+    save((await send(call, signal)).body, name);
+    update({ call, saveAs: name });
+  });
+}
+
+function share() {
+  pauseLife();
+  return begin(saving, async (universe, signal) => {
+    const field = typed("life-link", HTMLInputElement);
+    field.value = addressOf(await linkToUniverse(universe, signal));
+    shared = universe;
+    drawExtras(state.universe);
+    field.focus();
+    field.select();
+  });
+}
+
+export function startExtras() {
+  onClicks({
+    "life-identify": () => study(identify, "life-identity"),
+    "life-plot": () => study(plot, "life-chart"),
+    "life-share": share,
+    "life-copy": () => copyText(byId("life-link")),
+  });
+  onChoice("life-saves", saveAs);
 }

@@ -2,22 +2,18 @@
 
 import { ask, isProblem } from "../common/api.js";
 import { element } from "../common/dom.js";
+import { cardFor, kindOf } from "./gallery.js";
 import { requestOf, startOf } from "./universe.js";
 import { counted } from "../common/wording.js";
 
 /**
  * @typedef {{ kind: string, period: number, displacement: number[], settles_at: number, name?: string | null, apgcode?: string | null }} Analysis
- * @typedef {{ apgcode: string, name: string | null, kind: string, period: number, count: number }} CensusObject
+ * @typedef {import("./gallery.js").CensusObject} CensusObject
  * @typedef {{ kind: string, period: number, emits: { apgcode: string, name: string | null, count: number }[] }} Emitter
  * @typedef {{ settled: boolean, lifespan: number, population: number, emitters: Emitter[], objects: CensusObject[], growth: { period: number, cells: number } | null, generations: number }} Census
  */
 
 const ANALYZED_GENERATIONS = 10_000;
-
-/** @param {{ kind: string, period: number }} object */
-function kindOf({ kind, period }) {
-  return kind === "still_life" ? "still life" : `period ${period.toLocaleString()} ${kind}`;
-}
 
 /**
  * @param {Analysis} analysis
@@ -53,16 +49,20 @@ function statement(text) {
   return element("p", { className: "status" }, text);
 }
 
-/** @param {CensusObject} object */
-function itemFor(object) {
-  const name = `${object.count.toLocaleString()} × ${object.name ?? object.apgcode} `;
-  return element("li", {}, name, element("span", { className: "hint" }, kindOf(object)));
-}
-
-/** @param {Emitter} emitter */
-function itemForEmitter({ kind, period, emits }) {
-  const objects = emits.map(({ count, name, apgcode }) => `${count.toLocaleString()} × ${name ?? apgcode}`);
-  return element("li", {}, `A ${kindOf({ kind, period })}, which emits ${objects.join(", ")} each period`);
+/**
+ * Emitters that are alike are listed once, with their number: a breeder has scores of the same gun.
+ * @param {Emitter[]} emitters
+ */
+function listOf(emitters) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const emitter of emitters) {
+    const objects = emitter.emits.map(({ count, name, apgcode }) => `${count.toLocaleString()} × ${name ?? apgcode}`);
+    const words = `${kindOf(emitter)}, which emits ${objects.join(", ")} each period`;
+    counts.set(words, (counts.get(words) ?? 0) + 1);
+  }
+  const lines = [...counts].map(([words, count]) => `${count === 1 ? "A" : `${count.toLocaleString()} ×`} ${words}`);
+  return element("ul", { className: "emitters" }, ...lines.map((line) => element("li", {}, line)));
 }
 
 /**
@@ -75,7 +75,7 @@ export async function identify(universe, signal) {
   const start = startOf(universe);
   const request = requestOf(start);
   const analyze = { path: "/life/analyze", json: { ...request, max_generations: ANALYZED_GENERATIONS } };
-  const hasCensus = universe.model === "plane";
+  const hasCensus = universe.model === "plane" && !universe.colours;
   /** @type {Analysis | undefined} */
   const analysis = await ask(analyze, signal).catch((error) => {
     // A census stops short of the work limit, so it may still have something to say.
@@ -86,14 +86,17 @@ export async function identify(universe, signal) {
     return { nodes: [verdict], call: analyze };
 
   const call = { path: "/life/census", json: request };
-  /** @type {Census} */
-  const census = await ask(call, signal);
-  const objects = element(
-    "ul",
-    { className: "census" },
-    ...census.objects.map(itemFor),
-    ...census.emitters.map(itemForEmitter),
-  );
-  const summary = statement(censusInWords(census, start.generation));
-  return { nodes: verdict && analysis.kind !== "unsettled" ? [verdict, summary, objects] : [summary, objects], call };
+  /** @type {Census | undefined} */
+  const census = await ask(call, signal).catch((error) => {
+    // Only some rules have a census.
+    if (!(verdict && isProblem(error, "unsupported_rule"))) throw error;
+  });
+  if (!census) return { nodes: verdict ? [verdict] : [], call: analyze };
+  const cards = census.objects.map((object) => cardFor(object, universe.rule));
+  const nodes = [
+    statement(censusInWords(census, start.generation)),
+    element("ul", { className: "gallery" }, ...cards),
+    listOf(census.emitters),
+  ];
+  return { nodes: verdict && analysis.kind !== "unsettled" ? [verdict, ...nodes] : nodes, call };
 }

@@ -1,12 +1,16 @@
-// Loads a pattern. What it says of its rule and model holds; for the rest, the page's choices stay.
+// Loads a pattern. What it says of its rule and model holds. For the rest, only what the user has chosen carries over.
 
-import { ask, askWithHeaders, isProblem } from "../common/api.js";
-import { FIRST_BOUNDS, askForPattern, decode, resettled, roomFor, universeOf, withCells } from "./universe.js";
+import { ask, askWithHeaders, isProblem, withQuery } from "../common/api.js";
+import { resettled } from "./resettle.js";
+import { decode } from "./rle.js";
+import { withTable } from "./rule-file.js";
+import { FIRST_BOUNDS, askForPattern, withCells } from "./universe.js";
 
 /**
  * @typedef {import("./universe.js").Settings} Settings
  * @typedef {import("./universe.js").Universe} Universe
- * @typedef {{ universe: Universe, call: import("../common/api.js").Call, remark?: string }} Loaded
+ * @typedef {import("./universe.js").Moment & { remark?: string }} Loaded
+ * @typedef {{ source: string | File, fields: Record<string, string> }} Reading a way to send a pattern
  */
 
 const SOUP_DENSITY = 0.35;
@@ -22,53 +26,78 @@ function remarkOn({ model, rule, bounds }, named) {
 }
 
 /**
- * @param {string | File} source
- * @param {Record<string, string | number>} fields
+ * @param {Reading} reading
+ * @param {string} [format]
  */
-function callWith(source, fields) {
-  const query = Object.entries({ generations: 0, ...fields }).map(([name, value]) => [name, String(value)]);
+function callFor({ source, fields }, format) {
   const body = typeof source === "string" ? { json: { grid: source } } : { file: source };
-  return { path: `/life/step?${new URLSearchParams(query)}`, ...body };
+  return { path: withQuery("/life/step", { generations: 0, ...fields, format }), ...body };
 }
 
 /**
- * How the server reads the pattern when it is told nothing.
- * @param {string | File} source
+ * @param {Reading} reading
  * @param {AbortSignal} signal
- * @returns {Promise<{ data: import("./universe.js").StepResult, named: string[] }>}
  */
-async function firstReading(source, signal) {
-  const { data, headers } = await askWithHeaders(callWith(source, {}), signal).catch((error) => {
-    // A picture with ragged rows, or a very wide one, can lie only on the plane.
-    if (!isProblem(error, "invalid_request")) throw error;
-    return askWithHeaders(callWith(source, { model: "plane" }), signal).catch(() => Promise.reject(error));
-  });
-  return { data, named: (headers.get("X-Pattern-Names") ?? "").split(",") };
+async function tried(reading, signal) {
+  const { data, headers } = await askWithHeaders(callFor(reading), signal);
+  return { reading, data, named: (headers.get("X-Pattern-Names") ?? "").split(",") };
 }
 
 /**
+ * Finds how the server can read the pattern, telling it as little as possible.
  * @param {string | File} source
  * @param {Settings} settings
+ * @param {string | undefined} lastTable the rule file opened last
+ * @param {AbortSignal} signal
+ */
+async function firstReading(source, { rule, table }, lastTable, signal) {
+  try {
+    return await tried({ source, fields: {} }, signal);
+  } catch (error) {
+    const giveUp = () => Promise.reject(error);
+    if (isProblem(error, "unsupported_rule") && lastTable) {
+      return tried({ source: await withTable(source, lastTable), fields: {} }, signal).catch(giveUp);
+    }
+    if (!isProblem(error, "invalid_request")) throw error;
+    // A picture with ragged rows, or a very wide one, can lie only on the plane.
+    const onPlane = await tried({ source, fields: { model: "plane" } }, signal).catch(() => undefined);
+    if (onPlane) return onPlane;
+    // A pattern that names no rule may have states that only the chosen rule has.
+    const underRule = await tried({ source: await withTable(source, table), fields: { rule } }, signal).catch(giveUp);
+    return underRule.named.includes("rule") ? giveUp() : underRule;
+  }
+}
+
+/**
+ * A picture is a whole torus or box, and keeps its size as one. On the plane it keeps room for that.
+ * @param {Universe} read
+ * @param {Settings} settings
+ */
+function boundsFor(read, { model, bounds }) {
+  if (read.model === "plane") return bounds;
+  if (model !== "plane") return read.bounds;
+  const width = Math.max(bounds.width, read.bounds.width);
+  return { ...bounds, width, height: Math.max(bounds.height, read.bounds.height) };
+}
+
+/**
+ * @param {string | File} source
+ * @param {Settings} settings for what the pattern does not say
+ * @param {string | undefined} lastTable the rule file opened last
  * @param {AbortSignal} signal
  * @returns {Promise<Loaded>}
  */
-export async function loaded(source, settings, signal) {
+export async function loaded(source, settings, lastTable, signal) {
   if (typeof source === "string" && source.trim() === "") throw new Error("Paste a pattern first.");
-  const { data: read, named } = await firstReading(source, signal);
-  if (read.population === 0) throw new Error("That pattern has no live cells.");
-  // A picture is a whole torus or box, and keeps its size. A pattern file is only its live cells, and needs room.
-  const { width, height } = read.model === "plane" ? roomFor(settings.bounds, read) : read;
-
-  /** @type {Record<string, string | number>} */
-  const fields = {};
-  if (!named.includes("rule")) fields.rule = settings.rule;
-  if (!named.includes("model")) {
-    Object.assign(fields, { model: settings.model }, settings.model !== "plane" && { width, height });
-  }
-  const callFor = (/** @type {string} */ format) => callWith(source, { ...fields, format });
-  const mayBeVast = read.format === "macrocell" && (fields.model ?? read.model) === "plane";
-  const { data, call } = await askForPattern(callFor, mayBeVast, signal);
-  const universe = universeOf(data, read.model === "plane" ? settings.bounds : { left: 0, top: 0, width, height });
+  const { reading, data, named } = await firstReading(source, settings, lastTable, signal);
+  if (data.population === 0) throw new Error("That pattern has no live cells.");
+  const mayBeVast = data.format === "macrocell";
+  const read = await askForPattern((format) => callFor(reading, format), mayBeVast, settings.bounds, signal);
+  const { rule, table } = named.includes("rule") ? read.universe : settings;
+  const { model } = named.includes("model") ? read.universe : settings;
+  const wanted = { model, rule, table, bounds: boundsFor(read.universe, { ...settings, model }) };
+  const isAsWanted = model === read.universe.model && rule === read.universe.rule;
+  const { universe, call } = isAsWanted ? read : await resettled(read.universe, wanted, signal);
   return { universe, call, remark: remarkOn(universe, named) };
 }
 
@@ -77,12 +106,9 @@ export async function loaded(source, settings, signal) {
  * @param {AbortSignal} signal
  * @returns {Promise<Loaded>}
  */
-export async function soup(settings, signal) {
+export async function randomised(settings, signal) {
   const { width, height } = settings.model === "plane" ? FIRST_BOUNDS : settings.bounds;
   const json = { width, height, density: SOUP_DENSITY, format: "rle" };
-  const { grid, seed } = await ask({ path: "/life/random", json }, signal);
-  const drawn = withCells({ ...settings, generation: 0 }, decode(grid, [0, 0]));
-  // This has the server check the rule, and spell it.
-  const { universe } = await resettled(drawn, settings, signal);
-  return { universe, call: { path: "/life/random", json: { ...json, seed } } };
+  const { grid } = await ask({ path: "/life/random", json }, signal);
+  return resettled(withCells({ ...settings, generation: 0 }, decode(grid, [0, 0])), settings, signal);
 }

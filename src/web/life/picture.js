@@ -40,7 +40,7 @@ export class LifePicture {
   #isFetching = false;
   /** @type {{ universe: Universe, view: string } | undefined} */
   #asked;
-  /** @type {{ mask: OffscreenCanvas, viewport: number[] } | undefined} */
+  /** @type {{ image: CanvasImageSource, viewport: number[] } | undefined} */
   #shown;
   #onArrival;
 
@@ -68,9 +68,11 @@ export class LifePicture {
     const { x, y } = camera.pointOf([left, top]);
     pen.save();
     pen.imageSmoothingEnabled = false;
-    pen.drawImage(this.#shown.mask, x, y, width * camera.scale, height * camera.scale);
-    Object.assign(pen, { globalCompositeOperation: "source-in", fillStyle: palette().live });
-    pen.fillRect(0, 0, camera.width, camera.height);
+    pen.drawImage(this.#shown.image, x, y, width * camera.scale, height * camera.scale);
+    if (!universe.colours) {
+      Object.assign(pen, { globalCompositeOperation: "source-in", fillStyle: palette().live });
+      pen.fillRect(0, 0, camera.width, camera.height);
+    }
     pen.restore();
   }
 
@@ -90,9 +92,10 @@ export class LifePicture {
     void this.#fetching.run(async (signal) => {
       try {
         const { body, headers } = await send({ path: "/life/export", json }, signal);
-        const mask = await maskOf(body);
+        // Two states are shown in the page's colours, and more in the rule's own.
+        const image = await (universe.colours ? createImageBitmap(body) : maskOf(body));
         signal.throwIfAborted();
-        this.#shown = { mask, viewport: String(headers.get("X-Viewport")).split(",").map(Number) };
+        this.#shown = { image, viewport: String(headers.get("X-Viewport")).split(",").map(Number) };
       } finally {
         if (!signal.aborted) this.#isFetching = false;
       }

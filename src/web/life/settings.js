@@ -2,6 +2,7 @@
 
 import { byId, typed } from "../common/dom.js";
 import { wholeNumber } from "../common/forms.js";
+import { tableFor } from "./rule-file.js";
 
 /**
  * What the fields say, which need not yet be in force, or valid.
@@ -22,7 +23,7 @@ const fields = {
 let drawn;
 
 /**
- * @param {import("./universe.js").Universe} universe
+ * @param {import("./universe.js").Settings} settings
  * @returns {Choices}
  */
 export function choicesOf({ model, rule, bounds }) {
@@ -39,14 +40,15 @@ export function areAlike(one, other) {
 
 /**
  * @param {Choices} choices
+ * @param {(string | undefined)[]} tables the rule files at hand
  * @returns {import("./universe.js").Settings}
  */
-export function settingsOf({ model, rule, width, height }) {
+export function settingsOf({ model, rule, width, height }, tables) {
   const size = {
     width: wholeNumber(width, "The width", 1, LONGEST_SIDE),
     height: wholeNumber(height, "The height", 1, LONGEST_SIDE),
   };
-  return { model, rule, bounds: { left: 0, top: 0, ...size } };
+  return { model, rule, table: tableFor(rule, tables), bounds: { left: 0, top: 0, ...size } };
 }
 
 /**

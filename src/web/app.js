@@ -8,6 +8,7 @@ import { byId } from "./common/dom.js";
 import { pauseLife, showLife, startLife } from "./life/screen.js";
 import { leavePlay, showBoardGame, showHomeGame, showLinkedGame, startPlay } from "./play/screen.js";
 import { clearMessages } from "./common/messages.js";
+import { showSearch, startSearch } from "./search/screen.js";
 import { startShells } from "./shells/screen.js";
 
 /** @returns {[id: string, show: () => unknown]} */
@@ -21,6 +22,7 @@ function viewAtAddress() {
   if (gameId) return ["play-view", () => showLinkedGame(gameId, parameters.get("token") ?? undefined)];
   if (path === "/boards") return ["index-view", () => showIndex(parameters.get("cursor"))];
   if (path === "/life") return ["life-view", () => showLife(Object.fromEntries(parameters))];
+  if (path === "/search") return ["search-view", showSearch];
   if (path === "/design") return ["design-view", showDesign];
   return ["home-view", () => Promise.all([showHomeGame(), showRecent()])];
 }
@@ -64,5 +66,6 @@ startBoardView();
 startPlay();
 startDesign();
 startLife();
+startSearch();
 startShells();
 void route(false);

@@ -6,6 +6,7 @@ import { leaveBoard, showBoard, startBoardView } from "./boards/screen.js";
 import { showDesign, startDesign } from "./design/screen.js";
 import { byId } from "./common/dom.js";
 import { pauseLife, showLife, startLife } from "./life/screen.js";
+import { leaveMyGames, showMyGames } from "./my-games/screen.js";
 import { leavePlay, showBoardGame, showHomeGame, showLinkedGame, startPlay } from "./play/screen.js";
 import { clearMessages } from "./common/messages.js";
 import { showSearch, startSearch } from "./search/screen.js";
@@ -16,11 +17,12 @@ function viewAtAddress() {
   const [path = "", query] = location.hash.slice(1).split("?");
   const parameters = new URLSearchParams(query);
   const [, id, plays] = /^\/boards\/(\d+)(\/play)?$/.exec(path) ?? [];
-  if (plays) return ["play-view", () => showBoardGame(id)];
+  if (plays) return ["play-view", () => showBoardGame(Number(id), parameters.get("invitation") ?? undefined)];
   if (id) return ["board-view", () => showBoard(id)];
   const [, gameId] = /^\/games\/(\d+)$/.exec(path) ?? [];
-  if (gameId) return ["play-view", () => showLinkedGame(gameId, parameters.get("token") ?? undefined)];
+  if (gameId) return ["play-view", () => showLinkedGame(Number(gameId), parameters.get("token") ?? undefined)];
   if (path === "/boards") return ["index-view", () => showIndex(parameters.get("cursor"))];
+  if (path === "/games") return ["games-view", showMyGames];
   if (path === "/life") return ["life-view", () => showLife(Object.fromEntries(parameters))];
   if (path === "/search") return ["search-view", showSearch];
   if (path === "/design") return ["design-view", showDesign];
@@ -43,7 +45,7 @@ async function route(movesFocus) {
   const address = location.hash;
   const place = history.state?.scrollY;
   const [id, show] = viewAtAddress();
-  for (const leave of [leaveLists, leaveBoard, leavePlay, clearMessages]) leave();
+  for (const leave of [leaveLists, leaveBoard, leavePlay, leaveMyGames, clearMessages]) leave();
   if (id !== "life-view") pauseLife();
   for (const view of document.querySelectorAll("main > div")) view.toggleAttribute("hidden", view.id !== id);
   document.title = "Parlor";
@@ -57,7 +59,7 @@ async function route(movesFocus) {
 }
 
 history.scrollRestoration = "manual";
-addEventListener("click", (event) => event.target instanceof HTMLAnchorElement && rememberPlace());
+addEventListener("click", (event) => event.target instanceof Element && event.target.closest("a") && rememberPlace());
 addEventListener("scrollend", rememberPlace);
 addEventListener("hashchange", () => route(true));
 

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { Grid } from "./grid.js";
 import {
+  accessTests,
   downloaded,
   fetchJson,
   field,
@@ -11,9 +12,9 @@ import {
   heading,
   hold,
   idle,
+  loseResponse,
   pageTest,
   press,
-  routeOnce,
   runCurl,
   sees,
   storeBoard,
@@ -42,6 +43,7 @@ pageTest("a new board has the difficulty chosen, its own address, and a curl lin
 });
 
 pageTest("the largest board and the thinnest can be read, moved, fitted and saved in part", async (page) => {
+  await field(page, "Safe first click").uncheck();
   await createBoard(page, { Name: "Vast", Width: "1,000", Height: "1 000", Mines: "150,000" });
   await heading(page, "Vast");
   const { layout } = await fetchJson(page, "/boards/1");
@@ -72,11 +74,25 @@ pageTest("the largest board and the thinnest can be read, moved, fitted and save
 pageTest("a rejected form shows each error beside its field, and keeps what was typed", async (page) => {
   await createBoard(page, { Name: "Kept", Email: "nobody", Mines: "81" });
   assert.match(await page.locator("#email + .error").textContent(), /must be an address/);
-  assert.match(await page.locator("#mines + .error").textContent(), /at most 80/);
+  assert.match(await page.locator("#mines + .error").textContent(), /at most 72/);
   assert.equal(await page.locator("#name").inputValue(), "Kept");
   assert.equal(await page.evaluate(() => document.activeElement.id), "email");
   await createBoard(page, { Mines: "-5" });
   await sees(page, "Mines must be a whole number from 1 to one fewer than the cells");
+  await createBoard(page, { Width: "3", Height: "3", Mines: "1" });
+  await sees(page, "Mines have no room round a safe first click.");
+  await createBoard(page, { Width: "1", Height: "1" });
+  await sees(page, "Width or height must be at least 2");
+});
+
+pageTest("a board has a safe first click unless that is switched off", async (page) => {
+  await createBoard(page, { Name: "Safe" });
+  await sees(page, "[4, 4], ringed in green");
+  await follow(page, "Parlor");
+  await field(page, "Safe first click").uncheck();
+  await createBoard(page, { Name: "Risky" });
+  await heading(page, "Risky");
+  assert.equal((await fetchJson(page, "/boards/2")).start, null);
 });
 
 pageTest("a name full of HTML and shell syntax stays text, on the page and in the curl command", async (page) => {
@@ -90,7 +106,7 @@ pageTest("a name full of HTML and shell syntax stays text, on the page and in th
 });
 
 pageTest("a creation whose response is lost is not made twice", async (page) => {
-  await routeOnce(page, "**/boards", (route) => route.fetch().then(() => route.abort()));
+  await loseResponse(page, "**/boards");
   await createBoard(page, { Name: "Once" });
   await sees(page, "The server cannot be reached.");
   await press(page, "Create board");
@@ -166,19 +182,41 @@ pageTest("a rename never overwrites what another tab has changed", async (page) 
   assert.equal((await fetchJson(page, "/boards/1")).email, "grace@example.com");
 });
 
-pageTest("on a slow link Cancel cancels, and a board made after moving on is announced", async (page) => {
+pageTest("a board made after moving on is announced", async (page) => {
   const creation = await hold(page, "**/boards");
   await createBoard(page, { Name: "Late" });
   await follow(page, "Design");
   await creation.release();
   await sees(page, "Your board Late was created.");
   await follow(page, "Late");
+  await heading(page, "Late");
+});
+
+accessTests("a rename or a deletion ends on what the server holds, after Cancel or a lost response", async (page) => {
+  await storeBoard(page, { preset: "beginner" });
+  await page.goto("/#/boards/1");
+  await press(page, "Rename");
+  await loseResponse(page, "**/boards/1");
+  await fill(page, { Name: "Lost" });
+  await press(page, "Save");
+  await press(page, "Try again");
+  await page.locator("#rename-dialog").waitFor({ state: "hidden" });
+  await heading(page, "Lost");
+
+  async function cancelSlow(button) {
+    const slow = await hold(page, "**/boards/1");
+    await press(page, button);
+    await slow.arrived;
+    await press(page, "Cancel");
+    await slow.release();
+  }
+  await press(page, "Rename");
+  await fill(page, { Name: "Slow" });
+  await cancelSlow("Save");
+  await heading(page, "Slow");
   await press(page, "Delete");
-  const deletion = await hold(page, "**/boards/1");
-  await press(page, "Delete for good");
-  await deletion.arrived;
-  await Promise.all([page.waitForEvent("requestfailed"), press(page, "Cancel")]);
-  assert.equal((await fetchJson(page, "/boards/1")).name, "Late");
+  await cancelSlow("Delete for good");
+  await sees(page, "No boards yet.");
 });
 
 pageTest("a download that keeps arriving is finished, however long it takes", async (page) => {

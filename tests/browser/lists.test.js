@@ -32,6 +32,9 @@ pageTest("the lists lead to every board, and a page that fails shows only its er
   await press(page, "Try again");
   await follow(page, "No. 1");
   await heading(page, "No. 1");
+  await page.api.delete("/boards/1");
+  await page.goBack();
+  await sees(page, "There are no older boards.");
 });
 
 pageTest("Back returns to the same place in the index", async (page) => {
@@ -49,7 +52,9 @@ pageTest("Back returns to the same place in the index", async (page) => {
 });
 
 pageTest("a name that shows nothing still has a link", async (page) => {
-  await storeBoard(page, { name: "\u200b", preset: "beginner" });
+  // Only an earlier release could store such a name.
+  const board = await storeBoard(page, { preset: "beginner" });
+  await failOnce(page, "**/boards/recent", { json: { items: [{ ...board, name: "\u200b" }] } });
   await page.reload();
   await follow(page, "Board 1");
   await sees(page, "9 × 9, 10 mines");
@@ -103,8 +108,8 @@ pageTest(
     await press(page, "Create board");
     await follow(page, "Play this board");
     await sees(page, "Leaderboard");
-    await press(page, "Start");
-    await sees(page, "/parlor/games'");
+    await press(page, "Play without a name");
+    await sees(page, "/parlor/boards/1/games'");
     assert.match(page.url(), /\/parlor\/#\/boards\/1\/play$/);
   },
   { settings: { PARLOR_PUBLIC_URL: "https://games.example/parlor", PARLOR_NO_AUTH: "true" } },

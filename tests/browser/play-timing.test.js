@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { Grid } from "./grid.js";
-import { failOnce, fill, hold, idle, pageTest, press, routeOnce, sees } from "./harness.js";
+import { accessTests, failOnce, hold, idle, loseResponse, otherTab, pageTest, press, sees, textOf } from "./harness.js";
 import { openBoard, position, storedGame } from "./play-steps.js";
 
 const FLAG = { button: "right" };
@@ -21,15 +21,14 @@ pageTest("a clicked cell shows that it waits, and the moves made meanwhile go to
   assert.deepEqual(await position(page), ["F100", "?111", "???F"]);
 });
 
-pageTest("no move is lost or repeated by a failure, a lost response or a reload", async (page) => {
+accessTests("no move is lost or repeated by a failure, a lost response or a reload", async (page) => {
   const grid = await openBoard(page);
   await failOnce(page, "**/moves");
   await grid.click([3, 0]);
-  await press(page, "Try again");
   await idle(page);
-  await routeOnce(page, "**/moves", (route) => route.fetch().then(() => route.abort()));
+  await loseResponse(page, "**/moves");
   await grid.click([0, 0], FLAG);
-  await sees(page, "The server cannot be reached.");
+  await sees(page, "Mines left: 1");
   const never = await hold(page, "**/moves");
   await grid.click([3, 2], FLAG);
   await never.arrived;
@@ -38,12 +37,23 @@ pageTest("no move is lost or repeated by a failure, a lost response or a reload"
   assert.equal((await storedGame(page)).moves_played, 3);
 });
 
+pageTest("when the link comes back the waiting moves go by themselves, and a hint after them", async (page) => {
+  const grid = await openBoard(page);
+  let isDown = true;
+  await page.route("**/games/**", (route) => (isDown ? route.abort() : route.continue()));
+  await grid.click([3, 0]);
+  await sees(page, "The server cannot be reached. Your moves are kept, and will go by themselves.");
+  await press(page, "Hint");
+  isDown = false;
+  await sees(page, /^Column \d, row \d is safe/);
+  assert.equal(await textOf(page, "play-outage"), "");
+});
+
 pageTest("a second tab shows the game, and a move made elsewhere does not cost one made here", async (page) => {
   const grid = await openBoard(page);
   await grid.click([3, 0]);
   await idle(page);
-  const other = await page.context().newPage();
-  await other.goto(page.url());
+  const other = await otherTab(page);
   await sees(other, "Leaderboard");
   await idle(other);
   await new Grid(other, "play-canvas").click([0, 0], FLAG);
@@ -57,41 +67,34 @@ pageTest("a second tab shows the game, and a move made elsewhere does not cost o
   assert.deepEqual([game.position, game.moves_played], [["F100", "1111", "???F"], 4]);
 });
 
-pageTest("a move that two tabs both send is played once", async (page) => {
-  const grid = await openBoard(page);
-  await grid.click([3, 0]);
-  await idle(page);
-  const slow = await hold(page, "**/moves");
-  await grid.click([0, 0], FLAG);
-  await slow.arrived;
-  const other = await page.context().newPage();
-  await other.goto(page.url());
-  await sees(other, "Mines left: 1");
-  await new Grid(other, "play-canvas").click([0, 0], FLAG);
-  await sees(other, "Mines left: 2");
+pageTest("clicks in two tabs at once are each played once", async (page) => {
+  const grid = await openBoard(page, { preset: "beginner" });
+  const other = await otherTab(page);
+  await sees(other, "link to this game");
   await idle(other);
-  await slow.release();
-  const game = await storedGame(page);
-  assert.deepEqual([game.position, game.moves_played], [["?100", "?111", "????"], 3]);
-  await sees(page, "Mines left: 2");
+  async function flagRow(grid, y) {
+    for (let x = 0; x < 5; x++) await grid.click([x, y], { ...FLAG, delay: 0 });
+  }
+  await Promise.all([flagRow(grid, 0), flagRow(new Grid(other, "play-canvas"), 1)]);
+  await Promise.all([sees(page, "Mines left: 0"), sees(other, "Mines left: 0")]);
+  assert.equal((await storedGame(page)).moves_played, 10);
 });
 
-pageTest("a hint that comes after the next move is dropped", async (page) => {
-  const grid = await openBoard(page);
-  await grid.click([3, 0]);
-  const slow = await hold(page, "**/hint");
-  await press(page, "Hint");
-  await slow.arrived;
-  await grid.click([0, 0], FLAG);
+pageTest("a move that a closed tab was sending is sent by the next", async (page) => {
+  await openBoard(page);
+  const other = await otherTab(page);
+  await sees(other, "link to this game");
+  await idle(other);
+  const never = await hold(other, "**/moves");
+  await new Grid(other, "play-canvas").click([0, 0], FLAG);
+  await never.arrived;
+  await other.close();
   await sees(page, "Mines left: 1");
-  await slow.release();
-  await idle(page);
-  assert.equal(await page.locator("#play-advice").isVisible(), false);
+  assert.equal((await storedGame(page)).moves_played, 1);
 });
 
-pageTest("no click is played blind, while a game loads or in a name's earlier game", async (page) => {
+pageTest("no click is played blind while a game loads", async (page) => {
   const grid = await openBoard(page);
-  await fill(page, { "Your name": "Ada" });
   await grid.click([3, 0]);
   await idle(page);
   const slow = await hold(page, "**/games/1");
@@ -99,11 +102,5 @@ pageTest("no click is played blind, while a game loads or in a name's earlier ga
   await sees(page, "Loading…");
   await grid.click([0, 0]);
   await slow.release();
-  await idle(page);
-
-  await press(page, "New game");
-  await fill(page, { "Your name": "Ada" });
-  await grid.click([0, 0]);
-  await sees(page, "played by Ada");
   assert.equal((await storedGame(page)).moves_played, 1);
 });

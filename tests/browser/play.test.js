@@ -4,12 +4,12 @@ import assert from "node:assert/strict";
 import { Grid } from "./grid.js";
 import {
   PHONE,
-  fetchJson,
+  downloaded,
   field,
-  fill,
   idle,
-  isInView,
+  isTooWide,
   keys,
+  otherTab,
   pageTest,
   press,
   runCurl,
@@ -42,10 +42,9 @@ pageTest("the home page's game starts with a safe click, keeps time, and shows i
   await grid.click(safe_cells[0], { button: "right" });
   await grid.click(mine_cells[0]);
   await sees(page, "That was a mine.");
-  await sees(page, "had a 100% risk. Another cell was sure to be safe.");
+  await sees(page, "with a 100% risk. It was needless");
   assert.match(await grid.describe(safe_cells[0]), /flag, wrong$/);
-  await press(page, "Replay");
-  await page.waitForFunction(() => document.getElementById("replay").naturalWidth > 0);
+  assert.match(await downloaded(page, "Save as a GIF"), /^GIF89a/);
   await press(page, "New game");
   await sees(page, "Mines left: 40");
   assert.equal(await grid.describe([0, 0]), "[0, 0] covered");
@@ -54,8 +53,7 @@ pageTest("the home page's game starts with a safe click, keeps time, and shows i
 pageTest("a stored board is won under a name and ranked, and its mines are never loaded", async (page) => {
   const paths = [];
   page.on("request", (request) => paths.push(new URL(request.url()).pathname));
-  const grid = await openBoard(page);
-  await fill(page, { "Your name": "Ada" });
+  const grid = await openBoard(page, TINY, "Ada");
   await grid.click([3, 0]);
   await grid.click([0, 0], { button: "right" });
   await sees(page, "Mines left: 1");
@@ -112,33 +110,8 @@ pageTest(
       ],
     );
     assert.equal(Math.round((await grid.view()).scale), 56);
-    assert.deepEqual((await fetchJson(page, "/games")).items, []);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
-  },
-  { device: PHONE },
-);
-
-pageTest(
-  "a hint is counted, and is followed a step at a time beside the board",
-  async (page) => {
-    const grid = await openBoard(page, { layout: [".*..*"], start: [0, 0] });
-    await press(page, "Start");
-    await grid.click([2, 0]);
-    await idle(page);
-    const plain = await grid.colour([3, 0]);
-    await press(page, "Hint");
-    await sees(page, "Column 3, row 0 is safe.");
-    await sees(page, "so [1, 0] is a mine.");
-    assert.ok((await isInView(page, "play-advice")) && (await isInView(page, "play-canvas")));
-    assert.equal(await grid.colour([3, 0]), plain);
-    await press(page, "Next step");
-    await sees(page, "so [3, 0] is safe.");
-    assert.notEqual(await grid.colour([3, 0]), plain);
-    assert.deepEqual(await page.locator("#play-card .across span").allTextContents(), ["0", "1", "2", "3", "4"]);
-
-    await field(page, "Probabilities").check();
-    assert.equal(await grid.describe([4, 0]), "[4, 0] covered, 100% a mine");
-    assert.equal((await storedGame(page)).hints, 1);
+    assert.equal((await storedGame(page)).moves_played, 0);
+    assert.ok(!(await isTooWide(page)));
   },
   { device: PHONE },
 );
@@ -146,9 +119,8 @@ pageTest(
 pageTest(
   "a link with a game's token needs no key, and a wrong token finds no game",
   async (page) => {
-    const headers = { Authorization: "Bearer sesame" };
     await storeBoard(page, TINY);
-    const { token } = await (await page.api.post("/games", { headers, data: { board_id: 1 } })).json();
+    const { token } = await (await page.api.post("/games", { data: { board_id: 1 } })).json();
     await page.goto("/docs");
     await page.goto(`/#/games/1?token=${token}`);
     await sees(page, "Mines left: 2");
@@ -165,14 +137,76 @@ pageTest(
   { settings: { PARLOR_API_KEYS: "sesame" } },
 );
 
-pageTest("a linked game that is deleted during play says so, and takes no more clicks", async (page) => {
-  await storeBoard(page, TINY);
-  const { token } = await (await page.api.post("/games", { data: { board_id: 1 } })).json();
-  await page.goto(`/#/games/1?token=${token}`);
-  await sees(page, "Mines left: 2");
-  await idle(page);
-  await page.api.delete("/games/1");
-  await new Grid(page, "play-canvas").click([3, 0]);
-  await sees(page, "There is no such game.");
-  assert.equal(await page.locator("#play-card").isVisible(), false);
+pageTest(
+  "a reload shows the part of a game that was in view, and a new tab shows its open cells",
+  async (page) => {
+    await field(page, "Size").selectOption("expert");
+    const grid = new Grid(page, "play-canvas");
+    await sees(page, "Mines left: 99");
+    for (const from of [9, 15, 21]) await grid.touch([[from, 5]], [[-170, 0]]);
+    await grid.tap([27, 5]);
+    await idle(page);
+    const view = await grid.view();
+    assert.ok(view.left > 15);
+    await page.reload();
+    await sees(page, "Open every cell that has no mine.");
+    await idle(page);
+    assert.deepEqual(await grid.view(), view);
+
+    const tab = await otherTab(page);
+    await sees(tab, "link to this game");
+    await idle(tab);
+    const { left } = await new Grid(tab, "play-canvas").view();
+    assert.ok((await position(page)).some((row) => /[1-8]/.test(row.slice(left, left + 11))));
+  },
+  { device: PHONE },
+);
+
+pageTest(
+  "a long name does not widen a phone's page",
+  async (page) => {
+    const name = "W".repeat(160);
+    const grid = await openBoard(page, { ...TINY, name }, name);
+    await grid.tap([3, 0]);
+    await idle(page);
+    await grid.tap([0, 2]);
+    await sees(page, "Your rank is 1.");
+    assert.ok(!(await isTooWide(page)));
+    for (const address of ["/#/games", "/#/boards/1", "/#/boards", "/#/"]) {
+      await page.goto(address);
+      await sees(page, name);
+      assert.ok(!(await isTooWide(page)), address);
+    }
+  },
+  { device: PHONE },
+);
+
+pageTest("the review steps through the game on its board, and marks the cell that was safe", async (page) => {
+  const grid = await openBoard(page);
+  await grid.click([3, 0]);
+  await grid.click([3, 2], { button: "right" });
+  await grid.click([0, 0]);
+  await sees(page, "3BV is the fewest left clicks");
+  await field(page, "Move").fill("0");
+  assert.equal(await grid.describe([3, 0]), "[3, 0] covered");
+  await press(page, "Next move");
+  await sees(page, "Move 2 of 3 flags column 3, row 2.");
+  assert.deepEqual([await grid.describe([3, 0]), await grid.describe([3, 2])], ["[3, 0] clear", "[3, 2] covered"]);
+  const plain = await grid.colour([0, 2]);
+
+  await press(page, "Replay");
+  await sees(
+    page,
+    "Move 3 of 3. A guess at column 0, row 0, with a 50% risk. It was needless: column 0, row 2 was safe.",
+  );
+  assert.deepEqual([await textOf(page, "replay-play"), await grid.describe([3, 2])], ["Replay", "[3, 2] flag"]);
+  assert.notEqual(await grid.colour([0, 2]), plain);
+
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 3_600_000);
+  await press(page, "Move 1");
+  await press(page, "Replay");
+  await press(page, "Pause");
+  await page.clock.runFor(2000);
+  assert.equal(await field(page, "Move").inputValue(), "0");
 });

@@ -1,6 +1,6 @@
 // What the screens of Minesweeper share: a board's shape and name, and making one.
 
-import { ask } from "../common/api.js";
+import { ask, randomKey } from "../common/api.js";
 import { element } from "../common/dom.js";
 import { messageBox, say } from "../common/messages.js";
 import { counted } from "../common/wording.js";
@@ -29,7 +29,7 @@ export const GONE = { sentences: { not_found: "There is no such board." } };
 
 const VISIBLE_CHARACTER = /[^\p{C}\p{Z}\p{M}\p{Default_Ignorable_Code_Point}\u2800]/u;
 
-/** @param {Summary} board whose name may be made of characters that show nothing */
+/** @param {Pick<Summary, "id" | "name">} board whose name may be made of characters that show nothing */
 export function nameOf({ id, name }) {
   return VISIBLE_CHARACTER.test(name) ? name : `Board ${id}`;
 }
@@ -47,11 +47,6 @@ const pendingKeys = new Map();
 
 /** @type {{ id: number, call: Call } | undefined} */
 let lastCreation;
-
-function randomKey() {
-  // randomUUID is missing over plain HTTP beyond localhost.
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
-}
 
 /**
  * Stores a board, once however often it is tried, and goes to it. Someone who has moved on meanwhile is told.

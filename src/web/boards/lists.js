@@ -4,6 +4,7 @@ import { ask } from "../common/api.js";
 import { nameOf, sizeOf } from "./boards.js";
 import { showCurl } from "../common/curl.js";
 import { byId, element, formatted, typed } from "../common/dom.js";
+import { recordsOnBoards } from "../common/game-record.js";
 import { Queue } from "../common/queue.js";
 
 /** @typedef {import("./boards.js").Summary} Summary */
@@ -11,10 +12,15 @@ import { Queue } from "../common/queue.js";
 const recent = new Queue("recent-error");
 const index = new Queue("index-error", { sentences: { invalid_request: "There is no such page of boards." } });
 
-/** @param {Summary} board */
-function rowFor(board) {
+/**
+ * @param {Summary} board
+ * @param {boolean} isHalfPlayed in this browser
+ */
+function rowFor(board, isHalfPlayed) {
   const address = `#/boards/${board.id}`;
   const name = nameOf(board);
+  const action = isHalfPlayed ? "Continue" : "Play";
+  const className = isHalfPlayed ? "button primary" : "button";
   return element(
     "li",
     {},
@@ -22,17 +28,19 @@ function rowFor(board) {
     element("small", {}, sizeOf(board), board.difficulty ? `, ${board.difficulty}` : ""),
     element("small", {}, board.email),
     element("time", { dateTime: board.created_at }, formatted(board.created_at)),
-    element("a", { href: `${address}/play`, className: "button", ariaLabel: `Play ${name}` }, "Play"),
+    element("a", { href: `${address}/play`, className, ariaLabel: `${action} ${name}` }, action),
   );
 }
 
 /**
  * @param {string} id
  * @param {Summary[]} boards
+ * @param {string} ifNone
  */
-function fill(id, boards) {
-  const rows = boards.length > 0 ? boards.map(rowFor) : [element("li", { className: "hint" }, "No boards yet.")];
-  byId(id).replaceChildren(...rows);
+function fill(id, boards, ifNone = "No boards yet.") {
+  const records = recordsOnBoards();
+  const rows = boards.map((board) => rowFor(board, records.get(board.id)?.isInPlay ?? false));
+  byId(id).replaceChildren(...(rows.length > 0 ? rows : [element("li", { className: "hint" }, ifNone)]));
 }
 
 export function showRecent() {
@@ -62,7 +70,7 @@ export function showIndex(cursor) {
     const call = { path: cursor === null ? "/boards" : pageAt(cursor) };
     /** @type {{ items: Summary[], next_cursor: string | null }} */
     const page = await ask(call, signal);
-    fill("index", page.items);
+    fill("index", page.items, cursor === null ? undefined : "There are no older boards.");
     showCurl("index-curl", call);
     if (page.next_cursor !== null) Object.assign(next, { href: `#${pageAt(page.next_cursor)}`, hidden: false });
   });

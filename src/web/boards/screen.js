@@ -1,13 +1,14 @@
 // One board with its mines shown: its details and downloads, and deleting it.
 
 import { Minefield } from "../grid/minefield.js";
-import { askWithHeaders, isProblem, send } from "../common/api.js";
+import { askWithHeaders, send } from "../common/api.js";
 import { showCurl } from "../common/curl.js";
 import { byId, definitions, formatted, onChoice, onClicks, save, typed } from "../common/dom.js";
-import { onSubmit } from "../common/forms.js";
 import { Queue } from "../common/queue.js";
 import { GONE, creationOf, nameOf, sizeOf } from "./boards.js";
+import { askToDelete, startDeleting } from "./delete.js";
 import { askForName, startRenaming } from "./rename.js";
+import { ShareBox } from "./share.js";
 
 /** @typedef {import("./rename.js").Version & { seed: string | null, savesPart: boolean, saveAs?: string }} BoardState */
 
@@ -17,10 +18,9 @@ const LONGEST_MBF_SIDE = 255;
 
 const loading = new Queue("board-error", GONE);
 const downloading = new Queue("board-download-error", GONE);
-const deleting = new Queue("delete-error");
 const field = new Minefield("board-canvas");
 const partBox = typed("board-part", HTMLInputElement);
-const deleteDialog = typed("delete-dialog", HTMLDialogElement);
+const shareBox = new ShareBox("board-share");
 
 /** @type {BoardState} */
 let state;
@@ -46,11 +46,9 @@ function update(changes) {
   state = { ...state, ...("call" in changes && { saveAs: undefined }), ...changes };
   const { board, savesPart, call, saveAs } = state;
   document.title = `${nameOf(board)} - Parlor`;
-  byId("board-title").textContent = byId("delete-name").textContent = nameOf(board);
+  byId("board-title").textContent = nameOf(board);
   byId("board-facts").replaceChildren(...factsOf(state));
-  const playLink = typed("board-play", HTMLAnchorElement);
-  playLink.href = `#/boards/${board.id}/play`;
-  typed("board-link", HTMLInputElement).value = playLink.href;
+  typed("board-play", HTMLAnchorElement).href = `#/boards/${board.id}/play`;
   partBox.checked = savesPart;
   // An MBF file is always a whole board.
   typed("board-mbf", HTMLButtonElement).disabled = savesPart || Math.max(board.width, board.height) > LONGEST_MBF_SIDE;
@@ -68,6 +66,7 @@ export function showBoard(id) {
     const board = data;
     const call = creationOf(board.id) ?? { path };
     update({ board, seed: board.seed, etag: headers.get("ETag") ?? "*", savesPart: false, call });
+    shareBox.show(board.id);
     byId("board-card").hidden = false;
     field.open({ rows: board.layout, start: board.start });
   });
@@ -76,7 +75,12 @@ export function showBoard(id) {
 export function leaveBoard() {
   loading.cancel();
   typed("rename-dialog", HTMLDialogElement).close();
-  deleteDialog.close();
+  typed("delete-dialog", HTMLDialogElement).close();
+}
+
+/** @param {import("./rename.js").Version} version which may arrive after the user has moved on */
+function showRenamed(version) {
+  if (location.hash === `#/boards/${version.board.id}`) update(version);
 }
 
 /** @param {string} format */
@@ -92,27 +96,13 @@ function download(format) {
   });
 }
 
-/** @param {AbortSignal} signal */
-async function remove(signal) {
-  try {
-    await send({ path: `/boards/${state.board.id}`, method: "DELETE" }, signal);
-  } catch (error) {
-    // An earlier try, whose response was lost, may have done it.
-    if (!isProblem(error, "not_found")) throw error;
-  }
-  location.replace("#/boards");
-}
-
 export function startBoardView() {
   startRenaming();
+  startDeleting();
   onChoice("board-downloads", download);
   onClicks({
-    "board-rename": () => askForName(state, update),
-    "board-delete": () => deleteDialog.showModal(),
-    "delete-cancel": () => deleteDialog.close(),
-    "board-link": () => typed("board-link", HTMLInputElement).select(),
+    "board-rename": () => askForName(state, showRenamed),
+    "board-delete": () => askToDelete(state.board),
   });
   partBox.addEventListener("change", () => update({ savesPart: partBox.checked }));
-  deleteDialog.addEventListener("close", () => deleting.cancel());
-  onSubmit(typed("delete-form", HTMLFormElement), deleting, (_, signal) => remove(signal));
 }

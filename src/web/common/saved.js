@@ -1,52 +1,75 @@
 // Keeps a value in the browser. Where storage is off or full, it lasts as long as the page.
 
+/** @typedef {"localStorage" | "sessionStorage"} StorageArea for all tabs, or for this one */
+
+const PREFIX = `parlor ${location.pathname} `;
+
+/**
+ * The values that could not be stored, by name.
+ * @type {Record<StorageArea, Map<string, any>>}
+ */
+const unstored = { localStorage: new Map(), sessionStorage: new Map() };
+
+/**
+ * @template T
+ * @param {() => T} use the storage
+ * @returns {T | undefined} nothing if the browser refuses
+ */
+function ifAllowed(use) {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The names of the values that all tabs share, in order.
+ * @param {string} start of the names wanted
+ */
+export function savedNames(start) {
+  const keys = ifAllowed(() => Object.keys(localStorage)) ?? [];
+  const stored = keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+  return [...stored, ...unstored.localStorage.keys()].filter((name) => name.startsWith(start)).sort();
+}
+
 /** @template T */
 export class Saved {
-  /** @type {{ value: T } | undefined} */
-  #unstored;
+  #name;
   #key;
   #area;
 
   /**
    * @param {string} name
-   * @param {"localStorage" | "sessionStorage"} area for all tabs, or for this one
+   * @param {StorageArea} area
    */
   constructor(name, area) {
-    this.#key = `parlor ${location.pathname} ${name}`;
+    this.#name = name;
+    this.#key = PREFIX + name;
     this.#area = area;
   }
 
   /** @returns {T | undefined} */
   read() {
-    if (this.#unstored) return this.#unstored.value;
-    try {
-      return JSON.parse(window[this.#area].getItem(this.#key) ?? "") ?? undefined;
-    } catch {
-      return undefined;
-    }
+    const stored = () => JSON.parse(window[this.#area].getItem(this.#key) ?? "null");
+    return unstored[this.#area].get(this.#name) ?? ifAllowed(stored) ?? undefined;
   }
 
   /** @param {T} value */
   write(value) {
-    this.#unstored = this.#store(JSON.stringify(value)) ? undefined : { value };
-    // A value that does not fit must not leave an older one behind.
-    if (this.#unstored) this.#store("null");
-  }
-
-  /** @param {string} text */
-  #store(text) {
     try {
-      window[this.#area].setItem(this.#key, text);
-      return true;
+      window[this.#area].setItem(this.#key, JSON.stringify(value));
+      unstored[this.#area].delete(this.#name);
     } catch {
-      return false;
+      // A value that does not fit must not leave an older one behind.
+      this.remove();
+      unstored[this.#area].set(this.#name, value);
     }
   }
 
-  /** @param {() => T} current which is written whenever the page may be about to go */
-  writeOnLeaving(current) {
-    addEventListener("pagehide", () => this.write(current()));
-    document.addEventListener("visibilitychange", () => document.hidden && this.write(current()));
+  remove() {
+    unstored[this.#area].delete(this.#name);
+    ifAllowed(() => window[this.#area].removeItem(this.#key));
   }
 
   /** @param {StorageEvent} event */

@@ -67,12 +67,21 @@ export class Minefield {
     this.#view.draw();
   }
 
-  /** @param {Cell} cell which is brought into view, and gets the keyboard's cursor */
-  pointAt(cell) {
-    const { camera } = this.#view;
+  /** @param {Cell[]} cells which are brought into view. The first gets the keyboard's cursor. */
+  pointAt(cells) {
+    if (cells.length === 0) return;
     this.makeReadable();
-    camera.reveal([cell]);
-    this.#view.cursor = cell;
+    this.#view.camera.reveal(cells);
+    this.#view.cursor = cells[0];
+    this.#view.draw();
+  }
+
+  get view() {
+    return this.#view.camera.view;
+  }
+
+  set view({ centre, scale }) {
+    this.#view.camera.moveTo(centre, scale);
     this.#view.draw();
   }
 

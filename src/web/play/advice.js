@@ -1,68 +1,132 @@
-// Shows a hint, one step at a time.
+// Hints, a step at a time, and probabilities. Flags change neither, so both last until a cell is opened.
 
-import { percent } from "../grid/mine-painter.js";
-import { byId } from "../common/dom.js";
+import { ask } from "../common/api.js";
+import { byId, onClicks, typed } from "../common/dom.js";
+import { askUser } from "../common/question.js";
+import { Queue } from "../common/queue.js";
+import { clamped } from "../grid/camera.js";
+import { deliver } from "./delivery.js";
+import { field } from "./field.js";
+import { cellsOf, condensed, firstUnfollowed, marksOf, textOf, verdictOf } from "./hint-steps.js";
+import { isInPlay, state, update, watch } from "./state.js";
 
 /**
- * @typedef {import("../grid/camera.js").Cell} Cell
- * @typedef {import("../grid/mine-painter.js").Mark} Mark
+ * @typedef {import("./hint-steps.js").Hint} Hint
  * @typedef {import("./state.js").PlayState} PlayState
  */
 
-/**
- * The marks of the step on show. The mines that earlier steps found stay marked, since it builds on them.
- * @param {PlayState} state
- * @returns {Mark[]}
- */
-export function marksOf({ advice, hintStep }) {
-  const hint = advice?.hint;
-  if (!hint || hintStep === undefined) return [];
-  const step = hint.steps.at(hintStep);
-  if (!step) return [{ cell: hint.cell, colour: "safe", isDashed: !hint.certain }];
-  const mines = hint.steps.slice(0, hintStep + 1).flatMap((done) => done.mine_cells);
-  return [
-    ...step.numbers.map((cell) => ({ cell, colour: /** @type {const} */ ("clue") })),
-    ...mines.map((cell) => ({ cell, colour: /** @type {const} */ ("danger"), isDashed: true })),
-    ...step.safe_cells.map((cell) => ({ cell, colour: /** @type {const} */ ("safe") })),
-  ];
-}
+const advising = new Queue("play-advice-error", {
+  sentences: { work_limit_exceeded: "This position is too tangled to work out." },
+});
+const probabilitiesBox = typed("play-probabilities", HTMLInputElement);
 
 /**
- * The cell that the step on show is about.
- * @param {PlayState} state
+ * The hint for the present position, once it has been fetched.
+ * @type {Hint | undefined}
  */
-export function focusOf({ advice, hintStep = 0 }) {
-  return advice?.hint?.steps.at(hintStep)?.mine_cells[0] ?? advice?.hint?.cell;
+let hint;
+let stepOnShow = 0;
+
+function mayAdvise() {
+  return isInPlay(state) && state.game?.allow_hints === true;
 }
 
-/**
- * @param {NonNullable<import("./state.js").Advice["hint"]>} hint
- * @param {number[][]} probabilities
- * @param {string[]} position
- */
-function verdict({ cell: [x, y], certain }, probabilities, position) {
-  const place = `Column ${x}, row ${y}`;
-  const unflag = position[y][x] === "F" ? " Take its flag off first." : "";
-  if (certain) return `${place} is safe.${unflag}`;
-  return `No cell is sure to be safe. ${place} is the best guess, with a ${percent(probabilities[y][x])}% risk.${unflag}`;
+/** @param {string} choice what the player is about to do */
+async function acceptsCost(choice) {
+  if (!state.game?.ranked) return true;
+  const text = "After a hint or the probabilities, this game's time counts on no leaderboard and as no best time.";
+  return (await askUser("This game will be unranked", text, [choice])) !== undefined;
 }
 
-/** @param {string} text whose cells, such as [3, 4], must not be split between lines */
-function unbroken(text) {
-  return text.replace(/(\[\d+,) /g, "$1\u00a0");
+/** @param {AbortSignal} signal */
+async function fetchAdvice(signal) {
+  if (!mayAdvise() || state.probabilities) return;
+  const call = { ...state.record.callTo("/hint"), method: "POST" };
+  const advice = await ask(call, signal);
+  hint = advice.hint ? condensed(advice.hint) : undefined;
+  // The first hint unranks the game, which the record and the other tabs must learn.
+  if (state.game?.hints === 0) await deliver(true);
+  signal.throwIfAborted();
+  update({ probabilities: advice.probabilities, call });
+}
+
+/** @param {number} step */
+function showStep(step) {
+  if (!hint) return;
+  stepOnShow = clamped(step, 0, hint.steps.length - 1);
+  update({ hintMarks: marksOf(hint, stepOnShow) });
+  field.pointAt(cellsOf(hint, stepOnShow));
+}
+
+/** The hint is for the position after the waiting moves, so those go first, also when it is tried again. */
+async function fetchHint() {
+  if (!(await deliver())) return;
+  await advising.queue(async (signal) => {
+    await fetchAdvice(signal);
+    if (hint && state.game) showStep(firstUnfollowed(hint, state.game.position, 0));
+    byId("play-advice").scrollIntoView({ block: "nearest" });
+  }, fetchHint);
+}
+
+async function askForHint() {
+  if (mayAdvise() && (await acceptsCost("Show a hint"))) await fetchHint();
+}
+
+async function toggleProbabilities() {
+  const showsProbabilities = !state.showsProbabilities && (await acceptsCost("Show probabilities"));
+  update({ showsProbabilities });
+  if (!showsProbabilities) return;
+  field.makeReadable();
+  await advising.queue(fetchAdvice);
 }
 
 /** @param {PlayState} state */
-export function drawHint({ advice, hintStep, game }) {
-  const hint = advice?.hint;
-  byId("play-advice").hidden = !hint || hintStep === undefined;
-  if (!hint || !game || hintStep === undefined) return;
+function withoutFlags({ game }) {
+  return game?.status === "playing" ? game.position.join().replaceAll("F", "?") : "";
+}
+
+/** @param {PlayState} before */
+function followGame(before) {
+  const { game, record } = state;
+  if (record === before.record && game === before.game) return;
+  if (record !== before.record || withoutFlags(state) !== withoutFlags(before)) {
+    hint = undefined;
+    advising.cancel();
+    if (state.probabilities) update({ probabilities: undefined, hintMarks: undefined });
+    if (state.showsProbabilities) void advising.queue(fetchAdvice);
+  } else if (hint && game && state.hintMarks) {
+    const next = firstUnfollowed(hint, game.position, stepOnShow);
+    if (next !== stepOnShow) showStep(next);
+  }
+}
+
+function draw() {
+  const { game, probabilities, hintMarks, showsProbabilities = false } = state;
+  byId("play-hint").ariaDisabled = String(!mayAdvise());
+  Object.assign(probabilitiesBox, { checked: showsProbabilities, disabled: !mayAdvise() });
+  byId("play-percentages").hidden = !showsProbabilities || !mayAdvise();
+  byId("play-advice").hidden = !hintMarks;
+  if (!hint || !game || !probabilities) return;
   const count = hint.steps.length;
-  byId("hint-verdict").textContent = verdict(hint, advice.probabilities, game.position);
-  byId("hint-text").textContent = unbroken(hint.steps.at(hintStep)?.text ?? "");
+  byId("hint-verdict").textContent = verdictOf(hint, probabilities, game.position);
+  byId("hint-text").textContent = textOf(hint, stepOnShow);
   byId("hint-legend").hidden = count === 0;
   byId("hint-steps").hidden = count < 2;
-  byId("hint-count").textContent = `Step ${hintStep + 1} of ${count}`;
-  byId("hint-back").ariaDisabled = String(hintStep === 0);
-  byId("hint-next").ariaDisabled = String(hintStep + 1 >= count);
+  byId("hint-count").textContent = `Step ${stepOnShow + 1} of ${count}`;
+  byId("hint-back").ariaDisabled = String(stepOnShow === 0);
+  byId("hint-next").ariaDisabled = String(stepOnShow + 1 >= count);
+}
+
+export function startAdvice() {
+  watch(followGame);
+  watch(draw);
+  onClicks({
+    "play-hint": askForHint,
+    "hint-back": () => showStep(stepOnShow - 1),
+    "hint-next": () => showStep(stepOnShow + 1),
+  });
+  probabilitiesBox.addEventListener("change", toggleProbabilities);
+  byId("play-canvas").addEventListener("keydown", (event) => {
+    if (event.key.toLowerCase() === "h" && !event.ctrlKey && !event.metaKey) void askForHint();
+  });
 }

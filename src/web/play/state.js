@@ -1,40 +1,49 @@
-// All that the game's screen shows, and what follows from it.
+// All that the game's screen shows, and what follows from it. Each part of the screen watches it, and draws itself.
+
+import { GameRecord } from "../common/game-record.js";
 
 /**
  * @typedef {import("../grid/camera.js").Cell} Cell
- * @typedef {import("./outbox.js").Game} Game
- * @typedef {{ numbers: Cell[], safe_cells: Cell[], mine_cells: Cell[], text: string }} Step
- * @typedef {{ probabilities: number[][], hint: { cell: Cell, certain: boolean, steps: Step[] } | null }} Advice
- * @typedef {{ move: number, cell: Cell, risk: number, needless: boolean }} Guess
- *
- * @typedef {object} Review
- * @property {number} three_bv
- * @property {number} solved_three_bv
- * @property {number} clicks
- * @property {number | null} efficiency
- * @property {number | null} three_bv_per_second
- * @property {Guess[]} guesses
- *
- * @typedef {object} Leaderboard
- * @property {{ game_id: number, player: string, milliseconds: number }[]} items
- * @property {number} played
- * @property {number} won
+ * @typedef {{ width: number, height: number, mines: number }} Size
+ * @typedef {Size & { id: number, name: string, start: Cell | null, no_guess: boolean, difficulty: string | null, closed_at: string | null }} Board
  *
  * @typedef {object} PlayState
- * @property {"home" | "board" | "link"} place
- * @property {import("./outbox.js").Outbox} outbox
- * @property {{ width: number, height: number, mines: number }} size of the game to come
- * @property {import("../boards/boards.js").Summary} [board]
- * @property {Leaderboard} [leaderboard]
- * @property {Game} [game]
+ * @property {"home" | "board" | "link" | "away"} place where the game is shown, if anywhere
+ * @property {GameRecord} record
+ * @property {Size} size of the game to come
+ * @property {Board} [board] the stored board that it is on
+ * @property {string} [invitation] to that board
+ * @property {import("../common/game-record.js").Game} [game]
  * @property {import("../common/api.js").Call} [call] the last one made
  * @property {number} [clockError] how far this device's clock is behind the server's
- * @property {Advice} [advice] for the game's present position
- * @property {number} [hintStep] the step on show, if a hint is
  * @property {boolean} [showsProbabilities]
- * @property {Review} [review]
- * @property {string} [replay] the address of its picture
+ * @property {number[][]} [probabilities] for the game's present position
+ * @property {import("../grid/mine-painter.js").Mark[]} [hintMarks]
+ * @property {Pick<import("../grid/mine-painter.js").Scene, "rows" | "marks">} [moment] of the replay
  */
+
+/** @type {PlayState} */
+export let state = { place: "away", record: new GameRecord(), size: { width: 1, height: 1, mines: 0 } };
+
+/** @type {((before: PlayState) => void)[]} */
+const watchers = [];
+
+/** @param {(before: PlayState) => void} watcher which is called after every change */
+export function watch(watcher) {
+  watchers.push(watcher);
+}
+
+/** @param {PlayState} next in place of everything */
+export function replaceState(next) {
+  const before = state;
+  state = next;
+  for (const watcher of watchers) watcher(before);
+}
+
+/** @param {Partial<PlayState>} changes */
+export function update(changes = {}) {
+  replaceState({ ...state, ...changes });
+}
 
 /** @param {PlayState} state */
 export function rowsOf({ game, size }) {
@@ -48,7 +57,7 @@ export function rowsOf({ game, size }) {
  */
 export function symbolAt(state, [x, y]) {
   const symbol = rowsOf(state)[y][x];
-  const last = state.outbox.moves.findLast(({ cell }) => cell[0] === x && cell[1] === y);
+  const last = [...state.record.waiting.values()].findLast(({ cell }) => cell[0] === x && cell[1] === y);
   if (symbol === "?" && last?.action === "flag") return "F";
   return symbol === "F" && last?.action === "unflag" ? "?" : symbol;
 }
@@ -57,13 +66,26 @@ export function symbolAt(state, [x, y]) {
  * Whether there is a game whose position has not arrived yet. A click would then be blind.
  * @param {PlayState} state
  */
-export function isLoading({ game, outbox, place }) {
-  return !game && (place === "link" || outbox.ticket !== undefined);
+export function isLoading({ game, record, place }) {
+  return !game && (place === "home" ? record.contents.ticket !== undefined : record.isStarted);
 }
 
 /** @param {PlayState} state */
 export function isOver({ game }) {
   return game !== undefined && game.status !== "playing";
+}
+
+/**
+ * Whether the game on show has been deleted, and so has no record.
+ * @param {PlayState} state
+ */
+export function isGone({ game, record }) {
+  return game !== undefined && !record.isStarted;
+}
+
+/** @param {PlayState} state */
+export function isInPlay(state) {
+  return state.game?.status === "playing" && !isGone(state);
 }
 
 /** @param {PlayState} state */

@@ -5,9 +5,11 @@ import { leaveLists, showIndex, showRecent } from "./boards/lists.js";
 import { leaveBoard, showBoard, startBoardView } from "./boards/screen.js";
 import { showDesign, startDesign } from "./design/screen.js";
 import { byId } from "./common/dom.js";
-import { pauseLife, startLife } from "./life/screen.js";
+import { pauseLife, showLife, startLife } from "./life/screen.js";
+import { leaveMyGames, showMyGames } from "./my-games/screen.js";
 import { leavePlay, showBoardGame, showHomeGame, showLinkedGame, startPlay } from "./play/screen.js";
 import { clearMessages } from "./common/messages.js";
+import { showSearch, startSearch } from "./search/screen.js";
 import { startShells } from "./shells/screen.js";
 
 /** @returns {[id: string, show: () => unknown]} */
@@ -15,11 +17,14 @@ function viewAtAddress() {
   const [path = "", query] = location.hash.slice(1).split("?");
   const parameters = new URLSearchParams(query);
   const [, id, plays] = /^\/boards\/(\d+)(\/play)?$/.exec(path) ?? [];
-  if (plays) return ["play-view", () => showBoardGame(id)];
+  if (plays) return ["play-view", () => showBoardGame(Number(id), parameters.get("invitation") ?? undefined)];
   if (id) return ["board-view", () => showBoard(id)];
   const [, gameId] = /^\/games\/(\d+)$/.exec(path) ?? [];
-  if (gameId) return ["play-view", () => showLinkedGame(gameId, parameters.get("token") ?? undefined)];
+  if (gameId) return ["play-view", () => showLinkedGame(Number(gameId), parameters.get("token") ?? undefined)];
   if (path === "/boards") return ["index-view", () => showIndex(parameters.get("cursor"))];
+  if (path === "/games") return ["games-view", showMyGames];
+  if (path === "/life") return ["life-view", () => showLife(Object.fromEntries(parameters))];
+  if (path === "/search") return ["search-view", showSearch];
   if (path === "/design") return ["design-view", showDesign];
   return ["home-view", () => Promise.all([showHomeGame(), showRecent()])];
 }
@@ -40,8 +45,8 @@ async function route(movesFocus) {
   const address = location.hash;
   const place = history.state?.scrollY;
   const [id, show] = viewAtAddress();
-  for (const leave of [leaveLists, leaveBoard, leavePlay, clearMessages]) leave();
-  if (id !== "home-view") pauseLife();
+  for (const leave of [leaveLists, leaveBoard, leavePlay, leaveMyGames, clearMessages]) leave();
+  if (id !== "life-view") pauseLife();
   for (const view of document.querySelectorAll("main > div")) view.toggleAttribute("hidden", view.id !== id);
   document.title = "Parlor";
   const shown = show();
@@ -54,7 +59,7 @@ async function route(movesFocus) {
 }
 
 history.scrollRestoration = "manual";
-addEventListener("click", (event) => event.target instanceof HTMLAnchorElement && rememberPlace());
+addEventListener("click", (event) => event.target instanceof Element && event.target.closest("a") && rememberPlace());
 addEventListener("scrollend", rememberPlace);
 addEventListener("hashchange", () => route(true));
 
@@ -63,5 +68,6 @@ startBoardView();
 startPlay();
 startDesign();
 startLife();
+startSearch();
 startShells();
 void route(false);

@@ -3,7 +3,7 @@
 import { askForKey, storedKey } from "./key.js";
 
 /**
- * A call with no method is a POST if it has a body, and else a GET. A game's token is sent in place of the key.
+ * A call with no method is a POST if it has a body, and else a GET. A token is sent in place of the key.
  * @typedef {object} Call
  * @property {string} path
  * @property {string} [method]
@@ -13,16 +13,18 @@ import { askForKey, storedKey } from "./key.js";
  * @property {Record<string, string>} [headers]
  *
  * @typedef {{ pointer?: string, parameter?: string, detail: string }} FieldError
- * @typedef {{ status?: number, code?: string, detail: string, errors?: FieldError[], position?: string[] }} ProblemBody
+ * @typedef {{ status?: number, code?: string, detail: string, errors?: FieldError[], position?: string[], soups_that_fit?: number }} ProblemBody
  */
 
 export class Problem extends Error {
   /** @param {ProblemBody} body with no status if no response came */
-  constructor({ status, code, detail, errors, position }) {
+  constructor({ status, code, detail, errors, position, soups_that_fit }) {
     super(detail);
+    this.status = status;
     this.code = code ?? "";
     this.fieldErrors = Array.isArray(errors) ? errors : [];
     this.position = position;
+    this.soupsThatFit = soups_that_fit;
     /** Whether the same call may succeed later. */
     this.mayPass = status === undefined || status >= 500 || [401, 408, 429].includes(status);
   }
@@ -37,6 +39,30 @@ export function isProblem(error, code) {
   return error instanceof Problem && error.code === code;
 }
 
+/**
+ * Whether the same call may succeed later with nothing asked of the user.
+ * @param {unknown} error
+ */
+export function passesByItself(error) {
+  return error instanceof Problem && error.mayPass && error.status !== 401;
+}
+
+/** For an `Idempotency-Key`, or any name that must be unlike all others. */
+export function randomKey() {
+  // randomUUID is missing over plain HTTP beyond localhost.
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string | number | boolean | null | undefined>} parameters of which the empty are left out
+ */
+export function withQuery(path, parameters) {
+  const given = Object.entries(parameters).filter(([, value]) => (value ?? "") !== "");
+  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return given.length > 0 ? `${path}?${query}` : path;
+}
+
 /** Where Parlor is, with any prefix that a proxy adds. */
 export const ROOT = new URL("../..", import.meta.url).href.replace(/\/$/, "");
 
@@ -45,11 +71,19 @@ const PATIENCE_MS = 30_000;
 /** An upload shows no progress, so it is given the time that a slow link needs. */
 const SLOWEST_UPLOAD_BYTES_A_MS = 20;
 
+/** Whether Parlor has refused a call for want of a key or a token. */
+let hasRefused = false;
+
+/** Until this is known, nothing is sent as `Authorization`: it would replace the browser's own for a proxy. */
+export function hasKeys() {
+  return hasRefused || storedKey() !== null;
+}
+
 /** @param {Call} call */
 function requestFor({ method, json, file, token, headers: given }) {
   const headers = new Headers(given);
   const body = file ?? (json && JSON.stringify(json));
-  const credential = token ?? storedKey();
+  const credential = hasKeys() ? (token ?? storedKey()) : null;
   if (body) headers.set("Content-Type", file ? "application/octet-stream" : "application/json");
   if (credential !== null) headers.set("Authorization", `Bearer ${credential}`);
   return { method: method ?? (body ? "POST" : "GET"), headers, body };
@@ -103,16 +137,20 @@ async function jsonOrNull(body) {
  * @returns {Promise<{ body: Blob, headers: Headers }>}
  */
 export async function send(call, signal) {
+  const sendsToken = call.token !== undefined && hasKeys();
   const { response, body } = await exchange(call, signal);
   signal.throwIfAborted();
   const { ok, status, headers } = response;
   if (ok) return { body, headers };
-  // A token is refused only if it belongs to no game, and a key would not help.
-  if (status === 401 && call.token)
-    throw new Problem({ status: 404, code: "not_found", detail: "there is no such game" });
-  if (status === 401 && (await askForKey())) return send(call, signal);
-  // A gateway's error can have any shape.
+  // A gateway's error can have any shape, and its 401 says nothing of keys or games.
   const problem = await jsonOrNull(body);
+  signal.throwIfAborted();
+  if (problem?.code === "unauthorized") {
+    hasRefused = true;
+    // A token is refused only if what it opened is gone, and a key would not help.
+    if (sendsToken) throw new Problem({ status: 404, code: "not_found", detail: "that is no longer there" });
+    if (call.token !== undefined || (await askForKey())) return send(call, signal);
+  }
   if (typeof problem?.detail === "string") throw new Problem({ ...problem, status });
   throw new Problem({ status, detail: `the server could not respond (error ${status})` });
 }

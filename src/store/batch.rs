@@ -5,10 +5,10 @@
 //! can neither fail the others nor hold them up.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
 use sea_orm::DbErr;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+use tokio::sync::{Semaphore, mpsc, oneshot};
 use tokio::time::{Instant, timeout_at};
 
 use super::database::{Database, LONGEST_WAIT};
@@ -22,9 +22,6 @@ const MOST_BYTES: usize = 1 << 20;
 /// A request that can be done together with others of its kind.
 pub trait Batched: Sized + Send + Sync + 'static {
     type Reply: Send + 'static;
-
-    /// How many batches may be under way on PostgreSQL. With two, one is sent while the other waits for its commit.
-    const AT_ONCE_ON_POSTGRES: usize = 1;
 
     /// Does all of them or none, and returns a reply for each, in order.
     fn execute(database: &Database, requests: &[Self]) -> impl Future<Output = Result<Vec<Self::Reply>, DbErr>> + Send;
@@ -88,57 +85,43 @@ impl<R: Batched> Batcher<R> {
 }
 
 async fn serve<R: Batched>(database: Arc<Database>, mut queue: mpsc::UnboundedReceiver<Waiting<R>>) {
-    let places = Arc::new(Semaphore::new(if database.is_postgres() { R::AT_ONCE_ON_POSTGRES } else { 1 }));
-    let lines = Arc::new(Lines::default());
-    while let Ok(place) = places.clone().acquire_owned().await
-        && let Some(first) = queue.recv().await
-    {
+    let mut lines = Lines::default();
+    while let Some(first) = queue.recv().await {
         let deadline = first.deadline;
         let mut bytes = first.request.bytes();
-        let mut batch = vec![first];
-        while batch.len() < MOST_REQUESTS
+        let mut requests = vec![first.request];
+        let mut callers = vec![first.caller];
+        while requests.len() < MOST_REQUESTS
             && bytes < MOST_BYTES
             && let Ok(next) = queue.try_recv()
         {
             bytes += next.request.bytes();
-            batch.push(next);
+            requests.push(next.request);
+            callers.push(next.caller);
         }
-        tokio::spawn(send(batch, deadline, database.clone(), lines.clone(), place));
-    }
-}
-
-async fn send<R: Batched>(
-    batch: Vec<Waiting<R>>,
-    deadline: Instant,
-    database: Arc<Database>,
-    lines: Arc<Lines>,
-    _place: OwnedSemaphorePermit,
-) {
-    let (requests, callers): (Vec<R>, Vec<_>) =
-        batch.into_iter().map(|waiting| (waiting.request, waiting.caller)).unzip();
-    let verdicts: Vec<Verdict<R>> = match database.until(deadline, R::execute(&database, &requests)).await {
-        Ok(replies) => replies.into_iter().map(|reply| Verdict::Final(Ok(reply))).collect(),
-        Err(error) if may_pass_alone(&error, requests.len()) => {
-            requests.into_iter().map(|request| lines.send_alone(request)).collect()
+        let verdicts: Vec<Verdict<R>> = match database.until(deadline, R::execute(&database, &requests)).await {
+            Ok(replies) => replies.into_iter().map(|reply| Verdict::Final(Ok(reply))).collect(),
+            Err(error) if may_pass_alone(&error, requests.len()) => {
+                requests.into_iter().map(|request| lines.send_alone(request)).collect()
+            }
+            Err(error) => requests.iter().map(|_| Verdict::Final(Err(error.clone()))).collect(),
+        };
+        for (caller, verdict) in callers.into_iter().zip(verdicts) {
+            _ = caller.send(verdict);
         }
-        Err(error) => requests.iter().map(|_| Verdict::Final(Err(error.clone()))).collect(),
-    };
-    for (caller, verdict) in callers.into_iter().zip(verdicts) {
-        _ = caller.send(verdict);
     }
 }
 
 /// A line for each board that has requests which are trying alone.
 #[derive(Default)]
-struct Lines(Mutex<HashMap<i64, Weak<Semaphore>>>);
+struct Lines(HashMap<i64, Weak<Semaphore>>);
 
 impl Lines {
-    fn send_alone<R: Batched>(&self, request: R) -> Verdict<R> {
-        let mut lines = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        lines.retain(|_, line| line.strong_count() > 0);
+    fn send_alone<R: Batched>(&mut self, request: R) -> Verdict<R> {
+        self.0.retain(|_, line| line.strong_count() > 0);
         let line = request.locked_board().map(|board| {
-            let line = lines.get(&board).and_then(Weak::upgrade).unwrap_or_else(|| Arc::new(Semaphore::new(1)));
-            lines.insert(board, Arc::downgrade(&line));
+            let line = self.0.get(&board).and_then(Weak::upgrade).unwrap_or_else(|| Arc::new(Semaphore::new(1)));
+            self.0.insert(board, Arc::downgrade(&line));
             line
         });
         Verdict::TryAlone(request, line)

@@ -103,8 +103,6 @@ impl Batched for NewBoard {
     /// The new id. A key that is taken fails the batch, which is rare, since it is looked up first.
     type Reply = i64;
 
-    const AT_ONCE_ON_POSTGRES: usize = 2;
-
     fn bytes(&self) -> usize {
         self.mines.0.len()
     }

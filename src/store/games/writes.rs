@@ -96,8 +96,6 @@ impl Batched for GameChange {
     /// Whether the game was still as it was read.
     type Reply = bool;
 
-    const AT_ONCE_ON_POSTGRES: usize = 2;
-
     fn bytes(&self) -> usize {
         let mines = self.laid_mines.as_ref().map_or(0, |mines| mines.0.len());
         self.moves.0.len() + self.surface.as_ref().map_or(0, Vec::len) + mines

@@ -53,7 +53,7 @@ impl Database {
         Self { pools, upkeep, runtime: Handle::current(), large_reads, retries }
     }
 
-    pub fn is_postgres(&self) -> bool {
+    fn is_postgres(&self) -> bool {
         self.pools.reader.get_database_backend() == DbBackend::Postgres
     }
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use sea_orm::sea_query::{CommonTableExpression, Expr, ExprTrait, InsertStatement, Query, WithClause, WithQuery};
-use sea_orm::{ColumnTrait, ConnectionTrait, DbErr, EntityTrait, QueryFilter, QueryResult, QueryTrait, Set};
+use sea_orm::sea_query::{Expr, ExprTrait, OnConflict, Query};
+use sea_orm::{ColumnTrait, ConnectionTrait, DbErr, EntityTrait, FromQueryResult, QueryFilter, QueryTrait, Set};
 
 use super::{Boards, Facts, Idempotency, Invitation, NewBoard, Owner, PackedMines, Summary};
 use crate::store::batch::Batched;
-use crate::store::database::{Database, now};
+use crate::store::database::{Database, now, parse};
 use crate::store::error::StoreError;
 use crate::store::tables::board_mines;
 use crate::store::tables::boards::{self, ActiveModel, Column, Entity};
@@ -23,10 +23,8 @@ impl Boards {
     ) -> Result<Option<Summary>, StoreError> {
         let created_at = now();
         let board = NewBoard { created_at, owner: owner.clone(), facts: facts.clone(), mines, idempotency };
-        match self.inserts.submit(board).await {
-            Err(StoreError::Duplicate(_)) => Ok(None),
-            id => Ok(Some(Summary { id: id?, created_at, closed_at: None, revision: None, owner, facts })),
-        }
+        let id = self.inserts.submit(board).await?;
+        Ok(id.map(|id| Summary { id, created_at, closed_at: None, revision: None, owner, facts }))
     }
 
     /// Gives the board this owner, and perhaps closes it. Returns `None` if it has been changed or deleted since it was read.
@@ -99,54 +97,43 @@ async fn invite(
     Ok(invitation.map(|(token, games_left)| Invitation { token, games_left }))
 }
 
+#[derive(FromQueryResult)]
+struct InsertedRow {
+    id: i64,
+    idempotency_key: Option<String>,
+}
+
 impl Batched for NewBoard {
-    /// The new id. A key that is taken fails the batch, which is rare, since it is looked up first.
-    type Reply = i64;
+    /// The new id, or `None` if the key is taken.
+    type Reply = Option<i64>;
 
     fn bytes(&self) -> usize {
         self.mines.0.len()
     }
 
-    async fn execute(database: &Database, requests: &[Self]) -> Result<Vec<i64>, DbErr> {
-        let mut insert = Entity::insert_many(requests.iter().map(boards::new)).into_query();
-        insert.returning_col(Column::Id);
-        let lists = requests.iter().map(|board| board.mines.0.clone());
+    async fn execute(database: &Database, requests: &[Self]) -> Result<Vec<Option<i64>>, DbErr> {
+        let rows = requests.iter().map(boards::new);
+        let mut insert = Entity::insert_many(rows).into_query();
+        insert.on_conflict(OnConflict::column(Column::IdempotencyKey).do_nothing().to_owned());
+        insert.returning(Query::returning().columns([Column::Id, Column::IdempotencyKey]));
 
         let transaction = database.begin_writing().await?;
-        let ids = if database.is_postgres() {
-            sorted_ids(&transaction.query_all(&with_mines(insert, lists)?).await?)?
-        } else {
-            let ids = sorted_ids(&transaction.query_all(&insert).await?)?;
-            let row = |(&id, list)| board_mines::ActiveModel { board_id: Set(id), mine_positions: Set(list) };
-            board_mines::Entity::insert_many(ids.iter().zip(lists).map(row))
-                .exec_without_returning(&transaction)
-                .await?;
-            ids
-        };
+        let mut inserted: Vec<InsertedRow> = parse(&transaction.query_all(&insert).await?)?;
+        // Ids are given in the order of the rows, and a row whose key is taken gets none.
+        inserted.sort_unstable_by_key(|row| row.id);
+        let mut inserted = inserted.into_iter().peekable();
+        let mut ids = Vec::new();
+        let mut lists = Vec::new();
+        for board in requests {
+            let key = board.idempotency.as_ref().map(|idempotency| &idempotency.key);
+            let id = inserted.next_if(|row| row.idempotency_key.as_ref() == key).map(|row| row.id);
+            lists.extend(
+                id.map(|id| board_mines::ActiveModel { board_id: Set(id), mine_positions: Set(board.mines.0.clone()) }),
+            );
+            ids.push(id);
+        }
+        board_mines::Entity::insert_many(lists).exec_without_returning(&transaction).await?;
         transaction.commit().await?;
         Ok(ids)
     }
-}
-
-/// Ids are given in the order of the rows.
-fn sorted_ids(rows: &[QueryResult]) -> Result<Vec<i64>, DbErr> {
-    let mut ids: Vec<i64> = rows.iter().map(|row| row.try_get_by_index(0)).collect::<Result<_, _>>()?;
-    ids.sort_unstable();
-    Ok(ids)
-}
-
-/// PostgreSQL can insert the boards and their mines in one statement, which saves two round trips.
-fn with_mines(insert: InsertStatement, lists: impl Iterator<Item = Vec<u8>>) -> Result<WithQuery, DbErr> {
-    use board_mines::Column::{BoardId, MinePositions};
-    let numbered_lists = (1_i64..).zip(lists);
-    let mut numbered_ids = Query::select();
-    numbered_ids.column("id").expr_as(Expr::cust("row_number() OVER (ORDER BY id)"), "number").from("inserted");
-    let mut rows = Query::select();
-    rows.columns(["id", "column2"]).from_subquery(numbered_ids, "ids").from_values(numbered_lists, "lists");
-    rows.and_where(Expr::col("number").equals("column1"));
-    let mut insert_mines = Query::insert();
-    insert_mines.into_table(board_mines::Entity).columns([BoardId, MinePositions]).returning_col(BoardId);
-    insert_mines.select_from(rows).map_err(|error| DbErr::Custom(error.to_string()))?;
-    let inserted = CommonTableExpression::new().query(insert).table_name("inserted").to_owned();
-    Ok(insert_mines.with(WithClause::new().cte(inserted).to_owned()))
 }

@@ -8,6 +8,7 @@ import { byId } from "./common/dom.js";
 import { pauseLife, showLife, startLife } from "./life/screen.js";
 import { leaveMyGames, showMyGames } from "./my-games/screen.js";
 import { leavePlay, showBoardGame, showHomeGame, showLinkedGame, startPlay } from "./play/screen.js";
+import { upgradeSavedGames } from "./play/upgrade.js";
 import { clearMessages } from "./common/messages.js";
 import { showSearch, startSearch } from "./search/screen.js";
 import { startShells } from "./shells/screen.js";
@@ -63,6 +64,7 @@ addEventListener("click", (event) => event.target instanceof Element && event.ta
 addEventListener("scrollend", rememberPlace);
 addEventListener("hashchange", () => route(true));
 
+upgradeSavedGames();
 startBoardForm();
 startBoardView();
 startPlay();

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { talliesOf } from "../../src/web/my-games/tally.js";
 import { Grid } from "./grid.js";
-import { accessTests, fetchJson, field, fill, follow, idle, pageTest, press, sees } from "./harness.js";
-import { openBoard, winByApi } from "./play-steps.js";
+import { accessTests, fetchJson, field, fill, follow, idle, pageTest, press, sees, storeBoard } from "./harness.js";
+import { TINY, openBoard, winByApi } from "./play-steps.js";
 
 async function beginAtHome(page) {
   await sees(page, "the first is always safe");
@@ -77,4 +77,34 @@ pageTest("a board that is half played is marked, until its game is forgotten", a
   await sees(page, "No game is in play.");
   await follow(page, "Boards");
   await page.getByRole("link", { name: "Play Tiny" }).waitFor();
+});
+
+pageTest("the games that release 0.3 kept go on, and their waiting moves are played once", async (page) => {
+  const board = await storeBoard(page, TINY);
+  const start = async () => {
+    const { id, token, created_at } = await (await page.api.post("/games", { data: { board_id: board.id } })).json();
+    return { id, token, created_at };
+  };
+  const [home, onBoard, linked] = [await start(), await start(), await start()];
+  const open = { action: "open", cell: [3, 0] };
+  const flag = { action: "flag", cell: [0, 0] };
+  await page.api.post(`/games/${home.id}/moves`, { data: { moves: [open] } });
+  const kept = {
+    home: { ticket: home, batch: { moves: [open], after: 0 }, waiting: [flag] },
+    [`board ${board.id} ${board.created_at}`]: { ticket: onBoard, waiting: [open] },
+    [`link ${linked.id} ${linked.created_at} ${linked.token}`]: { ticket: { id: linked.id }, waiting: [open] },
+  };
+  await page.evaluate((kept) => {
+    for (const name in kept) localStorage.setItem(`parlor / game ${name}`, JSON.stringify(kept[name]));
+  }, kept);
+  await page.reload();
+  await sees(page, "link to this game");
+  await follow(page, "My games");
+  await sees(page, "2 moves so far");
+  await idle(page);
+  const { items } = await fetchJson(page, "/games");
+  assert.deepEqual(
+    items.map((game) => game.moves_played),
+    [1, 1, 2],
+  );
 });

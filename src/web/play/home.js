@@ -15,7 +15,7 @@ const [presetField, gradeField] = ["play-preset", "play-grade"].map((id) => type
 const nameField = typed("play-name", HTMLInputElement);
 const naming = new Queue("play-name-error", { subjects: { player: "Your name" } });
 /** @type {Saved<string>} */
-const savedKey = new Saved("home game", "localStorage");
+export const savedKey = new Saved("home game", "localStorage");
 
 function showChoices() {
   presetField.value = choices().preset;

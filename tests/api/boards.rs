@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Database, Server};
+use crate::harness::{Database, Server, eventually};
 use crate::{assert_has, beginner, owned, with};
 
 /// Recounts the layout and the statistics from the list of mines, in the plainest way.
@@ -166,7 +166,7 @@ fn a_tag_holds_until_the_board_is_deleted_and_its_id_is_never_used_again() {
     assert_eq!(server.send("DELETE", "/boards/1", &[], "").status, 204);
     assert_eq!(ask(&tags), 404);
     server.send("DELETE", "/boards/1", &[], "").problem(404, "not_found");
-    assert_eq!(database.value::<i64>("SELECT count(*) FROM boards"), 0);
+    eventually("its row is gone", || database.value::<i64>("SELECT count(*) FROM boards") == 0);
     assert_eq!(server.post("/boards", &beginner()).json()["id"], 2);
 }
 

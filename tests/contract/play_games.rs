@@ -3,8 +3,8 @@
 use openapi::apis::configuration::Configuration;
 use openapi::apis::{boards_api, games_api, life_api, shells_api};
 use openapi::models::{
-    BoardRequest, ExportRequest, GameChangeRequest, GameRequest, GameStatus, Grid, JoinRequest, LayoutFormat, Preset,
-    SeedValue, ShellsRequest, StepRequest, StepResult,
+    BoardRequest, ExportRequest, GameChangeRequest, GameRequest, GameStatus, Grid, InvitationRequest, JoinRequest,
+    LayoutFormat, Preset, SeedValue, ShellsRequest, StepRequest, StepResult,
 };
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG";
@@ -24,7 +24,8 @@ async fn run_a_site(server: &Configuration, board_id: i64) {
     let request = GameChangeRequest { ranked: Some(false), ..GameChangeRequest::new() };
     assert!(!games_api::change_game(server, game.id, request).await.unwrap().ranked);
 
-    assert_eq!(games_api::create_invitation(server, board_id, None).await.unwrap().games_left, 1000);
+    let invitation = games_api::create_invitation(server, board_id, Some(InvitationRequest::new())).await.unwrap();
+    assert_eq!(invitation.games_left, 1000);
     let guest = games_api::join_board(server, board_id, None, Some(JoinRequest::new())).await.unwrap();
     assert_eq!(games_api::read_game_leaderboard(server, guest.id, None, None).await.unwrap().played, Some(2));
     let best = games_api::read_preset_leaderboard(server, Preset::Expert, None, None, None, None, None).await.unwrap();
